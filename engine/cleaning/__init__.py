@@ -1,0 +1,1 @@
+"""Cleaning a table by a list of actions. See docs/recipes.md."""
