@@ -1,11 +1,13 @@
 """The default: each cell against its column's own shape, then each row as a combination."""
 
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
 from engine.core.messages import Message, msg
 from engine.core.progress import Progress
+from engine.outliers.blame import Blame, of_cells
 from engine.outliers.cutoffs import FALSE_ALARMS, student_cutoff
 from engine.outliers.mahalanobis import fit_distances, fit_round
 from engine.outliers.model import (
@@ -13,15 +15,17 @@ from engine.outliers.model import (
     SMALL_TABLE,
     Fit,
     Floats,
+    Indices,
     Inputs,
     Model,
+    Rows,
     Step,
     score_in_pieces,
 )
 from engine.outliers.parameters import OutlierParameters
-from engine.outliers.shapes import STRAY, LabelShape, NumberShape, Shape
+from engine.outliers.shapes import STRAY, LabelShape, NumberShape, Shape, relearnt
 from engine.outliers.space import RowModel, Space, fit_space
-from engine.outliers.wording import leading, span
+from engine.outliers.wording import span
 
 THRESHOLD = 1.0  # a score is a distance as a share of its cut-off
 _CURVE_ALLOWANCE = 1.3  # real columns are seldom related by straight lines
@@ -31,6 +35,7 @@ _CURVE_ALLOWANCE = 1.3  # real columns are seldom related by straight lines
 class AutomaticModel(Model):
     combinations: RowModel
     combination_cutoff: float
+    shapes: tuple[Shape, ...]
     cutoffs: tuple[float, ...]  # of each column, in spreads
 
     def score(self, values: Floats) -> Floats:
@@ -38,26 +43,35 @@ class AutomaticModel(Model):
         alone: Floats = self._cells(values, leave_out=False).max(axis=1)
         return np.maximum(alone, together)
 
-    def cell_scores(self, rows: slice) -> Floats:
+    def cell_scores(self, rows: Rows) -> Floats:
         values = self.inputs.table.values
         return self._cells(values[rows], self.inputs.fits_itself and len(values) <= SMALL_TABLE)
 
     def _cells(self, values: Floats, leave_out: bool) -> Floats:
         scores = np.empty(values.shape, order="F")
-        for place, shape in enumerate(self.combinations.space.shapes):
+        for place, shape in enumerate(self.shapes):
             distances = _distances(values[:, place], shape, leave_out)
             scores[:, place] = np.fmax(distances, 0) / self.cutoffs[place]
         return scores
 
-    def reason(self, row: int, threshold: float) -> Message:
-        scores = self.cell_scores(slice(row, row + 1 or None))[0]
-        if scores.max() > max(threshold, 0):
-            return self.combinations.described(row, leading(scores, max(threshold, 0)))
-        return self.combinations.reason(row, threshold)
+    def without(self, rows: Indices) -> Self:
+        space = self.combinations.space
+        others = self.inputs.basis.values[np.setdiff1d(space.rows, rows)]
+        shapes = tuple(map(relearnt, self.shapes, others.T))
+        return replace(self, combinations=self.combinations.without(rows), shapes=shapes)
+
+    def blame(self, rows: Indices, threshold: float) -> Blame:
+        scores, limit = self.cell_scores(rows), max(threshold, 0)
+        blame, subtle = of_cells(scores, limit), scores.max(axis=1) <= limit
+        blame.weights[subtle], blame.together[subtle] = self.combinations.blame(rows[subtle], limit)
+        return blame
+
+    def reason(self, row: int, blame: Blame, threshold: float) -> Message:
+        return self.combinations.reason(row, blame, threshold)
 
     def steps(self, row: int) -> list[Step]:
         scaling, *ellipse = self.combinations.steps(row)
-        shapes, columns = self.combinations.space.shapes, []
+        shapes, columns = self.shapes, []
         for name, shape, cutoff in zip(self.inputs.table.names, shapes, self.cutoffs, strict=True):
             shown = {"column": name, "shape": shape, "cutoff": cutoff}
             columns.append(Step("column", _column_caption(name, shape, cutoff), shown))
@@ -107,7 +121,9 @@ def fit_in_space(inputs: Inputs, space: Space, progress: Progress) -> Fit:
     together = fit_distances(inputs, space, [fit_round(space, space.tame)], progress)
     assert isinstance(together.model, RowModel)
     cutoffs = tuple(cell_cutoff(shape, values.size) for shape in space.shapes)
-    model = AutomaticModel(inputs, together.model, together.threshold * _CURVE_ALLOWANCE, cutoffs)
+    model = AutomaticModel(
+        inputs, together.model, together.threshold * _CURVE_ALLOWANCE, space.shapes, cutoffs
+    )
     alone = score_in_pieces(
         lambda rows: model.cell_scores(rows).max(axis=1), values.shape, progress
     )

@@ -1,7 +1,8 @@
 """Kernel density: a bump on every row, and a high score where the bumps add up to little."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from engine.core.progress import Progress
 from engine.outliers.cutoffs import FALSE_ALARMS, tail_cutoff
 from engine.outliers.grouped import GroupedModel, rows_to_fit
 from engine.outliers.maps import MOST_ROWS, Placing, fit_map, spacings, squared_distances
-from engine.outliers.model import Fit, Floats, Inputs, Step, draw_rows, sample_notes
+from engine.outliers.model import Fit, Floats, Indices, Inputs, Step, draw_rows, sample_notes
 from engine.outliers.parameters import DensityParameters
 from engine.outliers.space import fit_space
 
@@ -24,6 +25,7 @@ class DensityModel(GroupedModel):
 
     place: Placing
     centres: Floats
+    bumps: int  # what the sum is divided by
     dimensions: int
     bandwidth: float
     projection: str
@@ -33,8 +35,14 @@ class DensityModel(GroupedModel):
         for start in range(0, len(points), _ROWS_AT_ONCE):
             rows = slice(start, start + _ROWS_AT_ONCE)
             squared = squared_distances(self.place(points[rows]), self.centres)
-            scores[rows] = self._score_distances(squared, len(self.centres))
+            scores[rows] = self._score_distances(squared, self.bumps)
         return scores
+
+    def without(self, rows: Indices) -> Self:
+        staying = self.staying(rows)
+        fitted, centres = self.fitted[staying], self.centres[staying]
+        bumps = self.bumps - (not staying.all())  # as for a row scored without itself
+        return replace(super().without(rows), fitted=fitted, centres=centres, bumps=bumps)
 
     def score_centres(self) -> Floats:
         """Each without its own bump."""
@@ -88,7 +96,15 @@ def fit_density(inputs: Inputs, parameters: DensityParameters, progress: Progres
     dimensions = min(len(space.shapes), centres.shape[1] if parameters.projection == "none" else 2)
     bandwidth = parameters.bandwidth or len(centres) ** (-1 / (dimensions + 4))
     model = DensityModel(
-        inputs, space, chosen, place, centres, dimensions, bandwidth, parameters.projection
+        inputs,
+        space,
+        chosen,
+        place,
+        centres,
+        len(centres),
+        dimensions,
+        bandwidth,
+        parameters.projection,
     )
     scores = model.score_table(progress)
     own = model.score_centres()

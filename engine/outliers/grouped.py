@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.outliers.model import FEWEST_VALUES, Floats, Indices
+from engine.outliers.model import FEWEST_VALUES, Floats, Indices, Mask
 from engine.outliers.space import RowModel, Space, scaled
 
 _MOST_DONORS = 300
@@ -29,6 +29,19 @@ class GroupedModel(RowModel):
             borrowed = self._borrowed(scaled(values[gappy], self.space.shapes))
             scores[gappy] = np.minimum(scores[gappy], self.score_points(borrowed))
         return scores
+
+    def expected(self, values: Floats) -> Floats:
+        filled, borrowed = (
+            super().expected(values),
+            self._borrowed(scaled(values, self.space.shapes)),
+        )
+        is_likelier = self.score_points(borrowed) < self.score_points(filled)
+        return np.where(is_likelier[:, None], borrowed, filled)
+
+    def staying(self, gone: Indices) -> Mask:
+        """One for each fitted row."""
+        members = np.isin(np.arange(len(self.space.rows)), self.fitted)
+        return self.space.kept(members, gone)[self.fitted]
 
     def _borrowed(self, points: Floats) -> Floats:
         donors = self.space.sample[self.fitted[:: 1 + len(self.fitted) // _MOST_DONORS]]

@@ -1,7 +1,8 @@
 """The distance from the centre, in the data's own spread along that direction."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 from scipy import special
@@ -10,7 +11,17 @@ from engine.core.messages import msg
 from engine.core.progress import Progress
 from engine.outliers.bell import Bell, fit_bell, left_out
 from engine.outliers.cutoffs import FALSE_ALARMS, hotelling_cutoff, tail_excess
-from engine.outliers.model import FARTHEST, SMALL_TABLE, Fit, Floats, Inputs, Mask, Step, take_rows
+from engine.outliers.model import (
+    FARTHEST,
+    SMALL_TABLE,
+    Fit,
+    Floats,
+    Indices,
+    Inputs,
+    Mask,
+    Step,
+    take_rows,
+)
 from engine.outliers.parameters import MahalanobisParameters
 from engine.outliers.space import RowModel, Space, fit_space
 
@@ -31,6 +42,10 @@ class MahalanobisModel(RowModel):
 
     def score_points(self, points: Floats) -> Floats:
         return np.sqrt(self.rounds[-1].bell.squared_distances(points))
+
+    def without(self, rows: Indices) -> Self:
+        last = fit_round(self.space, self.space.kept(self.rounds[-1].members, rows))
+        return replace(super().without(rows), rounds=(last,))
 
     def steps(self, row: int) -> list[Step]:
         steps = [self.scaling_step()]

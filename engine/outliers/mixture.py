@@ -1,6 +1,7 @@
 """A Gaussian mixture, fitted by expectation-maximisation (EM)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from engine.core.progress import Progress
 from engine.outliers.bell import Bell, left_out
 from engine.outliers.cutoffs import FALSE_ALARMS, hotelling_cutoff, tail_cutoff
 from engine.outliers.grouped import GroupedModel, rows_to_fit
-from engine.outliers.model import SMALL_TABLE, Fit, Floats, Inputs, Step, take_rows
+from engine.outliers.model import SMALL_TABLE, Fit, Floats, Indices, Inputs, Step, take_rows
 from engine.outliers.parameters import MixtureParameters
 from engine.outliers.shapes import NumberShape
 from engine.outliers.space import Space, fit_space
@@ -98,6 +99,13 @@ class MixtureModel(GroupedModel):
     def score_points(self, points: Floats) -> Floats:
         mixture = self.history[-1][0]
         return -mixture.expect(mixture.squared_distances(points))[0]
+
+    def without(self, rows: Indices) -> Self:
+        (mixture, fit), fitted = self.history[-1], self.fitted[self.staying(rows)]
+        points = self.space.sample[fitted]
+        shares = mixture.expect(mixture.squared_distances(points))[1]
+        history = ((maximise(points, shares, _slack(self.space)), fit),)
+        return replace(super().without(rows), fitted=fitted, history=history)
 
     def steps(self, row: int) -> list[Step]:
         steps = [self.scaling_step()]

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,11 +11,13 @@ from numpy.typing import NDArray
 from engine.core.messages import Message, counted, msg
 from engine.core.progress import Progress
 from engine.core.threads import run_pieces
+from engine.outliers.blame import Blame
 from engine.tables.matrix import Matrix
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 Indices = NDArray[np.int64]
+Rows = slice | Indices
 
 FEWEST_VALUES = 3  # so that each has two others to be compared with
 SMALL_TABLE = 200  # up to this many rows, each is scored by statistics computed without it
@@ -66,15 +68,23 @@ class Model(ABC):
         """Of new points, in the table's own columns and units."""
 
     @abstractmethod
-    def reason(self, row: int, threshold: float) -> Message: ...
+    def blame(self, rows: Indices, threshold: float) -> Blame: ...
+
+    @abstractmethod
+    def reason(self, row: int, blame: Blame, threshold: float) -> Message:
+        """That row's blame, in words."""
 
     @abstractmethod
     def steps(self, row: int) -> list[Step]:
         """How it was fitted, or how it treats this row."""
 
-    def cell_scores(self, rows: slice) -> Floats | None:
+    def cell_scores(self, rows: Rows) -> Floats | None:
         """Of the table's cells, where the method judges them one by one."""
         return None
+
+    def without(self, rows: Indices) -> Self:
+        """As if these rows of the table had not been learnt from. The scaling stays."""
+        return self
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,12 +98,14 @@ class Fit:
 def score_in_pieces(
     score: Callable[[slice], Floats], shape: tuple[int, ...], progress: Progress
 ) -> Floats:
-    """A few rows at a time, so that memory stays bounded and Cancel is prompt."""
-    rows, columns = shape
-    size = max(64, _CELLS_A_PIECE // max(columns, 20))
     progress.begin(msg("Scoring the rows"))
-    pieces = [slice(start, start + size) for start in range(0, rows, size)]
-    return np.concatenate([np.empty(0), *run_pieces(score, pieces, progress)])
+    return np.concatenate([np.empty(0), *run_pieces(score, row_pieces(*shape), progress)])
+
+
+def row_pieces(rows: int, cells_a_row: int) -> list[slice]:
+    """A few rows at a time, so that memory stays bounded and Cancel is prompt."""
+    size = max(16, _CELLS_A_PIECE // max(cells_a_row, 20))
+    return [slice(start, start + size) for start in range(0, rows, size)]
 
 
 def finite(values: Floats) -> Floats:

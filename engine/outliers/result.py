@@ -10,12 +10,25 @@ import polars as pl
 from engine.core.errors import StepglassError
 from engine.core.messages import Message, counted, msg
 from engine.core.progress import Progress
+from engine.core.threads import run_pieces
+from engine.outliers.blame import Blame, narrowed
 from engine.outliers.blas import single_threaded_blas
-from engine.outliers.model import Floats, Indices, Mask, Model, Step, Steps, score_in_pieces
+from engine.outliers.clipping import clip
+from engine.outliers.model import (
+    Floats,
+    Indices,
+    Mask,
+    Model,
+    Step,
+    Steps,
+    row_pieces,
+    score_in_pieces,
+)
 from engine.outliers.parameters import OutlierParameters
 from engine.tables.matrix import to_matrix_like
 
 _ROWS_A_PIECE = 10_000
+_MOST_LEFT_OUT = 5000
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,8 +77,40 @@ class Outliers:
     def reason(self, row: int) -> Message:
         if np.isnan(self.model.inputs.table.values[row]).all():
             return msg("The row is blank in every column that was checked.")
-        reason = self.model.reason(int(row), self.threshold)
+        reason = self.model.reason(int(row), self._blame(np.array([row])), self.threshold)
         return reason if self.flags[row] else msg("Not flagged. {reason}", reason=reason)
+
+    @single_threaded_blas()
+    def blamed(self, rows: Indices, progress: Progress | None = None) -> Mask:
+        """The cells at fault, `rows` by `columns`. Of a row that is not flagged, its oddest."""
+        rows, columns, progress = (
+            np.asarray(rows, np.int64),
+            len(self.columns),
+            progress or Progress(),
+        )
+        progress.begin(msg("Finding the odd cells"))
+        pieces = row_pieces(len(rows), columns**2)  # a row may be tried without each of its cells
+        found = run_pieces(lambda piece: self._blame(rows[piece]).cells, pieces, progress)
+        return np.concatenate([np.empty((0, columns), np.bool_), *found])
+
+    def _blame(self, rows: Indices) -> Blame:
+        return narrowed(self.model.blame(rows, self.threshold), self.flags[rows])
+
+    @single_threaded_blas()
+    def clipped(self, rows: Indices, cells: Mask, progress: Progress | None = None) -> Floats:
+        """The rows' values, with the marked numbers moved inward until they are not flagged."""
+        return clip(self, np.asarray(rows, np.int64), cells, progress or Progress())
+
+    def model_without(self, rows: Indices) -> Model:
+        """For judging other values in these rows, where a row was scored without itself."""
+        values = self.model.inputs.table.values
+        rows = np.unique(rows)
+        most = min(_MOST_LEFT_OUT, len(values) // 4)
+        rows = rows[np.argsort(-self.scores[rows], kind="stable")[:most]]
+        if not len(rows) or not self.model.inputs.fits_itself:
+            return self.model
+        is_fair = np.allclose(self.model.score(values[rows]), self.scores[rows])
+        return self.model if is_fair else self.model.without(rows)
 
     @single_threaded_blas()
     def score(self, points: pl.DataFrame) -> Floats:

@@ -9,18 +9,21 @@ from engine.core.errors import StepglassError
 from engine.core.messages import Message, msg
 from engine.core.progress import Progress
 from engine.core.threads import run_pieces
+from engine.outliers.blame import Blame, of_cells
 from engine.outliers.model import (
     FEWEST_VALUES,
     SMALL_TABLE,
     Fit,
     Floats,
+    Indices,
     Inputs,
     Model,
+    Rows,
     Step,
     finite,
     score_in_pieces,
 )
-from engine.outliers.wording import leading, listed, number, span
+from engine.outliers.wording import listed, number, span
 from engine.outliers.yardsticks import (
     ROUNDING,
     Rule,
@@ -38,7 +41,7 @@ class ColumnRule:
     without_each: Yardstick | None  # one for each row of a small table
     cutoff: float
 
-    def yardstick(self, rows: slice) -> Yardstick:
+    def yardstick(self, rows: Rows) -> Yardstick:
         if self.without_each is None:
             return self.whole
         return Yardstick(*(part[rows] for part in self.without_each))
@@ -55,7 +58,7 @@ class RuleModel(Model):
     def score(self, values: Floats) -> Floats:
         return np.asarray(self._cells(values, [rule.whole for rule in self.rules]).max(axis=1))
 
-    def cell_scores(self, rows: slice) -> Floats:
+    def cell_scores(self, rows: Rows) -> Floats:
         yardsticks = [rule.yardstick(rows) for rule in self.rules]
         return self._cells(self.inputs.table.values[rows], yardsticks)
 
@@ -67,24 +70,31 @@ class RuleModel(Model):
                 scores[:, rule.place] *= max(threshold, ROUNDING) / rule.cutoff
         return scores
 
-    def _fences(self, rule: ColumnRule, yardstick: Yardstick, threshold: float) -> Floats:
+    def fences(self, rule: ColumnRule, yardstick: Yardstick, threshold: float) -> Floats:
+        """The low ones, and the high ones."""
         widening = rule.cutoff / self.threshold if self.threshold else 1
         reach = threshold * widening * yardstick.spread
-        return np.concatenate([yardstick.low - reach, yardstick.high + reach])
+        return np.array([yardstick.low - reach, yardstick.high + reach])
 
-    def reason(self, row: int, threshold: float) -> Message:
-        table, rows = self.inputs.table, slice(row, row + 1 or None)
-        known = [rule for rule in self.rules if not np.isnan(table.values[row, rule.place])]
-        if not known:
+    def rule_at(self, place: int) -> ColumnRule | None:
+        return next((rule for rule in self.rules if rule.place == place), None)
+
+    def blame(self, rows: Indices, threshold: float) -> Blame:
+        known = ~np.isnan(self.inputs.table.values[rows])
+        known &= np.isin(np.arange(known.shape[1]), [rule.place for rule in self.rules])
+        return of_cells(np.where(known, self.cell_scores(rows), np.nan), threshold)
+
+    def reason(self, row: int, blame: Blame, threshold: float) -> Message:
+        if not blame.cells.any():
             return msg("The row has no number to check.")
-        scores, parts = self.cell_scores(rows)[0, [rule.place for rule in known]], []
-        for rule in (known[index] for index in leading(scores, threshold)):
+        table, rows, parts = self.inputs.table, np.array([row]), []
+        for rule in filter(None, map(self.rule_at, blame.named())):
             parts.append(
                 msg(
                     "“{name}” is {value}, where the rule allows {allowed}",
                     name=table.names[rule.place],
                     value=number(table.values[row, rule.place]),
-                    allowed=span(*self._fences(rule, rule.yardstick(rows), threshold)),
+                    allowed=span(*self.fences(rule, rule.yardstick(rows), threshold)[:, 0]),
                 )
             )
         return msg("{cells}.", cells=listed(parts))
@@ -95,7 +105,7 @@ class RuleModel(Model):
     def _column_steps(self, rule: ColumnRule) -> list[Step]:
         name = self.inputs.table.names[rule.place]
         low, high, spread = (float(part[0]) for part in rule.whole)
-        fences = self._fences(rule, rule.whole, self.threshold)
+        fences = self.fences(rule, rule.whole, self.threshold)[:, 0]
         shown = {"column": name, "low": low, "high": high, "spread": spread, "fences": fences}
         start, end = number(low, 4), number(high, 4)
         captions = {

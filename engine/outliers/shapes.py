@@ -50,14 +50,16 @@ class NumberShape:
 
     def value_at(self, spreads: float) -> float:
         """The value that lies so many spreads from the mean."""
+        return float(self.values_at(np.array(spreads)))
+
+    def values_at(self, spreads: Floats) -> Floats:
         unbent = self.mean + spreads * self.spread
         if not self.bend:
             return self.median + unbent
         past_knee = self.bend * unbent - math.log(self.knee)
-        stretched = self.knee + past_knee / self._slope
-        if past_knee > 0:
-            stretched = self.knee * math.exp(min(past_knee, 200))
-        return self.median + (stretched - 1) / self.bend
+        curved = self.knee * np.exp(np.minimum(past_knee, 200))
+        stretched = np.where(past_knee > 0, curved, self.knee + past_knee / self._slope)
+        return np.asarray(self.median + (stretched - 1) / self.bend)
 
     def fences(self, spreads: float) -> tuple[float, float]:
         low, high = max(self.value_at(-spreads), self.slips_below), self.value_at(spreads)
@@ -201,6 +203,15 @@ def _standardised(shape: NumberShape, ordered: Floats) -> NumberShape:
         count=len(unbent),
         learnt_from=(float(ordered[0]), float(ordered[-1])),
     )
+
+
+def relearnt(shape: Shape, column: Floats) -> Shape:
+    """The same scale, with the mean and spread of these values."""
+    if isinstance(shape, LabelShape):
+        return shape
+    low, high = shape.learnt_from
+    values = np.sort(column[(low <= column) & (column <= high) & (column != shape.pile)])
+    return _standardised(shape, values) if len(values) >= FEWEST_VALUES else shape
 
 
 def wild_limit(count: int) -> float:

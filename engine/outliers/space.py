@@ -1,13 +1,15 @@
 """The table as the row methods see it: columns on one scale, and no gaps."""
 
 from abc import abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
 from engine.core.messages import Message, counted, msg
 from engine.core.progress import Progress
-from engine.outliers.bell import Bell, fit_bell_with_gaps
+from engine.outliers.bell import Bell, fit_bell, fit_bell_with_gaps
+from engine.outliers.blame import MOST_NAMED, Blame, heaviest
 from engine.outliers.cutoffs import has_rows_for_covariance
 from engine.outliers.model import (
     FEWEST_VALUES,
@@ -29,7 +31,7 @@ from engine.outliers.shapes import (
     number_shape,
     wild_limit,
 )
-from engine.outliers.wording import leading, listed, number, span
+from engine.outliers.wording import listed, number, span
 from engine.tables.matrix import Matrix
 
 _MOST_ROWS = 20_000
@@ -48,6 +50,11 @@ class Space:
 
     def points(self, values: Floats) -> Floats:
         return self.bell.filled(scaled(values, self.shapes))[0]
+
+    def kept(self, members: Mask, gone: Indices) -> Mask:
+        """These members of the sample, less some rows of the basis if enough are left."""
+        kept = members & ~np.isin(self.rows, gone)
+        return kept if kept.sum() >= FEWEST_VALUES else members
 
 
 def scaled(values: Floats, shapes: tuple[Shape, ...]) -> Floats:
@@ -114,22 +121,41 @@ class RowModel(Model):
         values = self.inputs.table.values
         return score_in_pieces(lambda rows: self.score(values[rows]), values.shape, progress)
 
-    def reason(self, row: int, threshold: float) -> Message:
-        """Names the cells whose blanking would lower the score most."""
-        values = self.inputs.table.values[row]
-        known = np.flatnonzero(~np.isnan(values))
-        variants = np.tile(values, (len(known) + 1, 1))
-        variants[np.arange(len(known)), known] = np.nan
-        scores = self.score(variants)
-        drops = scores[-1] - scores[:-1]
-        sizes = np.abs(scaled(values[None], self.space.shapes))[0, known]
-        wild = wild_limit(len(self.space.rows))
-        if sizes.max() > wild or drops.max() <= 0:
-            return self.described(row, known[leading(sizes, wild)])
-        places = known[leading(drops, drops.max() / 3)]
-        if len(places) == 1:
-            return self.described(row, places)
-        return msg("The combination counts most: {cells}", cells=self.described(row, places))
+    def expected(self, values: Floats) -> Floats:
+        """As points, with each gap at its likeliest value."""
+        return self.space.points(values)
+
+    def without(self, rows: Indices) -> Self:
+        space = self.space
+        bell = fit_bell(space.sample[space.kept(space.tame, rows)], space.slack)
+        return replace(self, space=replace(space, bell=bell))
+
+    def blame(self, rows: Indices, threshold: float) -> Blame:
+        """The wild cells, or else those whose blanking would lower the score most."""
+        values, wild = self.inputs.table.values[rows], wild_limit(len(self.space.rows))
+        sizes = np.abs(scaled(values, self.space.shapes))
+        weights, together = heaviest(sizes, wild, MOST_NAMED), np.zeros(len(rows), np.bool_)
+        subtle = np.flatnonzero(np.fmax.reduce(sizes, axis=1) <= wild)
+        drops = self._drops(values[subtle])
+        most = np.fmax.reduce(drops, axis=1)
+        helped = most > 0
+        weights[subtle[helped]] = heaviest(drops[helped], most[helped, None] / 3, MOST_NAMED)
+        together[subtle[helped]] = True
+        return Blame(weights, together)
+
+    def _drops(self, values: Floats) -> Floats:
+        rows, places = np.nonzero(~np.isnan(values))
+        variants, drops = values[rows], np.full(values.shape, np.nan)
+        if len(rows):
+            variants[np.arange(len(rows)), places] = np.nan
+            drops[rows, places] = self.score(values)[rows] - self.score(variants)
+        return drops
+
+    def reason(self, row: int, blame: Blame, threshold: float) -> Message:
+        cells = self.described(row, places := blame.named())
+        if len(places) == 1 or not blame.together[0]:
+            return cells
+        return msg("The combination counts most: {cells}", cells=cells)
 
     def described(self, row: int, places: Indices) -> Message:
         return msg("{cells}.", cells=listed([self._cell(row, int(place)) for place in places]))

@@ -4,12 +4,7 @@ import math
 from collections.abc import Sequence
 from functools import reduce
 
-import numpy as np
-
 from engine.core.messages import Message, msg
-from engine.outliers.model import Floats, Indices
-
-_MOST_NAMED = 3
 
 
 def number(value: float, digits: int = 10) -> str:
@@ -27,9 +22,3 @@ def span(low: float, high: float) -> Message:
 
 def listed(parts: Sequence[Message]) -> Message:
     return reduce(lambda first, rest: msg("{first}; {rest}", first=first, rest=rest), parts)
-
-
-def leading(weights: Floats, above: float) -> Indices:
-    """The few columns that weigh more than `above`, or else the heaviest alone."""
-    order = np.argsort(-weights, kind="stable")
-    return order[: np.clip((weights > above).sum(), 1, _MOST_NAMED)]
