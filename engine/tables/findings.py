@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from engine.core.messages import Message
+from engine.core.messages import Message, msg, msg
+
+BLANK, TOTAL = msg("blank"), msg("a total")  # reasons for setting a row aside
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,13 @@ class SetAside:
     first: int
     last: int
     reason: Message
+
+    @property
+    def message(self) -> Message:
+        rows = msg("rows {first:,} to {last:,}", first=self.first, last=self.last)
+        if self.first == self.last:
+            rows = msg("row {row:,}", row=self.first)
+        return msg("Set aside {rows}: {reason}.", rows=rows, reason=self.reason)
 
 
 @dataclass
