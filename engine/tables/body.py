@@ -6,7 +6,7 @@ import polars as pl
 
 from engine.core.errors import StepglassError
 from engine.core.messages import Message, msg
-from engine.tables.findings import Findings
+from engine.tables.findings import BLANK, Findings
 from engine.tables.footer import find_footer
 from engine.tables.grid import trimmed_rows
 from engine.tables.header import Header
@@ -74,7 +74,7 @@ def _footer(pieces: list[pl.DataFrame]) -> list[Message]:
         )
         if len(rows) == _LAST_ROWS_TO_JUDGE:
             break
-    return find_footer(rows) + [msg("blank")] * blank
+    return find_footer(rows) + [BLANK] * blank
 
 
 def _blank(piece: pl.DataFrame, skip: int = 0) -> pl.Series:
@@ -91,7 +91,7 @@ def _blank(piece: pl.DataFrame, skip: int = 0) -> pl.Series:
 
 
 def _without_interruptions(piece: pl.DataFrame, header: Header, findings: Findings) -> pl.DataFrame:
-    found = [(row, msg("blank")) for row in piece[_ROW].filter(_blank(piece))]
+    found = [(row, BLANK) for row in piece[_ROW].filter(_blank(piece))]
     if piece["0"].dtype == pl.String:
         comments = piece.filter(piece["0"].str.starts_with("# "))
         found += [(row, msg("a comment")) for row in comments[_ROW].filter(_blank(comments, 1))]

@@ -21,7 +21,7 @@ _MONTH_NAMES = (
     "november novembre noviembre ноябрь ноября ноя",
     "december dezember dez décembre déc diciembre dic декабрь декабря дек",
 )
-_MONTHS = {
+MONTHS = {
     name: number
     for number, names in enumerate(_MONTH_NAMES, 1)
     for name in (names[:3], *names.split())
@@ -35,15 +35,20 @@ _DATE = (
     r"(?::(?P<second>[0-9]{2}(?:[.,][0-9]+)?))? ?(?P<half>am|pm)?"
     r" ?(?P<zone>z|utc|gmt|[-+][0-9]{2}(?::?[0-9]{2})?)?)?$"
 )
-_ANY_DATE = re.compile(_DATE)
-_TURN_OF_CENTURY = 69  # as POSIX has it: 68 is 2068, and 69 is 1969
+ANY_DATE = re.compile(_DATE)
+TURN_OF_CENTURY = 69  # as POSIX has it: 68 is 2068, and 69 is 1969
 
 
 def looks_like_date(text: str) -> bool:
-    found = _ANY_DATE.match(text.lower())
+    found = ANY_DATE.match(text.lower())
     return found is not None and all(
-        part.isdigit() or part in _MONTHS for part in found.group("a", "b")
+        part.isdigit() or part in MONTHS for part in found.group("a", "b")
     )
+
+
+def has_zone(text: str) -> bool:
+    found = ANY_DATE.match(text.lower())
+    return bool(found and found["zone"])
 
 
 def standard_dates(cells: pl.Series) -> dict[str, pl.Series]:
@@ -55,18 +60,18 @@ def standard_dates(cells: pl.Series) -> dict[str, pl.Series]:
     return dict.fromkeys(ORDERS, days) if fits else {}
 
 
-def read_dates(cells: pl.Series) -> dict[str, pl.Series]:
+def read_dates(cells: pl.Series, orders: tuple[str, ...] = ORDERS) -> dict[str, pl.Series]:
     """The cells read in each order; null where that fails. Times with a zone become UTC."""
     distinct = cells.drop_nulls().unique()
     parts = distinct.str.to_lowercase().str.extract_groups(_DATE).struct.unnest()
-    read = parts.lazy().select(**{order: _day(order) for order in ORDERS}, time=_time()).collect()
+    read = parts.lazy().select(**{order: _day(order) for order in orders}, time=_time()).collect()
     timed = (read["time"].to_physical() != 0).any() or read["time"].has_nulls()
     places = cells.replace_strict(distinct, range(len(distinct)), return_dtype=pl.UInt32)
     return {
         order: (
             read[order].cast(pl.Datetime("us")) + read["time"] if timed else read[order]
         ).gather(places)
-        for order in ORDERS
+        for order in orders
     }
 
 
@@ -80,10 +85,10 @@ def _day(order: str) -> pl.Expr:
     year = pl.when(year_first).then(a).otherwise(c)
     month = pl.when(month_first).then(a).otherwise(b)
     day = pl.when(year_first).then(c).when(month_first).then(b).otherwise(a)
-    century = pl.when(year >= str(_TURN_OF_CENTURY)).then(pl.lit("19")).otherwise(pl.lit("20"))
+    century = pl.when(year >= str(TURN_OF_CENTURY)).then(pl.lit("19")).otherwise(pl.lit("20"))
     digits = year.str.len_bytes()
     year = pl.when(digits == 2).then(century + year).when(digits == 4).then(year)
-    month = month.replace({name: str(number) for name, number in _MONTHS.items()})
+    month = month.replace({name: str(number) for name, number in MONTHS.items()})
     return pl.concat_str(year, month, day, separator="-").str.to_date("%Y-%m-%d", strict=False)
 
 

@@ -11,11 +11,14 @@ from engine.tables.findings import Findings
 _BLOCK_BYTES = 2**16
 _SURE = 0.5
 _ALWAYS_OFFERED = ("utf-8", "cp1252", "cp1251", "cp1250", "gb18030")
-_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+MARKED_ENCODINGS = {
+    "\ufeff".encode(name): name
+    for name in ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
+}
 
 
-def has_byte_order_mark(content: bytes) -> bool:
-    return content.startswith(_MARKS)
+def byte_order_mark(content: bytes) -> bytes:
+    return next((mark for mark in MARKED_ENCODINGS if content.startswith(mark)), b"")
 
 
 def as_utf8(content: bytes, name: str, given: str | None, findings: Findings) -> tuple[bytes, str]:

@@ -25,6 +25,7 @@ from engine.tables.stored import StoredText
 
 END_BYTES = 2**15
 PIECE_BYTES = 2**23
+LINES_TO_JUDGE_PADDING = 50
 _LONGEST_CELL = 2**24
 
 
@@ -36,7 +37,7 @@ class TextGrid(Grid):
 
     def pieces(self, plain: Mapping[int, Plain], progress: Progress) -> list[pl.DataFrame]:
         pieces, rows = [self.head], self.head.height
-        spans = [slice(*ends) for ends in pairwise(self._cuts())]
+        spans = self.spans()[1:]
         quick = run_pieces(lambda span: self._quickly(self.text[span], plain), spans[:-1], progress)
         for span, piece in zip_longest(spans, quick):
             progress.check()
@@ -51,10 +52,14 @@ class TextGrid(Grid):
     def records(self) -> Iterator[str]:
         """Each row's text as it came, with its quotes and line end."""
         done = 0
-        for start, end in pairwise([0, *self._cuts()]):
-            for _, written in _records(self.text[start:end], self.dialect, done):
+        for span in self.spans():
+            for _, written in _records(self.text[span], self.dialect, done):
                 done += 1
                 yield written
+
+    def spans(self) -> list[slice]:
+        """Parts of `text` that hold whole rows."""
+        return [slice(*ends) for ends in pairwise([0, *self._cuts()])]
 
     def _cuts(self) -> list[int]:
         cuts, tail = [self.head_bytes], len(self.text) - END_BYTES
@@ -113,7 +118,7 @@ def text_grid(
     text: bytes | StoredText,
     name: str,
     encoding: str,
-    marked: bool,
+    file_marks: tuple[bytes, bytes],
     given: ReadParameters,
     findings: Findings,
 ) -> TextGrid:
@@ -121,7 +126,7 @@ def text_grid(
     ends = Counter(re.findall(rb"\r\n|\r|\n", opening))
     line_end = max(ends, key=ends.__getitem__, default=b"\n").decode()
     marks = judge_dialect(opening.decode(errors="ignore"), name, given, findings)
-    dialect = Dialect(encoding, marked, *marks, line_end)
+    dialect = Dialect(encoding, file_marks[0], *marks, line_end, file_marks[1])
     wanted, mark = 0, line_end[-1].encode()
     for _ in range(max(given.header_row or 0, given.first_row or 0) + ROWS_TO_JUDGE):
         wanted = opening.find(mark, wanted) + 1 or text.find(mark, wanted) + 1 or len(text)
@@ -199,22 +204,26 @@ def _records(text: bytes, dialect: Dialect, rows_before: int) -> list[tuple[list
         start = end
 
 
+def is_padded(lines: list[str], dialect: Dialect) -> bool:
+    """Whether spaces may stand between a separator and the quote that opens a cell."""
+    return dialect.separator == " " or any(
+        f"{dialect.separator} {dialect.quote}" in line
+        for line in lines
+        if dialect.quote and dialect.separator
+    )
+
+
 def _rows(
     lines: list[str], dialect: Dialect, strict: bool, start: int = 0
 ) -> Iterator[tuple[list[str], int]]:
     """Each row's cells, and the number of lines up to its end."""
-    padded = dialect.separator == " " or any(
-        f"{dialect.separator} {dialect.quote}" in line
-        for line in lines[start : start + 50]
-        if dialect.quote and dialect.separator
-    )
     reader = csv.reader(
         (lines[at] for at in range(start, len(lines))),
         delimiter=dialect.separator or "\x1f",
         quotechar=dialect.quote or None,
         quoting=csv.QUOTE_MINIMAL if dialect.quote else csv.QUOTE_NONE,
         escapechar=dialect.escape or None,
-        skipinitialspace=padded,
+        skipinitialspace=is_padded(lines[start : start + LINES_TO_JUDGE_PADDING], dialect),
         strict=strict,
     )
     for cells in reader:

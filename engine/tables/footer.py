@@ -6,9 +6,10 @@ import re
 import polars as pl
 
 from engine.core.messages import Message, msg
+from engine.tables.findings import BLANK, TOTAL
 from engine.tables.shapes import Kind, Shapes
 
-_TOTAL = re.compile(
+_TOTAL_LABEL = re.compile(
     r"((grand|overall|sub)[ -]?)?(totals?|totale|totaal|totaux|sum|summe|suma|somme|gesamt\w*"
     r"|insgesamt|razem|average|mean|итого?|общий итог|всего|сумма|合计|合計|总计)(\W.{0,24})?",
     re.IGNORECASE,
@@ -39,7 +40,7 @@ def ends_in_sums(frame: pl.DataFrame) -> bool:
     if frame.height < 3:
         return False
     labels = frame.to_series(0)
-    if isinstance(labels[-1], str) and _TOTAL.fullmatch(labels[-1]):
+    if isinstance(labels[-1], str) and _TOTAL_LABEL.fullmatch(labels[-1]):
         return any(column[-1] and _adds_up(column, _ROUNDING) for column in frame)
     if frame.height < 4 or labels[-1] is not None or labels.null_count() > 1:
         return False
@@ -96,7 +97,11 @@ def _reads_like_note(cell: str) -> bool:
 
 def _is_total(shapes: Shapes, at: int) -> bool:
     words = shapes.words(at)
-    if not words or not _TOTAL.fullmatch(words[0]) or not shapes.in_value_columns(at, Kind.VALUE):
+    if (
+        not words
+        or not _TOTAL_LABEL.fullmatch(words[0])
+        or not shapes.in_value_columns(at, Kind.VALUE)
+    ):
         return False
     # "Total Oil Ltd" is a customer, and a label that comes again and again is a category.
     bare = len(re.findall(r"[^\W\d]+", words[0])) == 1 or words[0].lower().startswith("grand")
@@ -107,5 +112,5 @@ def _is_total(shapes: Shapes, at: int) -> bool:
 
 def _reason(shapes: Shapes, at: int) -> Message:
     if not shapes.filled[at]:
-        return msg("blank")
-    return msg("a total") if _is_total(shapes, at) else msg("notes under the table")
+        return BLANK
+    return TOTAL if _is_total(shapes, at) else msg("notes under the table")

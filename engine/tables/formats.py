@@ -8,7 +8,7 @@ from engine.core.errors import StepglassError
 from engine.core.messages import msg
 from engine.core.sources import Source
 from engine.tables.arff import arff_grid, is_arff
-from engine.tables.decoding import as_utf8, has_byte_order_mark, not_a_table
+from engine.tables.decoding import as_utf8, byte_order_mark, not_a_table
 from engine.tables.delimited import END_BYTES, text_grid
 from engine.tables.findings import Findings
 from engine.tables.grid import Declared, Grid, check_size
@@ -34,7 +34,7 @@ def open_grid(source: Source, parameters: ReadParameters, findings: Findings) ->
     if stored and (encoding != "utf-8" or is_arff(text)):
         text, _ = as_utf8(stored[:], name, encoding, Findings())
         stored = None
-    text = text.rstrip(b"\x1a\0")  # what old programs end a file with
+    whole, text = text, text.rstrip(b"\x1a\0")
     opening = text[:END_BYTES].translate(None, b" \t\r\n").lower()
     if not opening:
         raise no_cells(name)
@@ -51,8 +51,8 @@ def open_grid(source: Source, parameters: ReadParameters, findings: Findings) ->
         )
     if is_arff(text):
         return arff_grid(text)
-    marked = has_byte_order_mark(content)
-    return text_grid(stored or text, name, encoding, marked, parameters, findings)
+    ends = (byte_order_mark(content) if encoding.startswith("utf") else b"", whole[len(text) :])
+    return text_grid(stored or text, name, encoding, ends, parameters, findings)
 
 
 def no_cells(name: str) -> StepglassError:

@@ -1,7 +1,7 @@
 """A file's cells before they mean anything. Columns are named by their place: "0", "1"..."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Literal
 
@@ -30,11 +30,12 @@ class Plain:
 @dataclass(frozen=True)
 class Dialect:
     encoding: str
-    byte_order_mark: bool
+    byte_order_mark: bytes
     separator: str  # empty if there is one column
     quote: str
     escape: str
     line_end: str
+    end_mark: bytes = b""  # what old programs end a file with
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -46,6 +47,7 @@ class Grid:
     names: tuple[str, ...] | None = None  # if the format keeps them apart from the cells
     declared: tuple[Declared, ...] = ()
     typed_as_text: frozenset[int] = frozenset()  # a sheet's columns with 1.234 in a text cell
+    number_formats: Mapping[int, str] = field(default_factory=dict)  # an XLSX sheet's, by place
     short_rows: tuple[int, ...] = ()  # those of `head` with fewer cells than most
 
     def pieces(self, plain: Mapping[int, Plain], progress: Progress) -> list[pl.DataFrame]:

@@ -27,6 +27,7 @@ class Header:
     names: tuple[str, ...]  # as written; empty if the file has none
     first_row: int  # of the data, from 1
     declared: tuple[Declared | None, ...] = ()
+    rows: tuple[int, ...] = ()  # those that hold the names
 
 
 def find_header(grid: Grid, given: ReadParameters, findings: Findings) -> Header:
@@ -67,7 +68,7 @@ def find_header(grid: Grid, given: ReadParameters, findings: Findings) -> Header
     names = tuple(shapes.rows[top]) if named else ()
     if names and row in grid.short_rows and _lacks_only_the_corner(shapes, top):
         names = ("", *names[:-1])
-    return Header(names, first_row, declared)
+    return Header(names, first_row, declared, (row,) * named)
 
 
 def _lacks_only_the_corner(shapes: Shapes, top: int) -> bool:

@@ -16,7 +16,7 @@ _UNIT = (
 _SPACES = "[ \u00a0\u202f\u2009'’]"
 _FULL_WIDTH = "０１２３４５６７８９．，－"  # noqa: RUF001
 _SIGN = "[-+−–]?"
-_ANY_NUMBER = re.compile(
+ANY_NUMBER = re.compile(
     rf"\(?{_SIGN}(?:{_UNIT}\s?)?{_SIGN}[.,]?\d(?:[\d.,{_FULL_WIDTH}]|{_SPACES})*(?:[eE][-+]?\d+)?-?"
     rf"(?:\s?{_UNIT})?\)?"
 )
@@ -48,6 +48,11 @@ class Numbers:
         """The places of cells that mean one thing with each mark."""
         return (self.point != self.comma).arg_true()
 
+    def preferring(self, mark: str) -> pl.Series:
+        """Read with this mark, or with the other where only that fits."""
+        first, second = (self.comma, self.point) if mark == "comma" else (self.point, self.comma)
+        return first.fill_null(second)
+
     def with_mark(self, mark: str) -> pl.Series:
         values = self.point if mark == "point" else self.comma
         fraction = r"[.eE]" if mark == "point" else r"[,eE]"
@@ -58,7 +63,7 @@ class Numbers:
 
 
 def looks_like_number(text: str) -> bool:
-    return bool(_ANY_NUMBER.fullmatch(text))
+    return bool(ANY_NUMBER.fullmatch(text))
 
 
 def read_numbers(cells: pl.Series, stored_with_point: bool) -> Numbers:

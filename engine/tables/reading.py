@@ -13,7 +13,7 @@ from engine.core.threads import run_pieces
 from engine.tables.body import Body, cut_body
 from engine.tables.columns import Column, judge_column, plain_kind
 from engine.tables.delimited import TextGrid
-from engine.tables.findings import Findings
+from engine.tables.findings import TOTAL, Findings
 from engine.tables.footer import ends_in_sums
 from engine.tables.formats import no_cells, open_grid
 from engine.tables.grid import Declared, Grid, Plain
@@ -56,11 +56,11 @@ def read_table(
             break
         plain = numbers
     separator = grid.dialect.separator if grid.dialect else ""
-    frame, strays = settle_values(body, names, columns, given, separator, findings)
+    frame, strays, spellings = settle_values(body, names, columns, given, separator, findings)
     _report_short_rows(grid, body, findings)
     rows = body.rows
     if given.last_row is None and not tidy and ends_in_sums(frame):
-        findings.put_aside(rows[-1], rows[-1], msg("a total"))
+        findings.put_aside(rows[-1], rows[-1], TOTAL)
         frame, rows = frame.head(-1), rows.head(-1)
     last = rows[-1] if len(rows) else header.first_row
     findings.assume("last_row", last, msg("The data end in row {row:,}.", row=last))
@@ -75,6 +75,8 @@ def read_table(
         grid,
         rows,
         tuple(names),
+        spellings,
+        header.rows,
     )
 
 

@@ -1,6 +1,7 @@
 """Settles the decimal mark and the order in dates: by the column, the file, or a question."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 import polars as pl
 
@@ -10,9 +11,22 @@ from engine.tables.findings import Findings, some
 from engine.tables.numbers import Numbers
 
 
-def settle_numbers(
+@dataclass(frozen=True)
+class Spelling:
+    """How one column writes its values, for reading and writing more like them."""
+
+    decimal: str = "point"
+    date_order: str = ORDERS[0]
+    gap: str = ""
+    units: tuple[str, ...] = ()
+    examples: tuple[str, ...] = ()  # numbers or dates as written, from all over the column
+    is_code: bool = False
+
+
+def settle_marks(
     columns: Mapping[str, Numbers], given: str | None, separator: str, findings: Findings
-) -> dict[str, pl.Series]:
+) -> dict[str, str]:
+    """Each column's decimal mark. A column of whole numbers gets that of the file."""
     proven = {name: numbers.proven_mark() for name, numbers in columns.items()}
     in_file = {mark for mark in proven.values() if mark}
     doubts = {name: each.doubtful() for name, each in columns.items() if not proven[name]}
@@ -31,7 +45,9 @@ def settle_numbers(
             findings.assume("decimal", mark, msg("A decimal point in {names}.", names=some(names)))
         elif names:
             findings.assume("decimal", mark, msg("A decimal comma in {names}.", names=some(names)))
-    return {name: numbers.with_mark(marks[name]) for name, numbers in columns.items()}
+    shown = {name: marks[name] for name in columns if proven[name] or name in doubts}
+    usual = given or next(iter(shown.values()), "comma" if separator == ";" else "point")
+    return dict.fromkeys(columns, usual) | shown
 
 
 def _likelier_mark(numbers: Numbers, separator: str) -> str:
@@ -68,12 +84,12 @@ def _ask_for_mark(
         )
 
 
-def settle_dates(
+def settle_orders(
     columns: Mapping[str, tuple[pl.Series, Mapping[str, pl.Series]]],
     given: str | None,
     findings: Findings,
-) -> dict[str, pl.Series]:
-    """Each column comes as its cells, and their reading in each order."""
+) -> dict[str, str]:
+    """Each column's order. It comes as its cells, and their reading in each order."""
     possible = {name: _possible_orders(*column) for name, column in columns.items()}
     in_file = {orders[0] for orders in possible.values() if len(orders) == 1}
     settled = {}
@@ -82,7 +98,7 @@ def settle_dates(
         shared = [order for order in orders if order in in_file]
         orders = [given] if given else shared if len(shared) == 1 else orders
         order = orders[0] if orders else ORDERS[0]
-        settled[name] = dates[order]
+        settled[name] = order
         if len(orders) > 1:
             place = dates[order].ne_missing(dates[orders[1]]).arg_true()[0]
             findings.ask(

@@ -10,8 +10,9 @@ from engine.tables.columns import Column
 from engine.tables.findings import Findings, some
 from engine.tables.numbers import read_numbers
 from engine.tables.parameters import ReadParameters, listed
-from engine.tables.spelling import settle_dates, settle_numbers
+from engine.tables.spelling import Spelling, settle_marks, settle_orders
 
+_EXAMPLES = 200
 _STRAYS = pl.Schema({"column": pl.String, "index": pl.UInt32, "row": pl.UInt32, "text": pl.String})
 
 
@@ -22,13 +23,16 @@ def settle_values(
     given: ReadParameters,
     separator: str,
     findings: Findings,
-) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The table, and its stray cells."""
+) -> tuple[pl.DataFrame, pl.DataFrame, dict[str, Spelling]]:
+    """The table, its stray cells, and how each column is spelled."""
     numbers = {name: each.numbers for name, each in columns.items() if each.numbers}
     dates = {name: (each.cells, each.dates) for name, each in columns.items() if each.dates}
-    read = settle_numbers(numbers, given.decimal, separator, findings)
-    read |= settle_dates(dates, given.date_order, findings)
-    markers = [marker for column in columns.values() for marker in column.markers]
+    marks = settle_marks(numbers, given.decimal, separator, findings)
+    orders = settle_orders(dates, given.date_order, findings)
+    read = {name: numbers[name].with_mark(mark) for name, mark in marks.items()}
+    read |= {name: columns[name].dates[order] for name, order in orders.items()}
+    markers: list[str] = []
+    spellings = {}
     series, strays = [], [pl.DataFrame(schema=_STRAYS)]
     for place, name in names.items():
         pieces, cells = body.columns[place], columns[name].cells
@@ -36,14 +40,29 @@ def settle_values(
         if values.null_count() > cells.null_count():
             strays.append(_strays(name, pieces, cells, values, body.rows))
             _report_strays(name, strays[-1], findings)
-        series.append(_without_own_gaps(_joined(pieces, values), given, markers).alias(name))
+        met = list(columns[name].markers)
+        series.append(without_own_gaps(_joined(pieces, values), given, met).alias(name))
+        markers += met
+        spellings[name] = Spelling(
+            marks.get(name, Spelling.decimal),
+            orders.get(name) or given.date_order or Spelling.date_order,
+            next(iter(met), ""),
+            numbers[name].units if name in numbers else (),
+            _examples(cells, values) if name in read else (),
+            columns[name].is_code,
+        )
     if markers:
         markers = list(dict.fromkeys(markers))
         own = all(marker in listed(given.gaps) for marker in markers)
         message = msg("Read as gaps: {markers}.", markers=some(markers, 12))
         findings.assume("gaps" if own else "usual_gaps", given.gaps if own else True, message)
     _report_kinds(columns, findings)
-    return pl.DataFrame(series), pl.concat(strays)
+    return pl.DataFrame(series), pl.concat(strays), spellings
+
+
+def _examples(cells: pl.Series, values: pl.Series) -> tuple[str, ...]:
+    read = cells.filter(values.is_not_null()) if values.has_nulls() else cells
+    return tuple(read.gather_every(max(1, len(read) // _EXAMPLES)))
 
 
 def _joined(pieces: list[pl.Series], values: pl.Series) -> pl.Series:
@@ -60,15 +79,14 @@ def _joined(pieces: list[pl.Series], values: pl.Series) -> pl.Series:
     return pl.concat(parts, rechunk=False)
 
 
-def _without_own_gaps(values: pl.Series, given: ReadParameters, met: list[str]) -> pl.Series:
+def without_own_gaps(values: pl.Series, given: ReadParameters, met: list[str]) -> pl.Series:
     """A marker of -200 also means -200.0 and -200,0."""
     if given.gaps is None or not values.dtype.is_numeric():
         return values
     markers = read_numbers(pl.Series(listed(given.gaps), dtype=pl.String), stored_with_point=False)
-    first, second = markers.point, markers.comma
-    if given.decimal == "comma":
-        first, second = second, first
-    for marker, number in zip(markers.cells, first.fill_null(second), strict=True):
+    for marker, number in zip(
+        markers.cells, markers.preferring(given.decimal or "point"), strict=True
+    ):
         if number is not None and (found := (values == number).fill_null(False)).any():
             values = values.set(found, None)
             met.append(marker)

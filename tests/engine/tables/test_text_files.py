@@ -189,7 +189,7 @@ def test_encodings(encoding):
     text = "город;жители\nМосква;13\nНижний Новгород;1\nЕкатеринбург;2\n"  # noqa: RUF001
     table = read(text.encode(encoding))
     assert table.frame.row(1, named=True) == {"город": "Нижний Новгород", "жители": 1}
-    assert table.grid.dialect.byte_order_mark == (encoding not in ("utf-8", "cp1251"))
+    assert bool(table.grid.dialect.byte_order_mark) == (encoding not in ("utf-8", "cp1251"))
 
 
 @pytest.mark.parametrize(
