@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from engine.core.messages import Message, msg
+from engine.core.messages import Message, counted, msg
 from engine.core.progress import Progress
 from engine.outliers.blame import Blame, of_cells
 from engine.outliers.cutoffs import FALSE_ALARMS, student_cutoff
@@ -44,8 +44,15 @@ class AutomaticModel(Model):
         return np.maximum(alone, together)
 
     def cell_scores(self, rows: Rows) -> Floats:
-        values = self.inputs.table.values
-        return self._cells(values[rows], self.inputs.fits_itself and len(values) <= SMALL_TABLE)
+        return self._cells(self.inputs.table.values[rows], self._leaves_out)
+
+    def cell_distance(self, row: int, place: int) -> float:
+        value = self.inputs.table.values[[row], place]
+        return float(_distances(value, self.shapes[place], self._leaves_out)[0])
+
+    @property
+    def _leaves_out(self) -> bool:
+        return self.inputs.fits_itself and len(self.inputs.table.values) <= SMALL_TABLE
 
     def _cells(self, values: Floats, leave_out: bool) -> Floats:
         scores = np.empty(values.shape, order="F")
@@ -78,9 +85,22 @@ class AutomaticModel(Model):
         return [scaling, *columns, *ellipse]
 
 
+def row_model(model: Model) -> RowModel:
+    """The part that judges whole rows, of any method but a column rule."""
+    part = model.combinations if isinstance(model, AutomaticModel) else model
+    assert isinstance(part, RowModel)
+    return part
+
+
 def _column_caption(name: str, shape: Shape, cutoff: float) -> Message:
     if isinstance(shape, LabelShape):
-        return msg("“{name}” is searched for stray labels among common ones.", name=name)
+        return counted(
+            "“{name}” has {n:,} label. Strays among the common ones: {strays:,}.",
+            "“{name}” has {n:,} labels. Strays among the common ones: {strays:,}.",
+            int((shape.counts > 0).sum()),
+            name=name,
+            strays=int((shape.rarity[shape.counts > 0] == STRAY).sum()),
+        )
     return msg(
         "Most of “{name}” is {usual}. A value {cutoff:.3g} spreads out is flagged.",
         name=name,

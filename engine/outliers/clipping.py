@@ -7,11 +7,11 @@ import numpy as np
 from engine.core.messages import msg
 from engine.core.progress import Progress
 from engine.core.threads import run_pieces
-from engine.outliers.automatic import AutomaticModel
+from engine.outliers.automatic import row_model
 from engine.outliers.model import FARTHEST, Floats, Indices, Mask, Model, finite, row_pieces
 from engine.outliers.rules import RuleModel
 from engine.outliers.shapes import NumberShape, wild_limit
-from engine.outliers.space import RowModel, scaled
+from engine.outliers.space import scaled
 
 if TYPE_CHECKING:
     from engine.outliers.result import Outliers
@@ -88,8 +88,7 @@ def _towards_expected(
 
     All its marked cells share that reach, so the farthest moves first and a near one not at all.
     """
-    by_row = model.combinations if isinstance(model, AutomaticModel) else model
-    assert isinstance(by_row, RowModel)
+    by_row = row_model(model)
     values, shapes = model.inputs.table.values[rows], by_row.space.shapes
     wild = np.abs(scaled(values, shapes)) > wild_limit(len(by_row.space.rows))
     if (cell_scores := odd.model.cell_scores(rows)) is not None:

@@ -10,7 +10,7 @@ from engine.core.messages import msg
 from engine.core.progress import Progress
 from engine.outliers.cutoffs import FALSE_ALARMS, tail_cutoff
 from engine.outliers.grouped import GroupedModel, rows_to_fit
-from engine.outliers.maps import MOST_ROWS, Placing, fit_map, spacings, squared_distances
+from engine.outliers.maps import MOST_ROWS, Placing, fit_map, spacings, squared_distances, unmapped
 from engine.outliers.model import Fit, Floats, Indices, Inputs, Step, draw_rows, sample_notes
 from engine.outliers.parameters import DensityParameters
 from engine.outliers.space import fit_space
@@ -30,13 +30,19 @@ class DensityModel(GroupedModel):
     bandwidth: float
     projection: str
 
+    @property
+    def has_map(self) -> bool:
+        return self.place is not unmapped
+
     def score_points(self, points: Floats) -> Floats:
         scores = np.empty(len(points))
         for start in range(0, len(points), _ROWS_AT_ONCE):
             rows = slice(start, start + _ROWS_AT_ONCE)
-            squared = squared_distances(self.place(points[rows]), self.centres)
-            scores[rows] = self._score_distances(squared, self.bumps)
+            scores[rows] = self.score_places(self.place(points[rows]))
         return scores
+
+    def score_places(self, places: Floats) -> Floats:
+        return self._score_distances(squared_distances(places, self.centres), self.bumps)
 
     def without(self, rows: Indices) -> Self:
         staying = self.staying(rows)
@@ -77,7 +83,10 @@ class DensityModel(GroupedModel):
             width=self.bandwidth,
             rows=len(self.centres),
         )
-        total = msg("The bumps add up to a density. The thinner it is, the higher a row scores.")
+        total = msg(
+            "The {rows:,} bumps add up to a density. The thinner it is, the higher a row scores.",
+            rows=len(self.centres),
+        )
         return [
             self.scaling_step(),
             *([Step("map", flattened, shown)] if self.projection != "none" else []),
@@ -91,7 +100,7 @@ def fit_density(inputs: Inputs, parameters: DensityParameters, progress: Progres
     usable = rows_to_fit(space)
     chosen = usable[draw_rows(len(usable), MOST_ROWS[parameters.projection], parameters.seed)]
     progress.begin(msg("Mapping the rows"))
-    place = fit_map(space.sample[chosen], parameters.projection, parameters.seed)
+    place = fit_map(space.sample[chosen], parameters.projection, parameters.seed, progress)
     centres = place(space.sample[chosen])
     dimensions = min(len(space.shapes), centres.shape[1] if parameters.projection == "none" else 2)
     bandwidth = parameters.bandwidth or len(centres) ** (-1 / (dimensions + 4))

@@ -17,7 +17,7 @@ from engine.outliers.forest import fit_forest
 from engine.outliers.mahalanobis import fit_mahalanobis
 from engine.outliers.mixture import fit_mixture
 from engine.outliers.model import FEWEST_VALUES, Fit, Inputs
-from engine.outliers.parameters import DEFAULT_METHOD, METHODS
+from engine.outliers.parameters import DEFAULT_METHOD, METHODS, OutlierParameters
 from engine.outliers.result import Outliers
 from engine.outliers.rules import fit_rule
 from engine.tables.matrix import to_matrix, to_matrix_like
@@ -50,10 +50,27 @@ def find_outliers(
     method = DEFAULT_METHOD if method is None else method
     parameters, progress = method_named(method, METHODS).checked(settings), progress or Progress()
     progress.begin(msg("Learning what is usual"))
+    return fit_inputs(*read_inputs(frame, reference, columns), method, parameters, progress)
+
+
+def read_inputs(
+    frame: pl.DataFrame, reference: pl.DataFrame | None, columns: Sequence[str] | None
+) -> tuple[Inputs, tuple[Message, ...]]:
+    """With notes on the columns that were left out."""
     inputs = _inputs(frame, reference, columns)
+    return inputs, _left_out_notes(frame, inputs) if columns is None else ()
+
+
+def fit_inputs(
+    inputs: Inputs,
+    notes: tuple[Message, ...],
+    method: str,
+    parameters: OutlierParameters,
+    progress: Progress,
+) -> Outliers:
     with single_threaded_blas():
         fit = _FITTERS[method](inputs, parameters, progress)
-    notes = fit.notes + (_left_out_notes(frame, inputs) if columns is None else ())
+    notes = fit.notes + notes
     fit.scores.setflags(write=False)
     return Outliers(method, parameters, fit.scores, float(fit.threshold), notes, fit.model)
 

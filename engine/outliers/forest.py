@@ -97,6 +97,7 @@ class ForestModel(RowModel):
         steps = [step for tree in stepped for step in self._cuts(tree, row, point)]
         score = float(self.score_points(self.space.points(values))[0])
         usual = float(average_path(int(self.forest.sizes[0, 1])))
+        shown = {"row": row, "score": score, "cuts": abs(math.log2(score)) * usual, "usual": usual}
         summary = counted(
             "In {n:,} tree, row {row:,} takes {cuts:.1f} cuts where {usual:.1f} are usual, and "
             "scores {score:.2f}.",
@@ -104,18 +105,18 @@ class ForestModel(RowModel):
             "scores {score:.2f}.",
             trees,
             row=row + 1,
-            cuts=abs(math.log2(score)) * usual,
+            cuts=shown["cuts"],
             usual=usual,
             score=score,
         )
-        steps.append(Step("score", summary, {"row": row, "score": score}))
+        steps.append(Step("score", summary, shown))
         if (lifted := float(self.score(values)[0])) > score:
             caption = msg(
                 "A tree cannot tell how far out a wild value is, so the score is raised to "
                 "{score:.2f}.",
                 score=lifted,
             )
-            steps.append(Step("score", caption, {"row": row, "score": lifted}))
+            steps.append(Step("score", caption, shown | {"score": lifted, "phase": "raised"}))
         return steps
 
     def _cuts(self, tree: int, row: int, point: Singles) -> list[Step]:
@@ -135,6 +136,11 @@ class ForestModel(RowModel):
                 row=row + 1,
             )
             shown = {"row": row, "tree": tree, "column": name, "at": at, "above": above}
+            shown |= {"scaled": cut, "depth": len(steps) + 1}
+            shown |= {
+                "before": int(forest.sizes[tree, node // 2]),
+                "left": int(forest.sizes[tree, node]),
+            }
             steps.append(Step("cut", caption, shown))
         return steps
 

@@ -34,6 +34,7 @@ _ROWS_A_COLUMN = 20  # with fewer, a row shapes the covariance enough to hide in
 class Round:
     members: Mask  # of the space's sample
     bell: Bell
+    phase: str = "ellipse"  # or, in a robust fit: start, tighten, widen
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +50,7 @@ class MahalanobisModel(RowModel):
 
     def steps(self, row: int) -> list[Step]:
         steps = [self.scaling_step()]
-        for each in self.rounds:
+        for index, each in enumerate(self.rounds, 1):
             spreads = np.sqrt(np.linalg.eigvalsh(each.bell.covariance).clip(min=0))
             caption = msg(
                 "An ellipse is fitted to {rows:,} rows. Its spread is {long:.3g} along its longest "
@@ -58,7 +59,10 @@ class MahalanobisModel(RowModel):
                 long=spreads[-1],
                 short=spreads[0],
             )
-            steps.append(Step("ellipse", caption, {"members": each.members, "bell": each.bell}))
+            if len(self.rounds) > 1:
+                caption = msg("Round {index}. {caption}", index=index, caption=caption)
+            shown = {"members": each.members, "bell": each.bell, "phase": each.phase}
+            steps.append(Step("ellipse", caption, shown | {"is_last": index == len(self.rounds)}))
         return steps
 
 
@@ -70,8 +74,10 @@ def fit_mahalanobis(inputs: Inputs, parameters: MahalanobisParameters, progress:
     return fit_distances(inputs, space, [fit_round(space, finite_rows | space.tame)], progress)
 
 
-def fit_round(space: Space, members: Mask) -> Round:
-    return Round(members, fit_bell(take_rows(space.sample, np.flatnonzero(members)), space.slack))
+def fit_round(space: Space, members: Mask, phase: str = "ellipse") -> Round:
+    return Round(
+        members, fit_bell(take_rows(space.sample, np.flatnonzero(members)), space.slack), phase
+    )
 
 
 def fit_distances(inputs: Inputs, space: Space, rounds: list[Round], progress: Progress) -> Fit:
@@ -105,13 +111,13 @@ def _robust_rounds(space: Space, progress: Progress) -> list[Round]:
         return np.asarray(distances <= np.partition(distances, size - 1)[size - 1])
 
     from_median = np.square(space.sample - np.median(space.sample, axis=0)).sum(axis=1)
-    rounds = [fit_round(space, nearest(from_median))]
+    rounds = [fit_round(space, nearest(from_median), "start")]
     for _ in range(_MOST_ROUNDS):
         progress.check()
         members = nearest(rounds[-1].bell.squared_distances(space.sample))
         if (members == rounds[-1].members).all():
             break
-        rounds.append(fit_round(space, members))
+        rounds.append(fit_round(space, members, "tighten"))
     for _ in range(_MOST_ROUNDS):
         progress.check()
         last = rounds[-1]
@@ -122,5 +128,5 @@ def _robust_rounds(space: Space, progress: Progress) -> list[Round]:
         members = last.members | (last.bell.squared_distances(space.sample) <= limit)
         if members.sum() == count:
             break
-        rounds.append(fit_round(space, members))
+        rounds.append(fit_round(space, members, "widen"))
     return rounds

@@ -4,12 +4,15 @@ from collections.abc import Callable
 
 import numpy as np
 
+from engine.core.child_process import run_in_child
+from engine.core.progress import Progress
 from engine.outliers.model import Floats
 
 Placing = Callable[[Floats], Floats]
 
 MOST_ROWS = {"none": 2000, "pca": 2000, "tsne": 1000, "mds": 500}
 _SAME_PLACE = 1e-9
+_DONE_IN_A_MOMENT = 60  # rows; sooner than a child process could start
 
 
 def squared_distances(points: Floats, others: Floats) -> Floats:
@@ -26,12 +29,16 @@ def spacings(points: Floats) -> Floats:
     return np.sqrt(np.where(np.isfinite(nearest), nearest, 0))
 
 
-def fit_map(points: Floats, projection: str, seed: int) -> Placing:
+def unmapped(points: Floats) -> Floats:
+    return points
+
+
+def fit_map(points: Floats, projection: str, seed: int, progress: Progress) -> Placing:
     if projection == "none" or points.shape[1] < 2 or not np.ptp(points, axis=0).any():
-        return lambda new: new
+        return unmapped
     if projection == "pca":
         return _by_axes(points, seed)
-    return _by_nearest(points, _layout(points, projection, seed))
+    return _by_nearest(points, _layout(points, projection, seed, progress))
 
 
 def _by_axes(points: Floats, seed: int) -> Placing:
@@ -53,14 +60,18 @@ def _lifted(places: Floats, excess: Floats) -> Floats:
     return np.column_stack([places, excess.clip(min=0)])
 
 
-def _layout(points: Floats, projection: str, seed: int) -> Floats:
+def _layout(points: Floats, projection: str, seed: int, progress: Progress) -> Floats:
     from sklearn.manifold import MDS, TSNE
 
     if projection == "tsne":
         method = TSNE(perplexity=min(30, max(1, (len(points) - 1) / 3)), random_state=seed)
     else:
         method = MDS(init="classical_mds", n_init=1, random_state=seed)
-    layout = np.asarray(method.fit_transform(points), np.float64)
+    if len(points) <= _DONE_IN_A_MOMENT:
+        layout = method.fit_transform(points)
+    else:
+        layout = run_in_child(method.fit_transform, points, progress=progress)
+    layout = np.asarray(layout, np.float64)
     return np.asarray((layout - layout.mean(axis=0)) / np.sqrt(layout.var(axis=0).mean()))
 
 

@@ -122,7 +122,7 @@ class MixtureModel(GroupedModel):
                 index=index,
                 fit=fit,
             )
-            shown = {"mixture": mixture, "log_density": fit}
+            shown = {"mixture": mixture, "log_density": fit, "phase": "round" if index else "start"}
             steps.append(Step("round", later if index else start, shown))
         return steps
 

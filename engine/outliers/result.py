@@ -77,7 +77,7 @@ class Outliers:
     def reason(self, row: int) -> Message:
         if np.isnan(self.model.inputs.table.values[row]).all():
             return msg("The row is blank in every column that was checked.")
-        reason = self.model.reason(int(row), self._blame(np.array([row])), self.threshold)
+        reason = self.model.reason(int(row), self.blame(np.array([row])), self.threshold)
         return reason if self.flags[row] else msg("Not flagged. {reason}", reason=reason)
 
     @single_threaded_blas()
@@ -90,10 +90,11 @@ class Outliers:
         )
         progress.begin(msg("Finding the odd cells"))
         pieces = row_pieces(len(rows), columns**2)  # a row may be tried without each of its cells
-        found = run_pieces(lambda piece: self._blame(rows[piece]).cells, pieces, progress)
+        found = run_pieces(lambda piece: self.blame(rows[piece]).cells, pieces, progress)
         return np.concatenate([np.empty((0, columns), np.bool_), *found])
 
-    def _blame(self, rows: Indices) -> Blame:
+    def blame(self, rows: Indices) -> Blame:
+        """The same cells, with their weights."""
         return narrowed(self.model.blame(rows, self.threshold), self.flags[rows])
 
     @single_threaded_blas()

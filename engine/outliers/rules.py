@@ -79,6 +79,12 @@ class RuleModel(Model):
     def rule_at(self, place: int) -> ColumnRule | None:
         return next((rule for rule in self.rules if rule.place == place), None)
 
+    def strangest_row(self, rule: ColumnRule) -> int:
+        """In a small table, the row whose fences say most about this column."""
+        if rule.without_each is None:
+            return 0
+        return int(rule.without_each.score(self.inputs.table.values[:, rule.place]).argmax())
+
     def blame(self, rows: Indices, threshold: float) -> Blame:
         known = ~np.isnan(self.inputs.table.values[rows])
         known &= np.isin(np.arange(known.shape[1]), [rule.place for rule in self.rules])
@@ -100,13 +106,14 @@ class RuleModel(Model):
         return msg("{cells}.", cells=listed(parts))
 
     def steps(self, row: int) -> list[Step]:
-        return [step for rule in self.rules for step in self._column_steps(rule)]
+        return [step for rule in self.rules for step in self._column_steps(rule, row)]
 
-    def _column_steps(self, rule: ColumnRule) -> list[Step]:
-        name = self.inputs.table.names[rule.place]
-        low, high, spread = (float(part[0]) for part in rule.whole)
-        fences = self.fences(rule, rule.whole, self.threshold)[:, 0]
-        shown = {"column": name, "low": low, "high": high, "spread": spread, "fences": fences}
+    def _column_steps(self, rule: ColumnRule, row: int) -> list[Step]:
+        name, yardstick = self.inputs.table.names[rule.place], rule.yardstick(np.array([row]))
+        low, high, spread = (float(part[0]) for part in yardstick)
+        fences = self.fences(rule, yardstick, self.threshold)[:, 0]
+        shown = {"column": name, "low": low, "high": high, "spread": spread}
+        shown |= {"fences": fences, "cutoff": rule.cutoff}
         start, end = number(low, 4), number(high, 4)
         captions = {
             "centre": msg("“{name}” is measured from {centre}.", name=name, centre=start)
@@ -121,6 +128,11 @@ class RuleModel(Model):
                 high=number(fences[1], 4),
             ),
         }
+        if rule.without_each is not None:
+            for stage in ("centre", "spread"):
+                captions[stage] = msg(
+                    "Without row {row:,}, {fact}", row=row + 1, fact=captions[stage]
+                )
         return [Step(stage, caption, shown) for stage, caption in captions.items()]
 
 

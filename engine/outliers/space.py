@@ -158,9 +158,9 @@ class RowModel(Model):
         return msg("The combination counts most: {cells}", cells=cells)
 
     def described(self, row: int, places: Indices) -> Message:
-        return msg("{cells}.", cells=listed([self._cell(row, int(place)) for place in places]))
+        return msg("{cells}.", cells=listed([self.cell_words(row, int(place)) for place in places]))
 
-    def _cell(self, row: int, place: int) -> Message:
+    def cell_words(self, row: int, place: int) -> Message:
         table, shape = self.inputs.table, self.space.shapes[place]
         name, value, labels = table.names[place], table.values[row, place], table.categories[place]
         if isinstance(shape, NumberShape):

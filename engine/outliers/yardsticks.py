@@ -16,8 +16,8 @@ from engine.outliers.parameters import IqrParameters, RobustZScoreParameters, ZS
 
 Rule = ZScoreParameters | IqrParameters
 
-_MEDIAN_DEVIATION_TO_SIGMA = 1.4826
-_MEAN_DEVIATION_TO_SIGMA = 1.2533
+MEDIAN_DEVIATION_TO_SIGMA = 1.4826
+MEAN_DEVIATION_TO_SIGMA = 1.2533
 _SIMULATED_VALUES = 100_000
 ROUNDING = 1e-12  # a smaller share of a value is the arithmetic's error, not a spread
 
@@ -52,7 +52,7 @@ def measure(samples: Floats, rule: Rule) -> Yardstick:
         low = high = _median(samples)
         spread = np.zeros(len(samples))
         if rule.deviation == "median":
-            spread = _MEDIAN_DEVIATION_TO_SIGMA * _median(np.abs(samples - low[:, None]))
+            spread = MEDIAN_DEVIATION_TO_SIGMA * _median(np.abs(samples - low[:, None]))
         if not spread.all():  # also when most values are equal, which makes the median distance 0
             spread = np.where(spread > 0, spread, _mean_deviation(samples, low))
     else:
@@ -67,7 +67,7 @@ def _median(samples: Floats) -> Floats:
 
 def _mean_deviation(samples: Floats, median: Floats) -> Floats:
     deviation: Floats = np.abs(samples - median[:, None]).mean(axis=1)
-    return _MEAN_DEVIATION_TO_SIGMA * deviation
+    return MEAN_DEVIATION_TO_SIGMA * deviation
 
 
 def _normal_quantiles(rule: IqrParameters) -> Floats:

@@ -2,6 +2,9 @@
 
 import numpy as np
 import polars as pl
+from hypothesis import strategies as st
+
+from engine.outliers import METHODS
 
 COLUMN_RULES = ["z_score", "robust_z_score", "iqr"]
 ROW_METHODS = ["automatic", "kernel_density", "mahalanobis", "gaussian_mixture", "isolation_forest"]
@@ -58,3 +61,12 @@ CLEAN = {
     "duplicates": lambda random, rows: np.repeat(random.normal(size=(rows // 4, 3)), 4, axis=0),
     "gaps": _with_gaps,
 }
+
+CELLS = st.sampled_from([0, 0, 1, 2, -1, 0.1, 7.5, 1e-300, 1e15, 1e308, np.nan, np.inf, -np.inf])
+TABLES = st.integers(1, 4).flatmap(
+    lambda width: st.lists(st.tuples(*[CELLS] * width), min_size=1, max_size=30)
+)
+VARIANTS = [(method, {}) for method in METHODS] + [
+    ("mahalanobis", {"robust": True}),
+    ("kernel_density", {"projection": "pca"}),
+]

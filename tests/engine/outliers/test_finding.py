@@ -9,7 +9,15 @@ from hypothesis import strategies as st
 from engine.core.errors import Cancelled, StepglassError
 from engine.core.progress import Progress
 from engine.outliers import METHODS, find_outliers
-from tests.engine.outliers.outlier_tables import CLEAN, ROW_METHODS, normal, people, table
+from tests.engine.outliers.outlier_tables import (
+    CLEAN,
+    ROW_METHODS,
+    TABLES,
+    VARIANTS,
+    normal,
+    people,
+    table,
+)
 from tests.samples import seeded
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -126,16 +134,6 @@ def test_cancel(method):
 def test_mistakes_are_explained(frame, arguments, words):
     with pytest.raises(StepglassError, match=words):
         find_outliers(frame, **arguments)
-
-
-CELLS = st.sampled_from([0, 0, 1, 2, -1, 0.1, 7.5, 1e-300, 1e15, 1e308, np.nan, np.inf, -np.inf])
-TABLES = st.integers(1, 4).flatmap(
-    lambda width: st.lists(st.tuples(*[CELLS] * width), min_size=1, max_size=30)
-)
-VARIANTS = [(method, {}) for method in METHODS] + [
-    ("mahalanobis", {"robust": True}),
-    ("kernel_density", {"projection": "pca"}),
-]
 
 
 @seeded(60)
