@@ -34,6 +34,9 @@ def tables(rows):
         day=pl.Series(random.integers(10_000, 20_000, rows)).cast(pl.Date),
     )
     yield "numbers, words and dates", mixed, "", {}
+    money = pl.Series([f"${amount:,.2f}" for amount in random.normal(5000, 2000, 100_000)])
+    amounts = {f"x{n}": money.gather(random.integers(0, len(money), rows)) for n in range(20)}
+    yield "currency signs and thousands, which polars leaves as text", pl.DataFrame(amounts), "", {}
     yield "decimals, with a stray word at the end", decimals, "1," * 19 + "oops\n", {}
 
 

@@ -6,7 +6,7 @@ import polars as pl
 
 from engine.tables.dates import looks_like_date, read_dates, standard_dates
 from engine.tables.gaps import is_gap, markers_among_values, markers_among_words
-from engine.tables.grid import Declared, Plain
+from engine.tables.grid import Declared
 from engine.tables.numbers import Numbers, are_codes, looks_like_number, read_numbers
 from engine.tables.parameters import ReadParameters, listed
 
@@ -21,26 +21,6 @@ class Column:
     dates: dict[str, pl.Series] = field(default_factory=dict)  # in each order
     is_code: bool = False
     is_mixed: bool = False  # mostly numbers, but with too many words to call them strays
-
-
-def plain_kind(first_cells: pl.Series, given: ReadParameters) -> Plain | None:
-    """Whether polars may parse the rest of this column, judging by its start."""
-    known = first_cells.drop_nulls()
-    with_point = known.str.replace(",", ".", literal=True)
-    others = known.filter(with_point.cast(pl.Float64, strict=False).is_null())
-    gap = others[0] if len(others) else None
-    if gap is not None:
-        if not (given.usual_gaps and is_gap(gap)) or (others != gap).any():
-            return None
-        known = known.filter(known != gap)
-    if known.is_empty():
-        return None
-    if not known.cast(pl.Int64, strict=False).has_nulls():
-        return None if are_codes(known) else Plain(pl.Int64, gap)
-    mark = given.decimal or read_numbers(known, stored_with_point=False).proven_mark()
-    if mark is None or known.str.contains("," if mark == "point" else ".", literal=True).any():
-        return None
-    return Plain(pl.Float64, gap, decimal_comma=mark == "comma")
 
 
 def judge_column(

@@ -2,13 +2,11 @@
 
 import csv
 import io
-import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise, zip_longest
-from typing import cast
 
 import polars as pl
 
@@ -18,9 +16,9 @@ from engine.core.progress import Progress
 from engine.core.threads import run_pieces
 from engine.tables.dialect import judge_dialect
 from engine.tables.findings import Findings
-from engine.tables.grid import ROWS_TO_JUDGE, Dialect, Grid, Plain, check_size, frame_of_rows
-from engine.tables.numbers import MOST_DIGITS
+from engine.tables.grid import ROWS_TO_JUDGE, Dialect, Grid, check_size, frame_of_rows
 from engine.tables.parameters import ReadParameters
+from engine.tables.plain import Plain, may_hold_codes, numbers_if_all, ordinary
 from engine.tables.stored import StoredText
 
 END_BYTES = 2**15
@@ -73,28 +71,27 @@ class TextGrid(Grid):
         dialect = self.dialect
         if dialect.escape or dialect.separator in ("", " ") or not dialect.separator.isascii():
             return None
-        if any(each.dtype is pl.Int64 for each in plain.values()) and self._may_hold_codes(text):
-            plain = {place: each for place, each in plain.items() if each.dtype is pl.Float64}
-        # With decimal commas polars still takes a point for one, and 1.234 for a fraction.
-        unsafe = any(each.decimal_comma for each in plain.values()) and (
-            b"." in text
-            or any(each.dtype is pl.Float64 and not each.decimal_comma for each in plain.values())
-        )
-        piece = None if unsafe else self._parsed(text, plain)
-        if not plain or (piece is not None and all(_ordinary(piece[str(at)]) for at in plain)):
+        direct = self._safe_for_polars(text, plain)
+        piece = self._parsed(text, direct)
+        if direct and (piece is None or not all(ordinary(piece[str(at)]) for at in direct)):
+            # One stray word must not slow down the other columns.
+            piece, direct = self._parsed(text, {}), {}
+        if piece is None or len(direct) == len(plain):
             return piece
-        # One stray word must not slow down the other columns.
-        piece = self._parsed(text, {})
-        if piece is None:
-            return None
-        return piece.with_columns(_numbers_if_all(piece[str(at)], plain[at]) for at in plain)
+        return pl.DataFrame(
+            numbers_if_all(cells, plain[at]) if at in plain and at not in direct else cells
+            for at, cells in enumerate(piece)
+        )
 
-    def _may_hold_codes(self, text: bytes) -> bool:
-        """As a number, 007 would lose its zeros without a trace."""
-        mark = re.escape(self.dialect.separator)
-        lines = pl.Series([text]).cast(pl.String)
-        pattern = rf'[{mark}\n" ]0[0-9]+[{mark}\r\n"]'
-        return bool(re.match(rb"0\d", text)) or bool(lines.str.contains(pattern).item())
+    def _safe_for_polars(self, text: bytes, plain: Mapping[int, Plain]) -> dict[int, Plain]:
+        bare = {at: each for at, each in plain.items() if not each.style}
+        marks = {each.decimal for each in bare.values()}
+        if None in marks and may_hold_codes(text, self.dialect.separator):
+            bare = {at: each for at, each in bare.items() if each.decimal}
+        # With decimal commas polars still takes a point for one, and 1.234 for a fraction.
+        if "comma" in marks and ("point" in marks or b"." in text):
+            return {at: each for at, each in bare.items() if not each.decimal_comma}
+        return bare
 
     def _parsed(self, text: bytes, plain: Mapping[int, Plain]) -> pl.DataFrame | None:
         places = range(self.head.width)
@@ -142,22 +139,6 @@ def text_grid(
         head_bytes=head_bytes,
         short_rows=tuple(at for at, row in enumerate(rows, 1) if 0 < len(row) < usual),
     )
-
-
-def _numbers_if_all(cells: pl.Series, plain: Plain) -> pl.Series:
-    known = cells.replace(plain.gap, None) if plain.gap else cells
-    if plain.decimal_comma:
-        if known.str.contains(".", literal=True).any():
-            return cells
-        known = known.str.replace(",", ".", literal=True)
-    numbers = known.cast(plain.dtype, strict=False)
-    return numbers if numbers.null_count() == known.null_count() and _ordinary(numbers) else cells
-
-
-def _ordinary(numbers: pl.Series) -> bool:
-    if numbers.dtype.is_float():
-        return math.isfinite(numbers.sum())
-    return bool(cast(int, numbers.max() or 0) < 10**MOST_DIGITS)
 
 
 def _row_end(text: bytes | StoredText, start: int, wanted: int, dialect: Dialect) -> int:

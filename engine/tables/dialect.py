@@ -3,10 +3,13 @@
 import re
 from pathlib import PurePath
 
+import polars as pl
+
 from engine.core.errors import StepglassError
 from engine.core.messages import msg
 from engine.tables.dates import looks_like_date
 from engine.tables.findings import Findings
+from engine.tables.numbers import looks_like_number, read_numbers
 from engine.tables.parameters import ReadParameters
 
 _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " ", "none": ""}
@@ -14,7 +17,6 @@ _QUOTES = {"double": '"', "single": "'", "none": ""}
 _SAMPLE_LETTERS = 4_000
 _LONGEST_SAMPLE = 30_000
 _FEWEST_LINES = 40
-_ONE_NUMBER = re.compile(r"[-+]?(\d{1,3}([., ]\d{3})+|\d+)([.,]\d+)?")
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\r?\n')
 
 
@@ -27,6 +29,9 @@ def judge_dialect(
     hint = _EXCEL_HINT.match(text)
     given = _given_separator(parameters.separator) if parameters.separator else hint and hint[1]
     sample = _sample(text)
+    is_pasted = not PurePath(name).suffix
+    if given is None and is_pasted and _is_tabbed(sample):
+        given = "\t"
     found = Detector().detect(sample, _candidates(sample, name) if given is None else [given])
     if found is None and given is None:
         raise StepglassError(
@@ -35,7 +40,9 @@ def judge_dialect(
                 name=name,
             )
         )
-    separator = _unless_one_column(found.delimiter, sample, findings) if given is None else given
+    separator = given
+    if separator is None:
+        separator = _unless_one_column(found.delimiter, sample, is_pasted, findings)
     quote = str(found.quotechar or "") if found else '"'
     if parameters.quote:
         quote = _QUOTES[parameters.quote]
@@ -56,13 +63,23 @@ def _candidates(sample: str, name: str) -> list[str]:
     return [",", ";", "\t", "|"] + [" "] * (2 * beside_numbers >= len(lines) and not named)
 
 
-def _unless_one_column(separator: str, sample: str, findings: Findings) -> str:
-    """Under a single name, 1,5 or 3 Apr 2020 is likelier one value than several."""
-    first, *rest = [line.strip() for line in sample.splitlines() if line.strip()] or [""]
-    split = [line for line in rest if separator in line]
-    if separator not in (",", " ") or separator in first or not split:
+def _is_tabbed(sample: str) -> bool:
+    """Spreadsheets and browsers copy cells with tabs between them, whatever commas they hold."""
+    lines = [line for line in sample.splitlines() if line.strip()]
+    return 2 * sum(bool(re.search("(?<![,;])\t", line)) for line in lines) > len(lines)
+
+
+def _unless_one_column(separator: str, sample: str, is_pasted: bool, findings: Findings) -> str:
+    """Under a single name, or pasted, 1,5 or 3 Apr 2020 is likelier one value than several."""
+    lines = [line.strip() for line in sample.splitlines() if line.strip()]
+    split = [line for line in lines if separator in line]
+    if separator not in (",", " ") or not split:
         return separator
-    if not all(_ONE_NUMBER.fullmatch(line) or looks_like_date(line) for line in split):
+    has_one_name = separator not in lines[0]
+    if is_pasted and separator == " " and not has_one_name and not re.search(r"\d", lines[0]):
+        split = split[1:] or split  # a name of several words
+    is_prose = is_pasted and has_one_name and _are_phrases(split, separator)
+    if not is_prose and not ((has_one_name or is_pasted) and _are_values(split)):
         return separator
     findings.ask(
         "separator",
@@ -70,6 +87,20 @@ def _unless_one_column(separator: str, sample: str, findings: Findings) -> str:
         {"none": split[0], _word_for(separator): " | ".join(split[0].split(separator))},
     )
     return ""
+
+
+def _are_values(lines: list[str]) -> bool:
+    dates = {line for line in lines if looks_like_date(line) and re.search(r"[^\d .]", line)}
+    others = pl.Series([line for line in lines if line not in dates], dtype=pl.String)
+    return bool(read_numbers(others, stored_with_point=False).readable().all())
+
+
+def _are_phrases(lines: list[str], separator: str) -> bool:
+    """Like "Smith, John" or "Room 12", and unlike the names and rows under a title."""
+    if separator == ",":
+        return not any(re.search(r",(?! [^\W\d])", line) for line in lines)
+    numbers = [sum(map(looks_like_number, line.split())) for line in lines]
+    return numbers[0] == max(numbers) == 1
 
 
 def _word_for(separator: str) -> str:

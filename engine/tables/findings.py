@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from engine.core.messages import Message, msg, msg
+from engine.core.messages import Message, msg
 
 BLANK, TOTAL = msg("blank"), msg("a total")  # reasons for setting a row aside
 

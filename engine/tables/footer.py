@@ -7,7 +7,7 @@ import polars as pl
 
 from engine.core.messages import Message, msg
 from engine.tables.findings import BLANK, TOTAL
-from engine.tables.shapes import Kind, Shapes
+from engine.tables.shapes import Kind, Shapes, kind_of
 
 _TOTAL_LABEL = re.compile(
     r"((grand|overall|sub)[ -]?)?(totals?|totale|totaal|totaux|sum|summe|suma|somme|gesamt\w*"
@@ -91,8 +91,10 @@ def _is_note(shapes: Shapes, at: int, data_end: int) -> bool:
 
 
 def _reads_like_note(cell: str) -> bool:
+    if cell == "```":  # closes a table copied from Markdown
+        return True
     is_sentence = len(cell.split()) >= _WORDS_OF_A_SENTENCE or bool(_NOTE.search(cell))
-    return is_sentence and any(map(str.isalpha, cell))
+    return is_sentence and any(map(str.isalpha, cell)) and kind_of(cell) is Kind.WORDS
 
 
 def _is_total(shapes: Shapes, at: int) -> bool:

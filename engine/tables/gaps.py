@@ -10,6 +10,7 @@ _AMONG_VALUES = (
     r"(?i:#?n[./]?a\.?|<na>|nan|nat|null|nil|none|missing|unknown|\\n|n[./]d\.?|k\. ?a\."
     r"|н[./]?д\.?|нет данных|#н/д|[-–—−?.*_…]+)"
 )
+ERROR = r"#[A-Z/0]{3,8}[!?]|#NV|#N/A|Err:\d+"  # what a spreadsheet shows for a failed formula
 _GAP = re.compile(_AMONG_VALUES)
 
 

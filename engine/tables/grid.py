@@ -10,21 +10,13 @@ import polars as pl
 from engine.core.errors import StepglassError
 from engine.core.messages import msg
 from engine.core.progress import Progress
+from engine.tables.plain import Plain
 
 MOST_COLUMNS = 5_000
 MOST_CELLS = 200_000_000
 ROWS_TO_JUDGE = 300
 
 Declared = Literal["number", "text", "date"]
-
-
-@dataclass(frozen=True)
-class Plain:
-    """A column whose first cells polars can parse by itself, which is several times faster."""
-
-    dtype: type[pl.Int64] | type[pl.Float64]
-    gap: str | None
-    decimal_comma: bool = False
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from engine.core.messages import Message, msg
 from engine.tables.dates import looks_like_date
 from engine.tables.findings import Findings, some
 from engine.tables.grid import ROWS_TO_JUDGE, Declared, Grid, trimmed_rows
+from engine.tables.groups import joined_names
 from engine.tables.parameters import ReadParameters
 from engine.tables.shapes import Kind, Shapes
 
@@ -42,33 +43,50 @@ def find_header(grid: Grid, given: ReadParameters, findings: Findings) -> Header
         )
     shapes = Shapes(trimmed_rows(grid.head.slice(skipped, ROWS_TO_JUDGE)))
     top = 0 if given.header_row else _top(shapes)
-    if given.header_row is None:
-        if given.first_row and top + 1 >= given.first_row:
-            top, named = given.first_row - 1, False
-        else:
-            named = _is_header(shapes, top, findings)
+    joined: tuple[str, ...] = ()
+    if given.header_row != 0:
+        top, joined = _two_rows(shapes, top, skipped, given)
+    if joined or given.header_row is not None:
+        named = given.header_row != 0
+    elif given.first_row and top + 1 >= given.first_row:
+        top, named = given.first_row - 1, False
     else:
-        named = given.header_row > 0
+        named = _is_header(shapes, top, findings)
     row = skipped + top + 1  # of the names, or else of the first data
-    declared, under = _under_names(shapes, top) if named else ((), [])
-    first_row = given.first_row or row + named + len(under)
+    rows = tuple(range(row, row + named + bool(joined)))
+    declared, under = _under_names(shapes, top + bool(joined)) if named else ((), [])
+    first_row = given.first_row or row + len(rows) + len(under)
     if named and first_row <= row:
         raise StepglassError(msg("The first row of data must come after the row of names."))
     findings.put_aside(1, (row if named else first_row) - 1, msg("above the table"))
     if named and given.first_row:
-        findings.put_aside(row + 1, first_row - 1, msg("between the names and the data"))
+        findings.put_aside(row + len(rows), first_row - 1, msg("between the names and the data"))
     else:
-        for at, reason in enumerate(under, row + 1):
+        for at, reason in enumerate(under, row + len(rows)):
             findings.put_aside(at, at, reason)
-    if named:
+    if joined:
+        both = msg("Rows {row:,} and {next:,} together name the columns.", row=row, next=row + 1)
+        findings.assume("header_row", row, both)
+    elif named:
         findings.assume("header_row", row, msg("Row {row:,} names the columns.", row=row))
     else:
         findings.assume("header_row", 0, msg("No row names the columns."))
     findings.assume("first_row", first_row, msg("The data begin in row {row:,}.", row=first_row))
-    names = tuple(shapes.rows[top]) if named else ()
-    if names and row in grid.short_rows and _lacks_only_the_corner(shapes, top):
+    names = joined or (tuple(shapes.rows[top]) if named else ())
+    if names and not joined and row in grid.short_rows and _lacks_only_the_corner(shapes, top):
         names = ("", *names[:-1])
-    return Header(names, first_row, declared, (row,) * named)
+    return Header(names, first_row, declared, rows)
+
+
+def _two_rows(
+    shapes: Shapes, top: int, skipped: int, given: ReadParameters
+) -> tuple[int, tuple[str, ...]]:
+    """The first row of names, and the joined names if there are two, of which `top` is one."""
+    for upper in (top - 1, top):
+        has_room = given.first_row is None or skipped + upper + 2 < given.first_row
+        if has_room and (names := joined_names(shapes, upper)):
+            return upper, names
+    return top, ()
 
 
 def _lacks_only_the_corner(shapes: Shapes, top: int) -> bool:

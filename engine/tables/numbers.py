@@ -15,6 +15,7 @@ _UNIT = (
 )
 _SPACES = "[ \u00a0\u202f\u2009'’]"
 _FULL_WIDTH = "０１２３４５６７８９．，－"  # noqa: RUF001
+_INVISIBLE = "\u200b\u200e\u200f\u202a\u202c\u2060\ufeff"  # web pages put them around numbers
 _SIGN = "[-+−–]?"
 ANY_NUMBER = re.compile(
     rf"\(?{_SIGN}(?:{_UNIT}\s?)?{_SIGN}[.,]?\d(?:[\d.,{_FULL_WIDTH}]|{_SPACES})*(?:[eE][-+]?\d+)?-?"
@@ -63,7 +64,7 @@ class Numbers:
 
 
 def looks_like_number(text: str) -> bool:
-    return bool(ANY_NUMBER.fullmatch(text))
+    return bool(ANY_NUMBER.fullmatch(text.strip(_INVISIBLE)))
 
 
 def read_numbers(cells: pl.Series, stored_with_point: bool) -> Numbers:
@@ -94,12 +95,14 @@ def _with_comma(cells: pl.Series, plain: pl.Series) -> pl.Series:
     has_point = cells.str.contains(".", literal=True).fill_null(False)
     if not has_point.any():
         return plain
-    return (plain * 1000).round().zip_with(reads_either_way(cells), plain.set(has_point, None))
+    thousands = pl.when(reads_either_way(cells)).then((pl.lit(plain) * 1000).round())
+    return pl.select(thousands.when(~has_point).then(plain)).to_series()
 
 
 def _bare(cells: pl.Series) -> pl.Series:
     """Without units, and with one kind of digit, space and minus sign."""
     usual = {**dict(zip(_FULL_WIDTH, "0123456789.,-", strict=True)), "−": "-", "–": "-"}
+    usual |= dict.fromkeys(_INVISIBLE, "")
     bare = cells.str.replace_many(usual | dict.fromkeys(_SPACES[1:-1], " "))
     # Only at the ends: 5%10 is not 510.
     bare = bare.str.replace(rf"^([-+(]?){_UNIT} ?", "$1").str.replace(rf" ?{_UNIT}(\)?)$", "$1")

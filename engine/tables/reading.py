@@ -11,15 +11,16 @@ from engine.core.progress import Progress
 from engine.core.sources import Source, as_source
 from engine.core.threads import run_pieces
 from engine.tables.body import Body, cut_body
-from engine.tables.columns import Column, judge_column, plain_kind
+from engine.tables.columns import Column, judge_column
 from engine.tables.delimited import TextGrid
 from engine.tables.findings import TOTAL, Findings
 from engine.tables.footer import ends_in_sums
 from engine.tables.formats import no_cells, open_grid
-from engine.tables.grid import Declared, Grid, Plain
+from engine.tables.grid import Declared, Grid
 from engine.tables.header import Header, find_header
 from engine.tables.names import column_names, require_columns
 from engine.tables.parameters import ReadParameters, listed
+from engine.tables.plain import Plain, plain_kind
 from engine.tables.table import Table
 from engine.tables.values import settle_values
 
@@ -40,6 +41,7 @@ def read_table(
         raise no_cells(source.name)
     header = find_header(grid, given, opening)
     plain = _plain_columns(grid, header, given)
+    separator = grid.dialect.separator if grid.dialect else ""
     while True:
         findings = deepcopy(opening)
         tidy = grid.names is not None
@@ -48,15 +50,18 @@ def read_table(
         if not names:
             raise no_cells(source.name)
         columns = _judged(body, names, header, grid, given, progress)
-        # A column that turns out to be text is read again, so that no cell is respelled.
-        numbers = {
-            at: each for at, each in plain.items() if at in names and columns[names[at]].numbers
+        frame, strays, spellings = settle_values(body, names, columns, given, separator, findings)
+        # A column that turns out to be text, or to have the other decimal mark, is read again.
+        confirmed = {
+            at: each
+            for at, each in plain.items()
+            if at in names
+            and columns[names[at]].numbers
+            and each.decimal in (None, spellings[names[at]].decimal)
         }
-        if numbers == plain:
+        if confirmed == plain:
             break
-        plain = numbers
-    separator = grid.dialect.separator if grid.dialect else ""
-    frame, strays, spellings = settle_values(body, names, columns, given, separator, findings)
+        plain = confirmed
     _report_short_rows(grid, body, findings)
     rows = body.rows
     if given.last_row is None and not tidy and ends_in_sums(frame):
@@ -84,7 +89,9 @@ def _plain_columns(grid: Grid, header: Header, given: ReadParameters) -> dict[in
     if not isinstance(grid, TextGrid) or grid.head_bytes == len(grid.text):
         return {}
     start = grid.head[header.first_row - 1 : given.last_row]
-    kinds = {place: plain_kind(cells, given) for place, cells in enumerate(start)}
+    kinds = {
+        place: plain_kind(cells, given, grid.dialect.separator) for place, cells in enumerate(start)
+    }
     return {place: kind for place, kind in kinds.items() if kind}
 
 

@@ -5,22 +5,22 @@ from collections import Counter
 from enum import IntEnum, auto
 
 from engine.tables.dates import looks_like_date
-from engine.tables.gaps import is_gap
+from engine.tables.gaps import ERROR, is_gap
 from engine.tables.numbers import looks_like_number
 
-_CLOCK = re.compile(r"\d{1,2}:\d\d(:\d\d)?")
+_CLOCK_OR_ERROR = re.compile(rf"\d{{1,2}}:\d\d(:\d\d)?|{ERROR}")
 
 
 class Kind(IntEnum):
     GAP = auto()
-    VALUE = auto()  # a number, a date or a time
+    VALUE = auto()  # a number, a date, a time, or a formula that failed to give one
     WORDS = auto()
 
 
 def kind_of(text: str) -> Kind:
     if text.replace(".", "", 1).isdecimal():  # most cells, and quickly known
         return Kind.VALUE
-    if looks_like_number(text) or looks_like_date(text) or _CLOCK.fullmatch(text):
+    if looks_like_number(text) or looks_like_date(text) or _CLOCK_OR_ERROR.fullmatch(text):
         return Kind.VALUE
     return Kind.GAP if is_gap(text) else Kind.WORDS
 

@@ -35,7 +35,7 @@ def settle_marks(
     if given is None and len(in_file) == 1:
         marks |= dict.fromkeys(doubts, min(in_file))
     elif given is None and doubts:
-        marks |= {name: _likelier_mark(columns[name], separator) for name in doubts}
+        marks |= {name: likelier_mark(columns[name], separator) for name in doubts}
         _ask_for_mark(columns, doubts, marks, separator, findings)
     for mark in ("point", "comma"):
         names = [
@@ -50,7 +50,7 @@ def settle_marks(
     return dict.fromkeys(columns, usual) | shown
 
 
-def _likelier_mark(numbers: Numbers, separator: str) -> str:
+def likelier_mark(numbers: Numbers, separator: str) -> str:
     """Semicolons go with decimal commas; counts under 1000 beside 1.613 suggest thousands."""
     if separator != ";":
         return "point"

@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from collections import defaultdict
 from xml.etree.ElementTree import ParseError
 
 import fastexcel
@@ -9,10 +10,12 @@ import polars as pl
 
 from engine.core.errors import StepglassError
 from engine.core.messages import msg
-from engine.tables.error_cells import error_cells
 from engine.tables.findings import Findings, some
 from engine.tables.grid import Grid, check_size
 from engine.tables.numbers import reads_either_way
+from engine.tables.ods_errors import ods_errors
+from engine.tables.xls_errors import xls_errors
+from engine.tables.xlsx_parts import number_formats, sheet_xml, xlsx_errors
 
 _MOST_UNPACKED_BYTES = 2**30
 _LINES_OF_A_COVER = 10
@@ -33,10 +36,8 @@ def workbook_grid(content: bytes, name: str, wanted: str | int | None, findings:
         columns = [_exact(*pair) for pair in zip(texts, numbers, strict=True)]
         typed_as_text = _typed_as_text(book, sheet.name, columns)
         left = sheet.available_columns()[0].absolute_index if columns else 0
-        for place, found in error_cells(content, sheet.name).items():
-            if 0 <= place - left < len(columns):
-                inside = {row: text for row, text in found.items() if row < sheet.height}
-                columns[place - left].scatter(list(inside), list(inside.values()))
+        errors, formats = _left_out(content, sheet, sheets.index(sheet.name), left)
+        _put_errors(columns, errors, left)
     except (fastexcel.FastExcelError, zipfile.BadZipFile, ParseError) as error:
         raise StepglassError(
             msg(
@@ -51,7 +52,34 @@ def workbook_grid(content: bytes, name: str, wanted: str | int | None, findings:
         msg("Sheet “{name}” of {sheets}.", name=sheet.name, sheets=some(list(sheets), 20)),
     )
     cells = pl.DataFrame(column.alias(str(place)) for place, column in enumerate(columns))
-    return Grid(head=cells, sheets=sheets, sheet=sheet.name, typed_as_text=typed_as_text)
+    return Grid(
+        head=cells,
+        sheets=sheets,
+        sheet=sheet.name,
+        typed_as_text=typed_as_text,
+        number_formats={place - left: code for place, code in formats.items()},
+    )
+
+
+def _left_out(
+    content: bytes, sheet: fastexcel.ExcelSheet, number: int, left: int
+) -> tuple[dict[tuple[int, int], str], dict[int, str]]:
+    """The sheet's error cells and number formats, which fastexcel does not give."""
+    if not content.startswith(b"PK"):
+        return xls_errors(content, number), {}
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        if cells := sheet_xml(archive, sheet.name):
+            return xlsx_errors(cells), number_formats(archive, cells)
+        return ods_errors(archive, sheet.name, sheet.height, left + sheet.width), {}
+
+
+def _put_errors(columns: list[pl.Series], errors: dict[tuple[int, int], str], left: int) -> None:
+    by_place: dict[int, dict[int, str]] = defaultdict(dict)
+    for (row, place), text in errors.items():
+        if 0 <= place - left < len(columns) and row < len(columns[0]):
+            by_place[place - left][row] = text
+    for place, found in by_place.items():
+        columns[place].scatter(list(found), list(found.values()))
 
 
 def _check_unpacked_size(content: bytes, name: str) -> None:

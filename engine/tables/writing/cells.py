@@ -7,9 +7,9 @@ import polars as pl
 from numpy.typing import NDArray
 
 from engine.tables.edited import Change, Edited
+from engine.tables.number_style import number_style
 from engine.tables.table import Table
 from engine.tables.writing.date_style import spell_dates
-from engine.tables.writing.number_style import number_style
 
 
 def change_kinds(edited: Edited, name: str) -> NDArray[np.uint8]:

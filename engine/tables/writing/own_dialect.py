@@ -16,10 +16,10 @@ from engine.tables.decoding import MARKED_ENCODINGS
 from engine.tables.delimited import TextGrid
 from engine.tables.edited import Change, Edited
 from engine.tables.grid import Dialect
+from engine.tables.number_style import number_style
 from engine.tables.writing.cells import like_column
 from engine.tables.writing.formulas import without_formulas
 from engine.tables.writing.notes import escaped_formulas, stale_totals
-from engine.tables.writing.number_style import number_style
 from engine.tables.writing.raw_cells import Indices, RawCells, literal
 
 _CELLS_TO_JUDGE_QUOTES = 50
@@ -196,7 +196,7 @@ def _mend(
 def _may_hold_formulas(text: str, dialect: Dialect) -> bool:
     """A quick look, which plain negative numbers pass."""
     mark = literal(dialect.separator)
-    digits = "0-9.,".replace(dialect.separator, "") if dialect.separator in ".," else "0-9.,"
+    digits = "0-9" + ".,".replace(dialect.separator, "")
     signed = rf"[=@]|[-+][{digits}]*[^{digits}{mark}\r\n]"
     quoted = rf"|{dialect.quote}\s*[-+=@]" if dialect.quote else ""
     return bool(

@@ -22,7 +22,9 @@ class RawCells:
     def __init__(self, text: str, dialect: Dialect) -> None:
         """`text` ends with a line end."""
         self.dialect = dialect
-        self.cells = _split(text, dialect)
+        opening = text[:_LETTERS_TO_JUDGE_PADDING].splitlines()[:LINES_TO_JUDGE_PADDING]
+        self.padded = is_padded(opening, dialect)
+        self.cells = _split(text, dialect, self.padded)
         closes = self.cells.str.ends_with("\n")
         if "\r" in text:
             closes |= self.cells.str.ends_with("\r")
@@ -51,13 +53,14 @@ class RawCells:
         return RawCells(self.text(), self.dialect)
 
     def are_quoted(self, at: Indices) -> pl.Series:
-        quote = self.dialect.quote
-        return self.cells.gather(at).str.strip_chars_start(" ").str.starts_with(quote) & bool(quote)
+        cells, quote = self.cells.gather(at), self.dialect.quote
+        cells = cells.str.strip_chars_start(" ") if self.padded else cells
+        return cells.str.starts_with(quote) & bool(quote)
 
     def contents(self, at: Indices) -> pl.Series:
-        cells, quote = self._parts(at)[0], self.dialect.quote
+        cells, quote = self._parts(at)[0].str.strip_chars_start(" "), self.dialect.quote
         if quote:
-            inner = cells.str.replace(rf"(?s)^ *{quote}(.*){quote}", "$1")
+            inner = cells.str.replace(rf"(?s)^{quote}(.*){quote}", "$1")
             inner = inner.str.replace_all(2 * quote, quote, literal=True)
             cells = inner.zip_with(self.are_quoted(at), cells)
         return cells.str.replace_all(r"(?s)\\(.)", "$1") if self.dialect.escape else cells
@@ -68,8 +71,7 @@ class RawCells:
         new = _enclosed(contents, quoted, self.dialect)
         if cells.str.starts_with(" ").any():
             indented = cells.str.extract("^( *)") + new
-            is_safe = self.are_quoted(at) | (new == contents) | (self.dialect.separator == " ")
-            new = indented.zip_with(is_safe, new)
+            new = indented.zip_with((new == contents) | self.padded, new)
         self.cells = self.cells.scatter(at, new + ends)
 
     def _parts(self, at: Indices) -> tuple[pl.Series, pl.Series]:
@@ -81,7 +83,7 @@ class RawCells:
         return parts["cell"], parts["end"]
 
 
-def _split(text: str, dialect: Dialect) -> pl.Series:
+def _split(text: str, dialect: Dialect, padded: bool) -> pl.Series:
     separator, quote, whole = dialect.separator, dialect.quote, pl.Series([text])
     is_simple = separator != " " and not any(
         mark and mark in text for mark in (quote, dialect.escape, _CUT)
@@ -91,8 +93,7 @@ def _split(text: str, dialect: Dialect) -> pl.Series:
         for mark in filter(None, (separator, "\n")):
             text = text.replace(mark, mark + _CUT)
         return pl.Series([text[:-1]]).str.split(_CUT).explode()
-    opening = text[:_LETTERS_TO_JUDGE_PADDING].splitlines()[:LINES_TO_JUDGE_PADDING]
-    return whole.str.extract_all(_cell_pattern(dialect, is_padded(opening, dialect))).explode()
+    return whole.str.extract_all(_cell_pattern(dialect, padded)).explode()
 
 
 def _cell_pattern(dialect: Dialect, padded: bool) -> str:

@@ -4,11 +4,11 @@ from typing import Any
 
 import polars as pl
 
+from engine.tables.number_style import number_style
 from engine.tables.numbers import MOST_DIGITS, read_numbers
 from engine.tables.parameters import listed
 from engine.tables.table import Table
 from engine.tables.writing.cells import mixes_units
-from engine.tables.writing.number_style import number_style
 
 _STORED_NUMBER = r"^-?(?:0|[1-9][0-9]{0,10})(?:\.[0-9]*[1-9])?$"
 _STORED_TRUTHS = {"true": True, "false": False}
@@ -16,10 +16,10 @@ _STORED_TRUTHS = {"true": True, "false": False}
 
 def number_format(table: Table, name: str) -> str | None:
     place = table.places[table.frame.get_column_index(name)]
-    if place in table.grid.number_formats:
-        return table.grid.number_formats[place]
-    is_numeric = table.frame[name].dtype.is_numeric()
-    return number_style(table.spellings[name]).excel_format() if is_numeric else None
+    dtype, code = table.frame[name].dtype, table.grid.number_formats.get(place)
+    if dtype.is_numeric():
+        return code or number_style(table.spellings[name]).excel_format()
+    return code if dtype.is_temporal() and "yy" in (code or "").lower() else None
 
 
 def loose_values(table: Table, name: str | None, texts: pl.Series) -> list[Any]:
@@ -30,7 +30,9 @@ def loose_values(table: Table, name: str | None, texts: pl.Series) -> list[Any]:
         numbers = read_numbers(texts.str.strip_chars(), stored_with_point=not table.grid.dialect)
         values = numbers.preferring(table.spellings[name].decimal)
         values = values.set((values.abs() >= 10**MOST_DIGITS).fill_null(False), None)
-    elif table.sheets and not table.spellings[name].is_code:
+    elif (
+        table.sheets and table.frame[name].dtype == pl.String and not table.spellings[name].is_code
+    ):
         stored = texts.str.contains(_STORED_NUMBER).fill_null(False)
         values = texts.set(~stored, None).cast(pl.Float64)
     else:

@@ -81,12 +81,12 @@ def _write_table(
     codes = {place: number_format(table, n) for n, place in zip(names, table.places, strict=True)}
     for place, column in zip(table.places, edited.frame.head(_ROWS_TO_MEASURE), strict=True):
         sheet.set_column(place, place, _width(column, codes[place]))
-    row = 0
+    row, top = 0, max(table.name_rows, default=0)
     if table.grid.names:
         for place, name in zip(table.places, names, strict=True):
             writer.put_text(sheet, 0, place, name, writer.bold)
         row = 1
-    sheet.freeze_panes(row or max(table.name_rows, default=0), 0)
+    sheet.freeze_panes(row or top, 0)
     body, aside = _body_rows(edited, written, progress), _other_rows(table, cells)
     in_body = np.isin(np.arange(1, cells.height + 1), table.rows.to_numpy())
     dropped = set(table.rows.filter(edited.dropped))
@@ -102,7 +102,7 @@ def _write_table(
                 if text is not None and number in table.name_rows:
                     writer.put_text(sheet, row, place, text, writer.bold)
                 else:
-                    writer.put(sheet, row, place, value, codes.get(place))
+                    writer.put(sheet, row, place, value, codes.get(place) if number > top else None)
         row += 1
 
 

@@ -10,7 +10,7 @@ from engine.tables.edited import Change, Edited
 
 def read(text, **settings):
     content = text if isinstance(text, bytes) else text.encode()
-    return read_table(Source("pasted", content), **settings)
+    return read_table(Source("table.txt", content), **settings)
 
 
 def edit(table, cells=None, dropped=(), kind=Change.EDITED):

@@ -1,10 +1,13 @@
 """Workbooks, Parquet and ARFF."""
 
+import io
+import zipfile
 from datetime import date
 
 import polars as pl
 import pytest
 import xlsxwriter
+import xlwt
 
 from engine.core.errors import StepglassError
 from engine.core.sources import Source
@@ -90,3 +93,46 @@ def test_arff():
     ]
     with pytest.raises(StepglassError, match="Line 11 does not fit the 4 attributes"):
         read_table(Source("test.arff", ARFF.encode() + b"1,2\n"))
+
+
+def test_error_cells_of_xls_are_strays():
+    book, stream = xlwt.Workbook(), io.BytesIO()
+    book.add_sheet("Empty")
+    sheet = book.add_sheet("Data")
+    for row, x in enumerate(["x", *range(20)], 1):
+        sheet.write(row, 1, "name")
+        if row == 5:
+            sheet.row(row).set_cell_error(2, "#DIV/0!")
+        else:
+            sheet.write(row, 2, x)
+    book.save(stream)
+    assert read_table(Source("old.xls", stream.getvalue())).strays.rows() == [
+        ("x", 3, 6, "#DIV/0!")
+    ]
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [
+        'office:value-type="string" office:string-value="" calcext:value-type="error"',
+        'office:value-type="float" office:value="0"',
+    ],
+)
+def test_error_cells_of_ods_are_strays(kind):
+    def row(cell, times=1):
+        cells = f"<table:table-cell/><table:table-cell {cell}</table:table-cell>"
+        return f'<table:table-row table:number-rows-repeated="{times}">{cells}</table:table-row>'
+
+    rows = row('office:value-type="string"><text:p>x</text:p>')
+    rows += row('office:value-type="float" office:value="2">', 9)
+    rows += row(f"{kind}><text:p>#DIV/0!</text:p>")
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text", "calcext")
+    )
+    table, stream = f'<table:table table:name="S">{rows}</table:table>', io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr("content.xml", f"<office:body {spaces}>{table}</office:body>")
+    assert read_table(Source("a.ods", stream.getvalue())).strays.rows() == [("x", 9, 11, "#DIV/0!")]

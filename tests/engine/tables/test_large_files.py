@@ -88,3 +88,22 @@ def test_cancel():
     progress.cancel()
     with pytest.raises(Cancelled):
         read("1,2,w", progress=progress)
+
+
+@pytest.mark.parametrize(
+    ("usual", "value"),
+    [("$1,{n}.50", 1899.5), ("({n},5 €)", -899.5), ("1.{n}", 1899), ("1 {n} руб.", 1899)],  # noqa: RUF001
+)
+@pytest.mark.parametrize(("late", "late_value"), [("7", 7), ("oops", None), ("1.2.3", None)])
+def test_units_and_thousands_throughout(usual, value, late, late_value):
+    lines = [f"{n % 9};{usual.format(n=100 + n % 900)};0,5" for n in range(ROWS)]
+    lines[LATE] = f"1;{late};0,5"
+    table = read_table(Source("large.csv", "\n".join(["n;x;y", *lines]).encode()))
+    found = table.frame["x"]
+    assert (found[799], type(found[799]), found[LATE]) == (value, type(value), late_value)
+    assert table.strays.height == (late_value is None)
+
+
+def test_a_decimal_mark_that_only_the_end_gives_away():
+    table = read("1,1.234.567,w", line="{n},1.234,w")
+    assert table.frame["x"][LATE - 300 : LATE + 1 : 300].to_list() == [1234, 1234567]

@@ -14,9 +14,9 @@ from engine.tables.parameters import ReadParameters
 from tests.samples import seeded
 
 
-def read(text, **settings):
+def read(text, name="table.txt", **settings):
     content = text if isinstance(text, bytes) else text.encode()
-    return read_table(Source("pasted", content), **settings)
+    return read_table(Source(name, content), **settings)
 
 
 def column(cells, **settings):
@@ -254,3 +254,48 @@ def test_every_row_of_any_text_is_read_or_set_aside(text):
 @pytest.mark.parametrize(("last", "rows"), [("Total Recall,9", 3), ("Total sold,3", 2)])
 def test_a_label_that_only_starts_like_a_total_must_add_up(last, rows):
     assert read(f"item,qty\nA,1\nB,2\n{last}\n").frame.height == rows
+
+
+@pytest.mark.parametrize(
+    ("rows", "names"),
+    [
+        (",2019,,2020,\nTown,Q1,Q2,Q1,Q2", "Town|2019 Q1|2019 Q2|2020 Q1|2020 Q2"),
+        ("A title\nTown,In,,Out,\n,a,b,c,d", "Town|In a|In b|Out c|Out d"),
+        (",In,In,Out,Out\nTown,a,b,a,b", "Town|In a|In b|Out a|Out b"),
+        ("Town,In,,Out,\n,2019,2020,2019,2020", "Town|In 2019|In 2020|Out 2019|Out 2020"),
+        ("Town,Age,Size,,\n,,a,b,c", "Town|Age|Size a|Size b|Size c"),
+        ("Report,Monday,,,\nTown,a,b,c,d", "Town|a|b|c|d"),
+        ("Sales of the whole year,,Page: 1,,\nTown,a,b,c,d", "Town|a|b|c|d"),
+        ("Town,a,b,c,d\n,kg,kg,m,m", "Town|a|b|c|d"),
+    ],
+)
+def test_two_rows_of_names(rows, names):
+    table = read(rows + "\nYork,1,2,3,4\nBath,5,6,7,8\nHull,2,4,6,9\n")
+    assert ("|".join(table.frame.columns), table.frame.height) == (names, 3)
+
+
+def test_the_lower_row_of_names_can_be_chosen_alone():
+    text = ",In,,Out,,\nTown,a,b,a,b,Note\nYork,1,2,3,4,x\nBath,5,6,7,8,y\n"
+    assert read(text, header_row=1).frame.columns[-2:] == ["Out b", "Note"]
+    assert read(text, header_row=2).frame.columns[:3] == ["Town", "a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("1\t2\t3\r\n", [(1, 2, 3)]),
+        ("1,5\r\n2,25\r\n", [(1.5,), (2.25,)]),
+        ("Net price\r\n $1,200.00 \r\n $30.00 \r\n", [(1200,), (30,)]),
+        ("Price\r\n $1,200.00 \r\n $30.00 \r\n", [(1200,), (30,)]),
+        ("3 Apr 2020\n4 Apr 2020\n", [(date(2020, 4, 3),), (date(2020, 4, 4),)]),
+        ("a b c\n1 2 3\n4 5 6\n", [(1, 2, 3), (4, 5, 6)]),
+        ("12 %\n13 %\n", [(12,), (13,)]),
+        ("Name\r\nSmith, John\r\nDoe, Jane\r\n", [("Smith, John",), ("Doe, Jane",)]),
+        ("Item\nRoom 1\nRoom 2\nRoom 3\n", [("Room 1",), ("Room 2",), ("Room 3",)]),
+        ("Name, first\tTown, land\nA, b\tC, d\n", [("A, b", "C, d")]),
+        ("a\tb\n\u200e12\t\u200b3\n4\t5\n", [(12, 3), (4, 5)]),
+        ("```\na,b,c\nx,1,2\ny,3,4\n```\n", [("x", 1, 2), ("y", 3, 4)]),
+    ],
+)
+def test_pasted_text(text, rows):
+    assert read(text, "Pasted", encoding="utf-8").frame.rows() == rows

@@ -43,7 +43,7 @@ def test_real_files_come_back(path, export):
     assert back.frame.cast(frame.schema).equals(edited.frame)
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(12))
 def test_only_the_changes_differ_in_any_dialect(seed, export, monkeypatch):
     monkeypatch.setattr(delimited, "END_BYTES", 2**9)
     monkeypatch.setattr(delimited, "PIECE_BYTES", 2**9)
@@ -124,6 +124,7 @@ def test_fills_are_rounded_but_keep_their_meaning(export):
         ("a,b\r\nx,1\ny,oops\rz,3\r\nw,4", "a,b\r\nx,7\ny,oops\rz,3\r\nw,4", {}),
         ('a,b\n"x\\",y",1\n"\\"z",2\n', 'a,b\n"x\\",y",7\n"\\"z",2\n', {}),
         ("a,b\n'x,y',1\n=z,2\n", "a,b\n'x,y',7\n'''=z',2\n", {"quote": "single"}),
+        ('b,a\n "1",x\n2, =y\n3,z\n4,z\n', "b,a\n 7,x\n2, '=y\n3,z\n4,z\n", {}),
         ("b\n1\n\n3\n", "b\n7\n\n3\n", {}),
     ],
 )

@@ -10,6 +10,7 @@ import pytest
 from engine.core.errors import StepglassError
 from engine.tables import read_table
 from engine.tables.edited import Change
+from engine.tables.typed import read_cell
 from engine.tables.writing import change_list, write_table, xlsx
 from tests.engine.tables.editing import edit, read, told
 from tests.samples import DATA
@@ -127,3 +128,18 @@ def test_real_files_keep_their_values(name, suffix, tmp_path):
     notes = write_table(edit(table), tmp_path / f"out{suffix}")
     assert read_table(tmp_path / f"out{suffix}").frame.rows() == table.frame.rows()
     assert ("other sheets" in told(notes)) == (len(table.sheets) > 1)
+
+
+def test_a_workbook_keeps_its_number_formats(tmp_path):
+    book, codes = openpyxl.Workbook(), ["0.00%", '#,##0 "kr"', "dd.mm.yyyy"]
+    book.active.append(["share", "price", "day"])
+    book.active.append([0.125, 1200, date(2020, 4, 3)])
+    for cell, code in zip(book.active[2], codes, strict=True):
+        cell.number_format = code
+    book.save(tmp_path / "in.xlsx")
+    table = read_table(tmp_path / "in.xlsx")
+    edited = edit(table, {("share", 0): read_cell(table, "share", "7%")})
+    assert "Formulas are replaced" in told(write_table(edited, tmp_path / "out.xlsx"))
+    cells = openpyxl.load_workbook(tmp_path / "out.xlsx").active[2]
+    assert [cell.number_format for cell in cells] == codes
+    assert [cell.value for cell in cells] == [0.07, 1200, datetime(2020, 4, 3)]

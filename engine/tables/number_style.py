@@ -1,4 +1,4 @@
-"""Spells numbers the way that a column's own are spelled."""
+"""The way that a column spells its numbers, learnt from some of them."""
 
 import math
 import re
@@ -76,7 +76,7 @@ def number_style(spelling: Spelling) -> NumberStyle:
     decimals = sorted(len(fraction) for _, _, fraction in digits)
     is_fixed = bool(found) and not any("e" in parts["digits"].lower() for parts in found)
     # Where currencies are mixed, any one of them may be the wrong one.
-    with_unit = found if len(spelling.units) == 1 else []
+    with_unit = found if len(spelling.units) <= 1 else []
     return NumberStyle(
         mark,
         _commonest(

@@ -1,0 +1,73 @@
+"""Finds #DIV/0! and its kin in an XLS sheet, which fastexcel hands over as empty cells."""
+
+import struct
+from collections.abc import Iterator, Sequence
+
+_ERRORS = {
+    0x00: "#NULL!",
+    0x07: "#DIV/0!",
+    0x0F: "#VALUE!",
+    0x17: "#REF!",
+    0x1D: "#NAME?",
+    0x24: "#NUM!",
+    0x2A: "#N/A",
+}
+_FORMULA, _END, _SHEET, _TRUTH_OR_ERROR = 0x0006, 0x000A, 0x0085, 0x0205
+_SMALLEST_IN_SECTORS, _SMALL_SECTOR, _ENTRY = 4096, 64, 128
+
+
+def xls_errors(content: bytes, sheet: int) -> dict[tuple[int, int], str]:
+    """By row and column. All three count from 0."""
+    book = _book_stream(content)
+    starts = [_numbers(data[:4])[0] for kind, data in _records(book, 0) if kind == _SHEET]
+    found = {}
+    for kind, data in _records(book, starts[sheet]):
+        if kind == _TRUTH_OR_ERROR and data[7]:
+            found[struct.unpack_from("<HH", data)] = _ERRORS.get(data[6], "#ERROR!")
+        elif kind == _FORMULA and data[6] == 2 and data[12:14] == b"\xff\xff":
+            found[struct.unpack_from("<HH", data)] = _ERRORS.get(data[8], "#ERROR!")
+    return found
+
+
+def _records(book: bytes, at: int) -> Iterator[tuple[int, bytes]]:
+    while at + 4 <= len(book):
+        kind, size = struct.unpack_from("<HH", book, at)
+        if kind == _END:
+            return
+        yield kind, book[at + 4 : at + 4 + size]
+        at += 4 + size
+
+
+def _book_stream(content: bytes) -> bytes:
+    """An XLS file is a small file system, in which tables chain the sectors of each stream."""
+    size = 1 << content[30]
+    body = content[size:]
+    folder, _, _, small_table, _, more, more_count = _numbers(content[48:76])
+    places = list(_numbers(content[76:512]))
+    for _ in range(min(more_count, len(body) // size)):
+        *further, more = _numbers(body[more * size : (more + 1) * size])
+        places += further
+    table = _numbers(b"".join(body[at * size : (at + 1) * size] for at in places))
+    entries = _chain(body, size, table, folder)
+    streams = {
+        entries[at : at + 64].decode("utf-16-le", "ignore").split("\0")[0].lower(): at
+        for at in range(0, len(entries), _ENTRY)
+    }
+    entry = streams["workbook" if "workbook" in streams else "book"]
+    start, length = _numbers(entries[entry + 116 : entry + 124])
+    if length >= _SMALLEST_IN_SECTORS:
+        return _chain(body, size, table, start)
+    small = _chain(body, size, table, _numbers(entries[116:120])[0])
+    return _chain(small, _SMALL_SECTOR, _numbers(_chain(body, size, table, small_table)), start)
+
+
+def _chain(body: bytes, size: int, table: Sequence[int], at: int) -> bytes:
+    sectors: dict[int, bytes] = {}
+    while at < len(table) and at not in sectors:
+        sectors[at] = body[at * size : (at + 1) * size]
+        at = table[at]
+    return b"".join(sectors.values())
+
+
+def _numbers(data: bytes) -> tuple[int, ...]:
+    return struct.unpack_from(f"<{len(data) // 4}I", data)
