@@ -76,10 +76,12 @@ RACES = (
     ("kernel_density", {}, 2000, their_density),
     ("mahalanobis", {}, 20_000, their_distance),
     ("mahalanobis", {}, 100_000, their_distance),
+    ("mahalanobis", {}, 1_000_000, their_distance),
     ("mahalanobis", {"robust": True}, 5000, their_robust_distance),
     ("gaussian_mixture", {}, 20_000, their_mixture),
     ("gaussian_mixture", {}, 100_000, their_mixture),
 )
+QUICK_RIVALS = (their_z, their_iqr, their_distance)
 
 
 def normal_points(rows: int) -> np.ndarray:
@@ -90,8 +92,8 @@ def race(method: str, settings: dict, rows: int, rival: Callable) -> str:
     points = normal_points(rows)
     frame = pl.DataFrame(points)
     found = find_outliers(frame, method, **settings)  # also compiles
-    ours = seconds(lambda: find_outliers(frame, method, **settings).flags, 3)
-    theirs = seconds(lambda: rival(points), 2)
+    ours = seconds(lambda: find_outliers(frame, method, **settings).flags, 5)
+    theirs = seconds(lambda: rival(points), 5 if rival in QUICK_RIVALS else 2)
     name, notes = ", ".join([method, *settings]), " ".join(map(str, found.notes))
     return f"| {name} | {rows:,} | {1000 * ours:,.0f} ms | {theirs / ours:.1f}× | {notes} |"
 

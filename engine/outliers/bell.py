@@ -34,10 +34,10 @@ class Bell:
         white = self.whitening @ (points - self.mean).T
         return np.asarray(np.einsum("ij,ij->j", white, white))
 
-    def filled(self, points: Floats) -> tuple[Floats, Floats]:
+    def filled(self, points: Floats, with_doubt: bool = True) -> tuple[Floats, Floats]:
         """With each gap at its expected value, which adds nothing to the row's distance.
 
-        Also the covariance that this hides, summed over the rows.
+        Also the covariance that this hides, summed over the rows, unless that is declined.
         """
         gaps, hidden = np.isnan(points), np.zeros_like(self.covariance)
         if not gaps.any():
@@ -50,9 +50,10 @@ class Bell:
             for rows in np.array_split(alike, 1 + len(alike) * count**2 // _NUMBERS_AT_ONCE):
                 places = np.nonzero(gaps[rows])[1].reshape(-1, count)
                 block, cells = (places[:, :, None], places[:, None, :]), (rows[:, None], places)
-                doubts = np.linalg.inv(precision[block])
+                doubts = 1 / precision[block] if count == 1 else np.linalg.inv(precision[block])
                 offsets[cells] = -np.einsum("rij,rj->ri", doubts, pulls[cells])
-                np.add.at(hidden, block, doubts)
+                if with_doubt:
+                    np.add.at(hidden, block, doubts)
         return np.where(gaps, offsets + self.mean, points), (hidden + hidden.T) / 2
 
 

@@ -94,7 +94,7 @@ def _towards_expected(
     if (cell_scores := odd.model.cell_scores(rows)) is not None:
         wild = cell_scores > odd.threshold
     judged = np.where(wild & ~marked, np.nan, values)  # another error must not drag these along
-    expected = by_row.expected(np.where(marked, np.nan, judged))
+    expected = by_row.expected(np.where(marked, np.nan, judged), rows)
     numbers = [
         (place, shape)
         for place, shape in enumerate(shapes)
@@ -112,7 +112,7 @@ def _towards_expected(
         return moved
 
     def passes(reach: Floats) -> Mask:
-        return model.score(within(reach)) <= odd.threshold
+        return model.score_instead(within(reach), rows) <= odd.threshold
 
     near, far = np.zeros(len(rows)), np.full(len(rows), np.log1p(FARTHEST))
     for _ in range(_HALVINGS):

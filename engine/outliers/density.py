@@ -2,21 +2,34 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.core.messages import msg
 from engine.core.progress import Progress
+from engine.outliers.blame import heaviest
+from engine.outliers.bumps import relative_totals
 from engine.outliers.cutoffs import FALSE_ALARMS, tail_cutoff
-from engine.outliers.grouped import GroupedModel, rows_to_fit
-from engine.outliers.maps import MOST_ROWS, Placing, fit_map, spacings, squared_distances, unmapped
-from engine.outliers.model import Fit, Floats, Indices, Inputs, Step, draw_rows, sample_notes
+from engine.outliers.grouped import NOT_FITTED, GroupedModel, rows_to_fit
+from engine.outliers.maps import (
+    MOST_ROWS,
+    SAME_PLACE,
+    Placing,
+    fit_map,
+    spacings,
+    squared_distances,
+    unmapped,
+)
+from engine.outliers.model import Fit, Floats, Indices, Inputs, Mask, Step, draw_rows, sample_notes
 from engine.outliers.parameters import DensityParameters
 from engine.outliers.space import fit_space
 
 _ROWS_AT_ONCE = 64  # their distances to every bump stay in the processor's cache
-_FAINTEST = -80  # the log of a bump too low to count; lower ones are slow to compute
+_MOST_FOR_SINGLES = 300  # of a log height; it is then off by under 0.0001
+_CELLS_TRIED = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,14 +48,30 @@ class DensityModel(GroupedModel):
         return self.place is not unmapped
 
     def score_points(self, points: Floats) -> Floats:
+        return self.score_apart(points, np.full(len(points), NOT_FITTED))
+
+    def score_apart(self, points: Floats, own: Indices) -> Floats:
         scores = np.empty(len(points))
         for start in range(0, len(points), _ROWS_AT_ONCE):
             rows = slice(start, start + _ROWS_AT_ONCE)
-            scores[rows] = self.score_places(self.place(points[rows]))
+            logs = self._logs(places := self.place(points[rows]))
+            fitted = np.flatnonzero(own[rows] != NOT_FITTED)
+            logs[fitted, own[rows][fitted]] = -np.inf
+            scores[rows] = self._summed(places, logs, self.bumps)
         return scores
 
     def score_places(self, places: Floats) -> Floats:
-        return self._score_distances(squared_distances(places, self.centres), self.bumps)
+        return self._summed(places, self._logs(places), self.bumps)
+
+    def suspects(self, values: Floats) -> Mask:
+        """A try costs a pass over the bumps, so only cells far from the nearest row get one."""
+        points, donors = self.space.points(values), self.donors
+        squared = squared_distances(points, donors)
+        squared[squared < SAME_PLACE] = np.inf  # the row itself
+        offsets = np.where(
+            np.isnan(values), np.nan, np.abs(points - donors[squared.argmin(axis=1)])
+        )
+        return ~np.isnan(heaviest(offsets, -np.inf, _CELLS_TRIED))
 
     def without(self, rows: Indices) -> Self:
         staying = self.staying(rows)
@@ -52,24 +81,41 @@ class DensityModel(GroupedModel):
 
     def score_centres(self) -> Floats:
         """Each without its own bump."""
-        squared = squared_distances(self.centres, self.centres)
-        np.fill_diagonal(squared, np.inf)
-        return self._score_distances(squared, len(self.centres) - 1)
+        logs = self._logs(self.centres)
+        np.fill_diagonal(logs, -np.inf)
+        return self._summed(self.centres, logs, len(self.centres) - 1)
 
     def lone_score(self, distance: float) -> float:
         """Of a point with one bump at this distance, and no other near."""
-        return float(self._score_distances(np.array([[distance**2]]), len(self.centres))[0])
+        return self._steepness * distance**2 + self._log_divisor(len(self.centres))
 
-    def _score_distances(self, squared: Floats, bumps: int) -> Floats:
+    @property
+    def _steepness(self) -> float:
+        return 0.5 / self.bandwidth**2
+
+    def _log_divisor(self, bumps: int) -> float:
+        return math.log(bumps) + self.dimensions * math.log(self.bandwidth * math.sqrt(2 * math.pi))
+
+    @cached_property
+    def _factors(self) -> NDArray[np.floating]:
+        """In single precision, which takes half the time, where its rounding cannot matter."""
+        lengths = np.square(self.centres).sum(axis=1)
+        factors = self._steepness * np.vstack([2 * self.centres.T, -lengths])
+        is_mild = self._steepness * lengths.max() < _MOST_FOR_SINGLES
+        return np.ascontiguousarray(factors, np.float32 if is_mild else np.float64)
+
+    def _logs(self, places: Floats) -> NDArray[np.floating]:
+        """Of each bump's height at each place, less a term that is alike for every bump."""
+        padded = np.ones((len(places), len(self._factors)), self._factors.dtype)
+        padded[:, :-1] = places
+        return np.asarray(padded @ self._factors)
+
+    def _summed(self, places: Floats, logs: NDArray[np.floating], bumps: int) -> Floats:
         # Heights are taken relative to the nearest bump, so that far points keep distinct scores.
-        steepness, nearest = 0.5 / self.bandwidth**2, squared.min(axis=1)
-        squared -= nearest[:, None]
-        heights = squared.astype(np.float32)
-        heights *= -steepness
-        np.exp(np.maximum(heights, _FAINTEST, out=heights), out=heights)
-        log_volume = self.dimensions * math.log(self.bandwidth * math.sqrt(2 * math.pi))
-        log_total = np.log(heights.sum(axis=1))
-        return np.asarray(steepness * nearest - log_total + math.log(bumps) + log_volume)
+        highest = logs.max(axis=1)
+        total = relative_totals(logs, highest)
+        alike = self._steepness * np.vecdot(places, places)
+        return np.asarray(alike - highest - np.log(total) + self._log_divisor(bumps))
 
     def steps(self, row: int) -> list[Step]:
         shown = {"centres": self.centres, "bandwidth": self.bandwidth}

@@ -7,6 +7,7 @@ import numpy as np
 from engine.outliers.model import FEWEST_VALUES, Floats, Indices, Mask
 from engine.outliers.space import RowModel, Space, scaled
 
+NOT_FITTED = -1
 _MOST_DONORS = 300
 _ENOUGH_COMPLETE = 0.7
 
@@ -23,19 +24,36 @@ class GroupedModel(RowModel):
     fitted: Indices  # of the space's sample
 
     def score(self, values: Floats) -> Floats:
+        return self._score(values, np.full(len(values), NOT_FITTED))
+
+    def score_instead(self, values: Floats, rows: Indices) -> Floats:
+        """A row must not vouch for itself, by its own bump or by lending its own value."""
+        return self._score(values, self._among_fitted(rows))
+
+    def _among_fitted(self, rows: Indices) -> Indices:
+        fitted = self.space.rows[self.fitted]
+        places = np.searchsorted(fitted, rows).clip(max=len(fitted) - 1)
+        return np.where((fitted[places] == rows) & self.inputs.fits_itself, places, NOT_FITTED)
+
+    def score_apart(self, points: Floats, own: Indices) -> Floats:
+        """`own` is each point's place among the fitted rows."""
+        return self.score_points(points)
+
+    def _score(self, values: Floats, own: Indices) -> Floats:
         """A row with gaps is also tried with the nearest row's values, and gets the lower score."""
-        scores, gappy = super().score(values), np.isnan(values).any(axis=1)
+        scores, gappy = (
+            self.score_apart(self.space.points(values), own),
+            np.isnan(values).any(axis=1),
+        )
         if gappy.any():
-            borrowed = self._borrowed(scaled(values[gappy], self.space.shapes))
-            scores[gappy] = np.minimum(scores[gappy], self.score_points(borrowed))
+            borrowed = self._borrowed(scaled(values[gappy], self.space.shapes), own[gappy])
+            scores[gappy] = np.minimum(scores[gappy], self.score_apart(borrowed, own[gappy]))
         return scores
 
-    def expected(self, values: Floats) -> Floats:
-        filled, borrowed = (
-            super().expected(values),
-            self._borrowed(scaled(values, self.space.shapes)),
-        )
-        is_likelier = self.score_points(borrowed) < self.score_points(filled)
+    def expected(self, values: Floats, rows: Indices) -> Floats:
+        own, filled = self._among_fitted(rows), super().expected(values, rows)
+        borrowed = self._borrowed(scaled(values, self.space.shapes), own)
+        is_likelier = self.score_apart(borrowed, own) < self.score_apart(filled, own)
         return np.where(is_likelier[:, None], borrowed, filled)
 
     def staying(self, gone: Indices) -> Mask:
@@ -43,9 +61,19 @@ class GroupedModel(RowModel):
         members = np.isin(np.arange(len(self.space.rows)), self.fitted)
         return self.space.kept(members, gone)[self.fitted]
 
-    def _borrowed(self, points: Floats) -> Floats:
-        donors = self.space.sample[self.fitted[:: 1 + len(self.fitted) // _MOST_DONORS]]
-        known = ~np.isnan(points)
+    @property
+    def donors(self) -> Floats:
+        return self.space.sample[self.fitted[:: self._stride]]
+
+    @property
+    def _stride(self) -> int:
+        return 1 + len(self.fitted) // _MOST_DONORS
+
+    def _borrowed(self, points: Floats, own: Indices) -> Floats:
+        donors, known = self.donors, ~np.isnan(points)
         # The squared distance over the known columns, less a term that is alike for every donor.
-        farness = known @ np.square(donors).T - 2 * np.where(known, points, 0) @ donors.T
+        terms = np.hstack([np.square(donors), -2 * donors])
+        farness = np.hstack([known, np.where(known, points, 0)]) @ terms.T
+        lending = np.flatnonzero((own != NOT_FITTED) & (own % self._stride == 0))
+        farness[lending, own[lending] // self._stride] = np.inf
         return np.where(known, points, donors[farness.argmin(axis=1)])

@@ -91,7 +91,8 @@ def _grid(model: Model, plane: Plane) -> Floats:
 def _ticks(axis: Axis) -> Floats:
     """Closer where most rows are, which one wild value can squeeze into a sliver of the axis."""
     if axis.labels is not None and len(axis.labels) <= _TICKS:
-        return (np.arange(max(len(axis.labels), 1))[:, None] + np.array([-0.499, 0.499])).ravel()
+        codes = np.arange(max(len(axis.labels), 1), dtype=np.float64)
+        return np.union1d(codes - 0.499, codes + 0.499)
     even = np.linspace(axis.low, axis.high, _TICKS)
     if axis.shape is None:
         return even

@@ -70,7 +70,7 @@ def fit_mahalanobis(inputs: Inputs, parameters: MahalanobisParameters, progress:
     space = fit_space(inputs.basis, parameters.straighten, parameters.seed, progress)
     if parameters.robust:
         return fit_distances(inputs, space, _robust_rounds(space, progress), progress)
-    finite_rows = (np.abs(space.sample) < FARTHEST).all(axis=1)
+    finite_rows = ((space.sample > -FARTHEST) & (space.sample < FARTHEST)).all(axis=1)
     return fit_distances(inputs, space, [fit_round(space, finite_rows | space.tame)], progress)
 
 
@@ -82,8 +82,10 @@ def fit_round(space: Space, members: Mask, phase: str = "ellipse") -> Round:
 
 def fit_distances(inputs: Inputs, space: Space, rounds: list[Round], progress: Progress) -> Fit:
     model, members = MahalanobisModel(inputs, space, tuple(rounds)), rounds[-1].members
-    scores, count, columns = model.score_table(progress), int(members.sum()), len(space.shapes)
+    count, columns = int(members.sum()), len(space.shapes)
     squared = _fair_distances(space, rounds[-1])
+    is_all_scored = inputs.fits_itself and len(space.rows) == len(inputs.table.values)
+    scores = np.empty(len(squared)) if is_all_scored else model.score_table(progress)
     if inputs.fits_itself:
         scores[space.rows] = np.sqrt(squared)
     rate = FALSE_ALARMS / len(scores)

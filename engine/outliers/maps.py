@@ -11,7 +11,7 @@ from engine.outliers.model import Floats
 Placing = Callable[[Floats], Floats]
 
 MOST_ROWS = {"none": 2000, "pca": 2000, "tsne": 1000, "mds": 500}
-_SAME_PLACE = 1e-9
+SAME_PLACE = 1e-9
 _DONE_IN_A_MOMENT = 60  # rows; sooner than a child process could start
 
 
@@ -25,7 +25,7 @@ def squared_distances(points: Floats, others: Floats) -> Floats:
 def spacings(points: Floats) -> Floats:
     """From each point to the nearest that is not its duplicate; 0 if all are equal."""
     squared = squared_distances(points, points)
-    nearest = squared.min(axis=1, where=squared > _SAME_PLACE, initial=np.inf)
+    nearest = squared.min(axis=1, where=squared > SAME_PLACE, initial=np.inf)
     return np.sqrt(np.where(np.isfinite(nearest), nearest, 0))
 
 

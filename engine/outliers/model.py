@@ -82,6 +82,10 @@ class Model(ABC):
         """Of the table's cells, where the method judges them one by one."""
         return None
 
+    def score_instead(self, values: Floats, rows: Indices) -> Floats:
+        """Of other values in these rows of the table."""
+        return self.score(values)
+
     def without(self, rows: Indices) -> Self:
         """As if these rows of the table had not been learnt from. The scaling stays."""
         return self

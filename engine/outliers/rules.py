@@ -56,19 +56,29 @@ class RuleModel(Model):
         return min(rule.cutoff for rule in self.rules)
 
     def score(self, values: Floats) -> Floats:
-        return np.asarray(self._cells(values, [rule.whole for rule in self.rules]).max(axis=1))
+        return self._worst(values, [rule.whole for rule in self.rules])
+
+    def row_scores(self, rows: Rows) -> Floats:
+        yardsticks = [rule.yardstick(rows) for rule in self.rules]
+        return self._worst(self.inputs.table.values[rows], yardsticks)
 
     def cell_scores(self, rows: Rows) -> Floats:
-        yardsticks = [rule.yardstick(rows) for rule in self.rules]
-        return self._cells(self.inputs.table.values[rows], yardsticks)
-
-    def _cells(self, values: Floats, yardsticks: list[Yardstick]) -> Floats:
-        scores, threshold = np.zeros(values.shape, order="F"), self.threshold
-        for rule, yardstick in zip(self.rules, yardsticks, strict=True):
-            scores[:, rule.place] = yardstick.score(values[:, rule.place])
-            if rule.cutoff > threshold:  # a column with fewer values, which must lie further out
-                scores[:, rule.place] *= max(threshold, ROUNDING) / rule.cutoff
+        values = self.inputs.table.values[rows]
+        scores = np.zeros(values.shape, order="F")
+        for rule in self.rules:
+            own = scores[:, rule.place], values[:, rule.place]
+            rule.yardstick(rows).raise_scores(*own, self._weight(rule))
         return scores
+
+    def _worst(self, values: Floats, yardsticks: list[Yardstick]) -> Floats:
+        scores = np.zeros(len(values))
+        for rule, yardstick in zip(self.rules, yardsticks, strict=True):
+            yardstick.raise_scores(scores, values[:, rule.place], self._weight(rule))
+        return scores
+
+    def _weight(self, rule: ColumnRule) -> float:
+        """Below 1 for a column with fewer values, which must lie further out."""
+        return max(self.threshold, ROUNDING) / rule.cutoff if rule.cutoff > self.threshold else 1.0
 
     def fences(self, rule: ColumnRule, yardstick: Yardstick, threshold: float) -> Floats:
         """The low ones, and the high ones."""
@@ -149,9 +159,7 @@ def fit_rule(inputs: Inputs, rule: Rule, progress: Progress) -> Fit:
             )
         )
     model = RuleModel(inputs, tuple(rules))
-    scores = score_in_pieces(
-        lambda rows: model.cell_scores(rows).max(axis=1), inputs.table.values.shape, progress
-    )
+    scores = score_in_pieces(model.row_scores, inputs.table.values.shape, progress)
     widened = msg(
         "With so few rows, the cut-off is widened from {nominal:g} to {used:.3g}.",
         nominal=nominal_cutoff(rule),

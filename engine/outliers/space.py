@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.core.messages import Message, counted, msg
 from engine.core.progress import Progress
+from engine.core.threads import run_pieces
 from engine.outliers.bell import Bell, fit_bell, fit_bell_with_gaps
 from engine.outliers.blame import MOST_NAMED, Blame, heaviest
 from engine.outliers.cutoffs import has_rows_for_covariance
@@ -49,7 +50,7 @@ class Space:
     complete: Mask  # those without a gap
 
     def points(self, values: Floats) -> Floats:
-        return self.bell.filled(scaled(values, self.shapes))[0]
+        return self.bell.filled(scaled(values, self.shapes), with_doubt=False)[0]
 
     def kept(self, members: Mask, gone: Indices) -> Mask:
         """These members of the sample, less some rows of the basis if enough are left."""
@@ -72,16 +73,17 @@ def fit_space(
     in_use = ~np.isnan(values).all(axis=1)
     if FEWEST_VALUES <= in_use.sum() < len(rows):
         rows, values = rows[in_use], values[in_use]
-    shapes: list[Shape] = []
-    for place, is_category in enumerate(basis.is_category):
-        progress.advance(place, len(basis.names))
+
+    def shape_of(place: int) -> Shape:
         whole = basis.values[:, place]
-        if is_category:
-            shapes.append(label_shape(whole))
-        else:
-            shapes.append(_sampled_shape(whole, values[:, place], straighten, seed))
+        if basis.categories[place] is not None:
+            return label_shape(whole)
+        return _sampled_shape(whole, values[:, place], straighten, seed)
+
+    shapes = run_pieces(shape_of, range(len(basis.names)), progress)
     points = scaled(values, tuple(shapes))
-    tame = np.asarray(~(np.abs(points) > wild_limit(len(rows))).any(axis=1))
+    limit = wild_limit(len(rows))
+    tame = np.asarray(~((points > limit) | (points < -limit)).any(axis=1))
     if tame.sum() < max(FEWEST_VALUES, len(rows) / 2):
         tame[:] = True
     # Labels, piles and all the columns of a wide table vary more than their covariance says.
@@ -121,8 +123,8 @@ class RowModel(Model):
         values = self.inputs.table.values
         return score_in_pieces(lambda rows: self.score(values[rows]), values.shape, progress)
 
-    def expected(self, values: Floats) -> Floats:
-        """As points, with each gap at its likeliest value."""
+    def expected(self, values: Floats, rows: Indices) -> Floats:
+        """Values for these rows as points, with each gap at its likeliest value."""
         return self.space.points(values)
 
     def without(self, rows: Indices) -> Self:
@@ -136,19 +138,25 @@ class RowModel(Model):
         sizes = np.abs(scaled(values, self.space.shapes))
         weights, together = heaviest(sizes, wild, MOST_NAMED), np.zeros(len(rows), np.bool_)
         subtle = np.flatnonzero(np.fmax.reduce(sizes, axis=1) <= wild)
-        drops = self._drops(values[subtle])
+        drops = self._drops(rows[subtle])
         most = np.fmax.reduce(drops, axis=1)
         helped = most > 0
         weights[subtle[helped]] = heaviest(drops[helped], most[helped, None] / 3, MOST_NAMED)
         together[subtle[helped]] = True
         return Blame(weights, together)
 
-    def _drops(self, values: Floats) -> Floats:
-        rows, places = np.nonzero(~np.isnan(values))
-        variants, drops = values[rows], np.full(values.shape, np.nan)
-        if len(rows):
-            variants[np.arange(len(rows)), places] = np.nan
-            drops[rows, places] = self.score(values)[rows] - self.score(variants)
+    def suspects(self, values: Floats) -> Mask:
+        """The cells worth trying a row without."""
+        return ~np.isnan(values)
+
+    def _drops(self, rows: Indices) -> Floats:
+        values = self.inputs.table.values[rows]
+        which, places = np.nonzero(self.suspects(values))
+        variants, drops = values[which], np.full(values.shape, np.nan)
+        if len(which):
+            variants[np.arange(len(which)), places] = np.nan
+            before = self.score_instead(values, rows)[which]
+            drops[which, places] = before - self.score_instead(variants, rows[which])
         return drops
 
     def reason(self, row: int, blame: Blame, threshold: float) -> Message:

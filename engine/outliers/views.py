@@ -76,7 +76,8 @@ def map_plane(model: DensityModel, drawn: Indices) -> Plane:
 
         return score_in_pieces(place, (len(rows), len(model.centres)), Progress()).reshape(-1, 2)
 
-    known = {len(drawn): places_of(drawn)}  # all the rows are placed only if a lasso asks
+    # By their number: the drawn rows, and all of them once a lasso asks.
+    known = {len(drawn): places_of(drawn)}
 
     def axis(side: int) -> Axis:
         def read(rows: Indices) -> Floats:

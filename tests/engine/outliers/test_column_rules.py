@@ -91,3 +91,10 @@ def test_a_spread_of_zero(method):
     found = find_outliers(frame, method)
     assert np.argwhere(found.cells).tolist() == [[0, 2]]
     assert "yes" in str(found.notes[-1])
+
+
+@pytest.mark.parametrize(("low", "high"), [(0.25, 0.75), (0, 1), (0.5, 0.5002), (0.6, 0.9)])
+def test_the_quantiles_of_a_long_column_are_exact(low, high):
+    values = normal(6000, 1)[:, 0]
+    found = find_outliers(table(values[:, None]), "iqr", lower_quantile=low, upper_quantile=high)
+    assert found.scores == pytest.approx(tukey(values, values, low, high))

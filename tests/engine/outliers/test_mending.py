@@ -80,3 +80,16 @@ def test_clipping_follows_the_threshold(method):
     after = found.clipped(rows, np.ones((len(rows), 2), bool))
     assert (found.score(pl.DataFrame(after)) < found.scores[rows]).all()
     assert (np.abs(after).sum(axis=1) < np.abs(normal(150, 2)[rows]).sum(axis=1)).all()
+
+
+@pytest.mark.parametrize("method", ["kernel_density", "gaussian_mixture"])
+def test_a_value_between_two_groups_is_blamed_and_clipped_towards_one(method):
+    values = normal(600, 1) + 0.1 * normal(600, 8, seed=1)
+    values[:300, 5] += 40
+    values[0, 5] = 25
+    found = find_outliers(table(values), method, straighten=False)
+    found = found.with_threshold(found.scores[0] - 0.1)
+    cells = found.blamed([0])
+    assert np.flatnonzero(cells).tolist() == [5]
+    after = found.clipped([0], cells)
+    assert after[0, 5] != 25 and found.score(table(after)) <= found.threshold

@@ -1,3 +1,6 @@
+import threading
+import time
+
 import numpy as np
 import polars as pl
 import pytest
@@ -8,6 +11,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.mixture import GaussianMixture
 from sklearn.neighbors import KernelDensity
 
+from engine.core.errors import Cancelled
 from engine.core.progress import Progress
 from engine.outliers import find_outliers
 from engine.outliers.cutoffs import hotelling_cutoff
@@ -177,3 +181,21 @@ def test_the_forest_ranks_real_outliers_as_well_as_scikit_learn(name):
         rival = IsolationForest(random_state=seed).fit(points)
         theirs.append(roc_auc_score(labels, -rival.score_samples(points)))
     assert np.mean(ours) == pytest.approx(np.mean(theirs), abs=0.03)
+
+
+def test_a_slow_layout_can_be_cancelled():
+    progress, cancelled = Progress(), []
+
+    def cancel_while_mapping():
+        while str(progress.activity) != "Mapping the rows":
+            time.sleep(0.01)
+        time.sleep(0.3)
+        cancelled.append(time.monotonic())
+        progress.cancel()
+
+    threading.Thread(target=cancel_while_mapping, daemon=True).start()
+    with pytest.raises(Cancelled):
+        find_outliers(
+            table(normal(1000, 5)), "kernel_density", projection="tsne", progress=progress
+        )
+    assert time.monotonic() - cancelled[0] < 1
