@@ -19,7 +19,8 @@ _LONGEST_PATH = 4096
 def paths_in(mime: QMimeData) -> list[Path]:
     """Files from a file manager, or a full path copied as text."""
     urls = mime.urls()
-    if not urls and len(text := mime.text().strip().strip('"')) < _LONGEST_PATH:
+    text = mime.text().strip().strip('"')
+    if not urls and len(text) < _LONGEST_PATH and text.isprintable():
         urls = [QUrl.fromLocalFile(text) if Path(text).is_absolute() else QUrl(text)]
     return [Path(url.toLocalFile()) for url in urls if url.isLocalFile()]
 
@@ -37,6 +38,14 @@ def _pack_picture(pixels: bytes, width: int, height: int, _: Progress) -> Source
     from engine.images import png_of_rgba
 
     return Source(tr("Pasted picture") + ".png", png_of_rgba(pixels, width, height))
+
+
+def text_in(mime: QMimeData) -> Source | None:
+    """Several lines, or a spreadsheet's cells. The byte-order mark tells the encoding."""
+    text = mime.text()
+    if not any(mark in text.strip() for mark in "\n\r\t"):
+        return None
+    return Source(tr("Pasted"), text.encode("utf-8-sig", errors="replace"))
 
 
 def kind_of(path: Path) -> str:
@@ -61,8 +70,8 @@ def sort_by_tab(
         path = by_tab[None][0]
         complaint = StepglassError(
             msg(
-                "Stepglass does not open files like “{name}”. It opens pictures, folders of "
-                "pictures, videos, cascades (.xml) and its own workspaces.",
+                "Stepglass does not open files like “{name}”. It opens tables, pictures, folders "
+                "of pictures, videos, cascades (.xml), and its own workspaces and recipes.",
                 name=path.name,
             )
             if path.exists()

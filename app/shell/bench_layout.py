@@ -31,6 +31,7 @@ class BenchLayout:
         )
         self._settings_title = label(tr("Settings"), "heading")
         self.inputs, self._forms = column(None), column(None)
+        self.buttons = column(None, export, margin=theme.SMALL)  # always in view
         self.below_pages = column(None)
         self.stale_note = label(tr("Out of date: the last good result"), "warning")
         self.stale_note.hide()
@@ -43,11 +44,10 @@ class BenchLayout:
             theme.TIGHT,
             self._settings_title,
             self._forms,
-            ...,
             margin=theme.MEDIUM,
-        )
+        ).setStretch(4, 1)
         self._sidebar = sidebar = frame("card")
-        column(sidebar, scrolling(contents), column(None, export, margin=theme.SMALL), spacing=0)
+        column(sidebar, scrolling(contents), self.buttons, spacing=0)
         # Progress floats over the page, so that the pictures do not jump when it comes and goes.
         layers = QGridLayout()
         layers.addWidget(self._pages, 0, 0)
@@ -99,11 +99,13 @@ class BenchLayout:
                 stack.addWidget(widget)
             stack.setCurrentWidget(widget)
         if form is not None and self._forms.indexOf(form) < 0:
-            self._forms.addWidget(form)
+            self._forms.insertWidget(0, form)
+        if self._forms.indexOf(page.side) < 0:
+            self._forms.addWidget(page.side, 1)
         for index in range(self._forms.count()):
             item = self._forms.itemAt(index)
             if item is not None and (each := item.widget()) is not None:
-                each.setVisible(each is form)
+                each.setVisible(each in (form, page.side))
         self._settings_title.setVisible(form is not None)
         if not self.page_tabs.hasFocus():
             page.setFocus(Qt.FocusReason.OtherFocusReason)

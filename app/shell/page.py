@@ -34,6 +34,7 @@ class Page(QWidget, Generic[Bench, Result]):
         self.arrangement = Arrangement()
         column(self, self.arrangement)
         self.why = WhyPanel()
+        self.side = QWidget()  # the page's own part of the left panel, under the settings
         self.player = Player()
         self.player.stepped.connect(self.show_step)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -41,6 +42,9 @@ class Page(QWidget, Generic[Bench, Result]):
     def job(self) -> Job[Result]:
         """What the bench's document asks for. Pages whose jobs are equal share one result."""
         raise NotImplementedError
+
+    def show_document(self) -> None:
+        """Bring the page's own controls up to date, before its job has run."""
 
     def show_result(self, result: Result) -> None:
         """Draw a new result, and give its trace to the player."""

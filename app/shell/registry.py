@@ -28,4 +28,14 @@ TABS = (
         suffixes.PICTURES | suffixes.VIDEOS | suffixes.CASCADES | {FOLDER},
         "engine.vision.batch",
     ),
+    TabEntry(
+        "tables",
+        msg("Tables"),
+        msg(
+            "Open a messy spreadsheet, see what is odd and why, fill its gaps, and export it with "
+            "every change on record."
+        ),
+        suffixes.TABLES | {suffixes.RECIPE},
+        "engine.cleaning.analyst",
+    ),
 )

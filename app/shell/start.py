@@ -47,7 +47,7 @@ class StartPage(QWidget):
             cards.addWidget(card, *divmod(number, _CARDS_A_ROW))
 
         body = row(None, cards, self._own_files(), spacing=theme.LARGE)
-        body.setStretch(0, 2)
+        body.setStretch(0, 3)
         body.setStretch(1, 1)
         middle = QWidget()
         middle.setMaximumWidth(150 * self.fontMetrics().horizontalAdvance("0"))
@@ -70,8 +70,8 @@ class StartPage(QWidget):
             label(tr("Use your own files"), "title"),
             label(
                 tr(
-                    "Drop a photo, a folder or a video anywhere on this window, or paste a "
-                    "picture. Nothing leaves your computer."
+                    "Drop a spreadsheet, a photo or a video anywhere on this window, or paste "
+                    "cells or a picture. Nothing leaves your computer."
                 ),
                 "muted",
                 wrap=True,

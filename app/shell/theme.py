@@ -18,7 +18,7 @@ CHOICES = {"system": msg("Like the system"), "light": msg("Light"), "dark": msg(
 
 @dataclass(frozen=True)
 class Colours:
-    """The four meanings follow Okabe and Ito's palette, which the colour-blind can tell apart."""
+    """The five meanings follow Okabe and Ito's palette, which the colour-blind can tell apart."""
 
     window: str
     panel: str
@@ -35,19 +35,20 @@ class Colours:
     accepted: str
     rejected: str
     chosen: str  # what the user clicked
+    gap: str  # a missing value
 
 
 LIGHT = Colours(
     window="#eef0f4", panel="#ffffff", inset="#f4f5f8", line="#d5d9e0",
     text="#1a1f29", muted="#565f6e", faint="#a6adb9",
     accent="#2458d3", on_accent="#ffffff", accent_wash="#e2eafc", error_wash="#fce9df",
-    candidate="#2f8fce", accepted="#00805d", rejected="#c24f00", chosen="#b07800",
+    candidate="#2f8fce", accepted="#00805d", rejected="#c24f00", chosen="#b07800", gap="#a8478c",
 )  # fmt: skip
 DARK = Colours(
     window="#14171c", panel="#1e222a", inset="#272c36", line="#39404d",
     text="#e8ebf0", muted="#a5adba", faint="#626b7a",
     accent="#7ba4ff", on_accent="#0e1524", accent_wash="#27354f", error_wash="#45281a",
-    candidate="#56b4e9", accepted="#1fcf9c", rejected="#ff8440", chosen="#f0e442",
+    candidate="#56b4e9", accepted="#1fcf9c", rejected="#ff8440", chosen="#f0e442", gap="#e08fc0",
 )  # fmt: skip
 ON_PICTURES = DARK  # bright marks show best on a photo, in either theme
 

@@ -17,7 +17,7 @@ from app.shell.jobs import Job, Worker
 from app.shell.page import Page
 from app.widgets.banner import Banner
 from app.widgets.busy import BusyIndicator
-from app.widgets.form import Form
+from app.widgets.method_form import AnyForm, form_for
 from engine.core.errors import StepglassError
 from engine.core.messages import Message, msg
 from engine.core.parameters import Parameters
@@ -60,7 +60,7 @@ class Workbench(QWidget, Generic[Document, Selection]):
         self.history: History[Document] = History(self.sample())
         self.selection: Selection = self.selection_type()  # type: ignore[assignment]
         self.pages: dict[str, Page[Any, Any]] = {}
-        self.forms: dict[str, Form] = {}
+        self.forms: dict[str, AnyForm] = {}
         self.busy = BusyIndicator(self.worker, self._cancel)
         self.export_busy = BusyIndicator(self.export_worker, self.export_worker.cancel)
         titles = [page.title for page in self.page_types]
@@ -188,6 +188,7 @@ class Workbench(QWidget, Generic[Document, Selection]):
 
     def refresh(self) -> None:
         """Show the result that the page on show asks for, computing it if need be."""
+        self.page.show_document()
         job = self.page.job()
         if self._latest is not None and job == self._latest[0]:
             self.worker.cancel()
@@ -201,16 +202,17 @@ class Workbench(QWidget, Generic[Document, Selection]):
         for name, page in list(self.pages.items()):
             if page is not self.page:
                 del self.pages[name]
-                for widget in (page, page.why, page.player):
+                for widget in (page, page.why, page.player, page.side):
                     widget.deleteLater()
 
     def _add_form(self, field: str) -> None:
-        form = self.forms[field] = Form(
+        form = self.forms[field] = form_for(
             getattr(self.document, field), getattr(self.sample(), field)
         )
         form.edited.connect(
             lambda values, label, gesture: self.edit(label, gesture, **{field: values})
         )
+        form.refused.connect(self.show_error)
 
     def show_current_page(self) -> None:
         self.panels.show_page(self.page, self.forms.get(self.page.settings_field or ""))

@@ -1,56 +1,55 @@
 """A form made from a parameter model."""
 
+from collections.abc import Collection, Mapping
 from functools import partial
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from app.shell import theme
-from app.widgets.basics import Chooser, button, column, label, plain_tip, row
+from app.widgets.basics import button, column, plain_tip, row
+from app.widgets.fields import ChoiceField, SwitchField, TextField
 from app.widgets.icons import icon
 from app.widgets.number_field import NumberField
+from engine.core.errors import StepglassError
 from engine.core.messages import msg
 from engine.core.parameters import Parameters, Setting
 
-
-class ChoiceField(QWidget):
-    chosen = Signal(object, object)
-
-    def __init__(self, setting: Setting) -> None:
-        super().__init__()
-        self.box = Chooser(setting.ask.label)
-        for value, text in setting.ask.choices.items():
-            self.box.addItem(str(text), value)
-        self.box.activated.connect(lambda: self.chosen.emit(self.box.currentData(), None))
-        title = label(str(setting.ask.label))
-        if len(title.text()) < 10:
-            row(self, title, self.box).setStretch(1, 1)
-        else:
-            column(self, title, self.box, spacing=theme.TIGHT)
-
-    def show_value(self, value: str) -> None:
-        self.box.setCurrentIndex(self.box.findData(value))
+Field = ChoiceField | NumberField | SwitchField | TextField
+Choices = Mapping[str, Mapping[str, object]]  # by setting: each value, and its title
 
 
-Field = ChoiceField | NumberField
+def _field_for(setting: Setting, offered: Choices) -> Field:
+    if choices := offered.get(setting.name) or setting.ask.choices:
+        return ChoiceField(setting, choices)
+    if setting.kind is bool:
+        return SwitchField(setting)
+    return TextField(setting) if setting.kind is str else NumberField(setting)
 
 
 class Form(QWidget):
     edited = Signal(object, object, object)  # the new parameters, a label for undo, the gesture
+    refused = Signal(object)  # a `StepglassError`: the value does not go with the others
 
-    def __init__(self, values: Parameters, defaults: Parameters) -> None:
+    def __init__(
+        self,
+        values: Parameters,
+        defaults: Parameters,
+        only: Collection[str] | None = None,
+        offered: Choices | None = None,
+    ) -> None:
+        """`offered` gives choices that depend on the input, such as a workbook's sheets."""
         super().__init__()
         self._values, self._defaults = values, defaults
+        self._settings = [each for each in values.described() if only is None or each.name in only]
         self.fields: dict[str, Field] = {}
         self._more = QWidget(visible=False)
         usual, more = column(None, spacing=theme.TIGHT), column(self._more, spacing=theme.TIGHT)
-        for setting in values.described():
-            field = self.fields[setting.name] = (
-                ChoiceField(setting) if setting.ask.choices else NumberField(setting)
-            )
+        for setting in self._settings:
+            field = self.fields[setting.name] = _field_for(setting, offered or {})
             field.setToolTip(plain_tip(setting.ask.help))
             field.chosen.connect(partial(self._choose, setting))
-            (more if setting.ask.advanced else usual).addWidget(field)
+            (more if setting.ask.advanced and only is None else usual).addWidget(field)
         self.more_button = button(
             msg("More"), self._press_more, icon("chevron-right", "muted"), "quiet"
         )
@@ -83,7 +82,7 @@ class Form(QWidget):
         return field
 
     def _show_fields(self) -> None:
-        for setting in self._values.described():
+        for setting in self._settings:
             field, value = self.fields[setting.name], getattr(self._values, setting.name)
             unused = setting.name in self._values.unused()
             field.show_value(getattr(self._defaults, setting.name) if unused else value)
@@ -95,13 +94,22 @@ class Form(QWidget):
                 and self._more.isHidden()
             ):
                 self._toggle_more()
-        self.reset_button.setVisible(self._values != self._defaults)
+        self.reset_button.setVisible(self._values != self._as_reset())
 
     def _choose(self, setting: Setting, value: object, gesture: object) -> None:
-        self.edited.emit(self._values.changed(**{setting.name: value}), setting.ask.label, gesture)
+        try:
+            values = self._values.changed(**{setting.name: value})
+        except StepglassError as error:
+            self._show_fields()
+            self.refused.emit(error)
+        else:
+            self.edited.emit(values, setting.ask.label, gesture)
+
+    def _as_reset(self) -> Parameters:
+        return self._values.changed(**{name: getattr(self._defaults, name) for name in self.fields})
 
     def _reset(self) -> None:
-        self.edited.emit(self._defaults, msg("Reset settings"), None)
+        self.edited.emit(self._as_reset(), msg("Reset settings"), None)
 
     def _press_more(self) -> None:
         self._toggle_more()

@@ -10,7 +10,7 @@ from app.shell import theme
 from app.widgets.basics import take_spare_width
 from engine.core.messages import Message, tr
 
-Entry = tuple[str, Message]  # a colour's name in `theme.Colours`, and what it stands for
+Entry = tuple[str, Message]  # a colour's name in `theme.Colours`, or ""; and what it stands for
 
 _SWATCH = 10
 
@@ -34,9 +34,11 @@ class _Key(QWidget):
 
 
 class Legend(_Key):
-    def __init__(self, entries: Sequence[Entry] = (), on_pictures: bool = False) -> None:
+    def __init__(
+        self, entries: Sequence[Entry] = (), on_pictures: bool = False, at_the_end: bool = True
+    ) -> None:
         super().__init__()
-        self._on_pictures = on_pictures
+        self._on_pictures, self._at_the_end = on_pictures, at_the_end and not on_pictures
         self.entries: Sequence[Entry] = ()
         self.set_entries(entries)
 
@@ -48,7 +50,7 @@ class Legend(_Key):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, left = theme.ON_PICTURES if self._on_pictures else theme.colours(), theme.TIGHT
-        if not self._on_pictures:  # a chart's legend stands at the end of its header
+        if self._at_the_end:  # a chart's legend stands at the end of its header
             extra = _SWATCH + theme.TIGHT + theme.MEDIUM
             needed = sum(
                 self.fontMetrics().horizontalAdvance(str(text)) + extra for _, text in self.entries
@@ -57,6 +59,9 @@ class Legend(_Key):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for colour, text in self.entries:
+                if not colour:
+                    left = self._write(painter, left, str(text)) + theme.MEDIUM
+                    continue
                 painter.setPen(theme.faded(theme.colours().text, 0.25))
                 painter.setBrush(QColor(getattr(colours, colour)))
                 painter.drawRoundedRect(

@@ -16,6 +16,7 @@ COMMANDS = {
     "table": ("engine.cli.table", msg("print a table as it was understood")),
     "outliers": ("engine.cli.outliers", msg("list the odd rows of a table, and why they are odd")),
     "impute": ("engine.cli.impute", msg("print a table with its gaps filled")),
+    "replay": ("engine.cli.replay", msg("clean a table by a saved recipe")),
 }
 
 

@@ -10,7 +10,7 @@ import polars as pl
 from engine.cli.flags import add_flags, read_flags
 from engine.cli.terminal import shown_progress
 from engine.core.files import spreadsheet_text
-from engine.core.messages import msg, tr
+from engine.core.messages import tr
 from engine.tables import Table, read_table
 from engine.tables.findings import Question, SetAside
 from engine.tables.parameters import ReadParameters
@@ -46,12 +46,16 @@ def read_table_argument(arguments: argparse.Namespace) -> Table:
     parameters = read_flags(arguments, ReadParameters())
     with shown_progress() as progress:
         table = read_table(arguments.file, progress=progress, **dict(parameters))
+    tell_findings(table)
+    return table
+
+
+def tell_findings(table: Table) -> None:
     _tell_set_aside(table.set_aside)
     for question in table.questions:
         _tell_question(question)
     for problem in table.problems:
         tell(tr("Problem: {problem}", problem=problem))
-    return table
 
 
 def print_frame(frame: pl.DataFrame, as_json: bool) -> None:
@@ -90,10 +94,7 @@ def _printable(column: pl.Series, as_json: bool) -> pl.Series:
 
 def _tell_set_aside(set_aside: tuple[SetAside, ...]) -> None:
     for each in set_aside[:_MOST_LINES_SET_ASIDE]:
-        rows = msg("rows {first:,} to {last:,}", first=each.first, last=each.last)
-        if each.first == each.last:
-            rows = msg("row {row:,}", row=each.first)
-        tell(tr("Set aside {rows}: {reason}.", rows=rows, reason=each.reason))
+        tell(str(each.message))
     if rest := set_aside[_MOST_LINES_SET_ASIDE:]:
         reasons = "; ".join(dict.fromkeys(str(each.reason) for each in rest))
         count = sum(each.last - each.first + 1 for each in rest)

@@ -76,10 +76,7 @@ class Parameters(BaseModel):
 
     def as_state(self) -> dict[str, Any]:
         """For a workspace: like `model_dump`, but inputs stay the objects that they are."""
-        return {
-            name: value.as_state() if isinstance(value, Parameters) else value
-            for name, value in self
-        }
+        return {name: _as_state(value) for name, value in self}
 
     def unused(self) -> frozenset[str]:
         """The settings for which, given the others, the default applies whatever their value."""
@@ -103,6 +100,12 @@ class Parameters(BaseModel):
             allowed=_allowed(setting),
             value=repr(error["input"])[:40],
         )
+
+
+def _as_state(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return tuple(map(_as_state, value))
+    return value.as_state() if isinstance(value, Parameters) else value
 
 
 def method_named(name: str, methods: Mapping[str, Method]) -> Method:

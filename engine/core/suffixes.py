@@ -6,3 +6,8 @@ PICTURES = frozenset(
 )
 VIDEOS = frozenset({".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mpg", ".mpeg", ".wmv"})
 CASCADES = frozenset({".xml"})
+TABLES = frozenset(
+    {".csv", ".tsv", ".txt", ".tab", ".dat", ".data", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet"}
+    | {".arff"}
+)
+RECIPE = ".recipe"

@@ -1,6 +1,6 @@
 """`impute`: from a table with gaps to a filled one, with the record of how it was filled."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from types import MappingProxyType
@@ -63,6 +63,11 @@ class Imputation:
         for name, rows in self.filled.items():
             marks[name][rows] = True
         return pl.DataFrame(marks)
+
+    @property
+    def explainer(self) -> Callable[[int, str], Explanation]:
+        """Like `explain`, but unchecked, and it does not keep the filled table in memory."""
+        return self._filling.explain
 
     def explain(self, row: int, column: str) -> Explanation:
         """The donors or the model behind a filled cell. Rows count from 0."""

@@ -57,8 +57,12 @@ def explain_guess(
             intercept = predicted - sum(each.input * each.weight for each in terms)
 
     if donors:
-        named = ", ".join(str(row + 1) for row in rows)
-        basis = counted("taken from row {rows}", "taken from rows {rows}", len(rows), rows=named)
+        basis = counted(
+            "taken from row {row:,}",
+            "taken from {n} similar rows, such as row {row:,}",
+            len(rows),
+            row=rows[0] + 1,
+        )
     elif terms:
         names = list(dict.fromkeys(each.column for each in terms))[:_COLUMNS_NAMED]
         basis = msg("predicted mostly from {names}", names=", ".join(map(shown, names)))

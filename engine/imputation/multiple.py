@@ -58,6 +58,9 @@ class MultipleImputation:
     def __len__(self) -> int:
         return len(self._copies)
 
+    def filled(self, copy: int) -> dict[str, Cells]:
+        return self._copies[copy]
+
     def frame(self, copy: int) -> pl.DataFrame:
         return with_all_cells(self.source, self._copies[copy])
 

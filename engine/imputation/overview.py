@@ -23,6 +23,16 @@ class GapMap:
         shares = self.counts / np.diff(self.edges)[:, None]
         return np.where(self.counts > 0, FAINTEST_SHADE + (1 - FAINTEST_SHADE) * shares, 0)
 
+    def coarser(self, bands: int, columns: int) -> "GapMap":
+        """For a picture with only so many pixels. Neighbours are joined, and no gap is lost."""
+        down, across = (
+            np.unique(np.arange(max(most, 1)) * count // max(most, 1))
+            for most, count in zip((bands, columns), self.counts.shape, strict=True)
+        )
+        counts = np.maximum.reduceat(np.add.reduceat(self.counts, down), across, axis=1)
+        names = tuple(self.columns[each] for each in across)
+        return GapMap(names, np.append(self.edges[down], self.edges[-1]), counts)
+
 
 @dataclass(frozen=True, eq=False)
 class Pattern:

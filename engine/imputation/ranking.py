@@ -54,7 +54,7 @@ CANDIDATES = (  # the simpler first, because it wins a tie
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Score:
     """An error of 0 is perfect, and about 1 is no better than the mean or the commonest label."""
 
@@ -62,13 +62,17 @@ class Score:
     error: float  # the mean of `errors`, weighted by each column's real gaps if there are any
     errors: Mapping[str, float]
     biases: Mapping[str, float]  # how far too high a number is on average, in standard deviations
+    guesses: Mapping[str, pl.Series]  # in step with the ranking's `truths`
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Ranking:
     scores: tuple[Score, ...]  # the best first
     hidden: int  # cells, over all trials
     notes: tuple[Message, ...]
+    truths: Mapping[str, pl.Series]  # the hidden values, trial after trial
+    sample: pl.DataFrame  # the rows that were used
+    first_trial: Punched
 
     @property
     def best(self) -> Candidate:
@@ -114,7 +118,16 @@ def rank_methods(
         fill = partial(candidate.apply, progress=progress.silent(), columns=names)
         fills = [(fill(each.frame, seed=parameters.seed).frame, each.hidden) for each in trials]
         scores.append(_score(candidate, truths, fills, weights if all(weights) else None))
-    return Ranking(tuple(sorted(scores, key=lambda each: each.error)), hidden, tuple(notes))
+    ranked = tuple(sorted(scores, key=lambda each: each.error))
+    known = {
+        name: _hidden([(frame, each.hidden) for each in trials], name) for name in trials[0].hidden
+    }
+    return Ranking(ranked, hidden, tuple(notes), known, frame, trials[0])
+
+
+def _hidden(tables: Sequence[tuple[pl.DataFrame, Mapping[str, Rows]]], name: str) -> pl.Series:
+    parts = (table[name].gather(rows[name]).to_frame() for table, rows in tables)
+    return pl.concat(parts, how="vertical_relaxed").to_series()
 
 
 def _score(
@@ -133,7 +146,7 @@ def _score(
         else:
             errors[name], biases[name] = float(np.sqrt((misses**2).mean())), float(misses.mean())
     error = float(np.average(list(errors.values()), weights=weights))
-    return Score(candidate, error, errors, biases)
+    return Score(candidate, error, errors, biases, {name: _hidden(fills, name) for name in errors})
 
 
 def _misses(truth: Column, filled: pl.Series, rows: Rows) -> Numbers:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from app.shell.jobs import Job
 from app.shell.workbench import Export, Workbench
 from app.widgets.banner import Banner
+from app.widgets.form import Form
 from app.workbenches.detector.analysis import Analysis, Analyst, Request, Shot
 from app.workbenches.detector.document import DetectorDocument, DetectorSelection
 from app.workbenches.detector.exports import Exports
@@ -153,7 +154,7 @@ class DetectorBench(Workbench[DetectorDocument, DetectorSelection]):
         self.analysis = result
         self.input_panel.show_analysis(result)
         self.live.show_analysis(result)
-        if form := self.forms.get("settings"):
+        if isinstance(form := self.forms.get("settings"), Form):
             scan, longest = result.detection.scan, max(result.photo.pixels.shape[:2])
             form.set_span("stages", 1, scan.cascade.stage_count)
             form.set_span("min_size", 0, max(longest // 4, 100))

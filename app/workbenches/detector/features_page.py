@@ -9,10 +9,10 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QListView
 
 from app.shell import theme
+from app.widgets.bar_chart import BarChart
 from app.widgets.basics import Chooser, ElidedLabel, card, label, switch
 from app.widgets.legend import Legend
 from app.widgets.painted_list import PaintedList
-from app.widgets.plots import BarChart
 from app.widgets.why import Line
 from app.workbenches.detector.analysis import Analysis
 from app.workbenches.detector.detector_page import DetectorPage

@@ -3,9 +3,9 @@
 import numpy as np
 from PySide6.QtWidgets import QSizePolicy
 
+from app.widgets.bar_chart import BarChart
 from app.widgets.basics import card, label, plain_tip
 from app.widgets.legend import Legend
-from app.widgets.plots import BarChart
 from engine.core.messages import msg, tr
 from engine.vision import Detection
 from engine.vision.stage_trace import Phase, StageFrame

@@ -9,12 +9,13 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from app.shell import theme
 from app.shell.jobs import Job
+from app.widgets.bar_chart import BarChart
 from app.widgets.basics import card, column, label
+from app.widgets.chart import short_number
 from app.widgets.image_view import Drag, ImageView
 from app.widgets.images import as_qimage
 from app.widgets.legend import HeatScale, Legend
 from app.widgets.marks import draw_box, draw_handle, draw_tag
-from app.widgets.plots import BarChart, short_number
 from app.widgets.why import Line
 from app.workbenches.detector.analysis import Analysis
 from app.workbenches.detector.detector_page import DetectorPage

@@ -7,11 +7,11 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter, QRegion
 
 from app.shell import theme
+from app.widgets.bar_chart import BarChart
 from app.widgets.basics import button, card, label
 from app.widgets.images import as_qimage
 from app.widgets.legend import HeatScale, Legend
 from app.widgets.marks import draw_outlines
-from app.widgets.plots import BarChart
 from app.widgets.why import Line
 from app.workbenches.detector.analysis import Analysis
 from app.workbenches.detector.detector_page import DetectorPage

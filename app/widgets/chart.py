@@ -1,0 +1,146 @@
+"""What all charts share: pyqtgraph's axes in the theme's colours, and no mouse of its own."""
+
+import html
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import ArrayLike, NDArray
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QGraphicsItem, QWidget
+
+from app.shell import theme
+from app.widgets.basics import column
+from engine.core.messages import Message, tr
+
+_LONGEST_TITLE = 44
+
+
+def short_number(value: float, digits: int = 3) -> str:
+    for size, template in ((1e9, tr("{{}}G")), (1e6, tr("{{}}M")), (1e3, tr("{{}}k"))):
+        if size <= abs(value) < 1e12:
+            return template.format(f"{value / size:.{digits}g}")
+    return f"{value:.{digits}g}"
+
+
+class Axis(pg.AxisItem):  # type: ignore[misc]
+    """Round ticks that never crowd. On a log axis the values are powers of ten."""
+
+    logarithmic = False
+    whole = False
+    in_full = False  # 2008 rather than 2.01k
+    names: Sequence[str] = ()
+    room_a_name = 0
+
+    def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[float, list[float]]]:
+        room = 22 if self.orientation == "left" else 56 if self.in_full else 40
+        least = (high - low) * room / max(pixels, 1)
+        if not 0 < least < math.inf:
+            return []
+        unit = 10.0 ** math.floor(math.log10(least))
+        spacing = next(unit * factor for factor in (1, 2, 5, 10, 20) if unit * factor >= least)
+        if self.logarithmic or self.whole or self.names:
+            spacing = max(spacing, 1)
+        self.room_a_name = int(pixels * spacing / (high - low)) - theme.TIGHT
+        steps = range(math.ceil(low / spacing), math.floor(high / spacing) + 1)
+        return [(spacing, [step * spacing for step in steps[:200]])]
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        if self.names:
+            return [self._name(int(value)) for value in values]
+        if self.logarithmic:
+            return [short_number(10**value) for value in values]
+        largest = max([spacing, *map(abs, values)])
+        digits = min(max(3, 2 + int(math.log10(largest / spacing))), 8)
+        if self.in_full and largest < 1e5:
+            return [f"{value:.{max(digits, 5)}g}" for value in values]
+        return [short_number(value, digits) for value in values]
+
+    def set_names(self, names: Sequence[str]) -> None:
+        if names != self.names:
+            self.names, self.picture = names, None
+            self.update()
+
+    def _name(self, place: int) -> str:
+        metrics = self.getViewWidget().fontMetrics()
+        room = self.room_a_name
+        if self.orientation == "left":
+            room = int(self.width()) - metrics.height() - theme.TIGHT
+        name = self.names[place] if 0 <= place < len(self.names) else ""
+        return str(metrics.elidedText(name, Qt.TextElideMode.ElideRight, room))
+
+
+class Chart(QWidget):
+    def __init__(self, name: Message, across: object, up: object, logarithmic: bool) -> None:
+        super().__init__(accessibleName=str(name), focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.titles = {"bottom": str(across), "left": str(up)}
+        self._axes = {side: Axis(side, maxTickLength=3) for side in self.titles}
+        self._axes["left"].logarithmic = self._logarithmic = logarithmic
+        self._floor = -0.35 if logarithmic else 0.0  # so that a count of 1 still has a bar
+        self._view = pg.PlotWidget(background=None, axisItems=self._axes, enableMenu=False)
+        self._view.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._view.viewport().setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._view.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self._view.hideButtons()
+        self._view.disableAutoRange()
+        self._view.getPlotItem().layout.setContentsMargins(0, theme.SMALL, theme.SMALL, 0)
+        for axis in self._axes.values():
+            axis.enableAutoSIPrefix(False)
+            axis.setStyle(maxTextLevel=0, hideOverlappingLabels=False)
+            axis.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        self._axes["bottom"].setHeight(2 * self.fontMetrics().height() + 2)
+        self._make_room_for("-500M")
+        self._colours: theme.Colours | None = None
+        self.setMouseTracking(True)
+        self.setMinimumHeight(4 * theme.WIDE)
+        column(self, self._view)
+
+    def set_titles(self, across: object, up: object) -> None:
+        titles = {"bottom": str(across), "left": str(up)}
+        if titles != self.titles:
+            self.titles = titles
+            self._write_titles()
+
+    def to_values(self, position: QPointF) -> tuple[float, float]:
+        point = self._view.getViewBox().mapSceneToView(self._view.mapToScene(position.toPoint()))
+        return point.x(), point.y()
+
+    def to_widget(self, x: float, y: float) -> QPointF:
+        scene = self._view.getViewBox().mapViewToScene(pg.Point(x, y))
+        return QPointF(self._view.mapFromScene(scene))
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange:
+            self._follow_theme()
+
+    def _recolour(self, colours: theme.Colours) -> None:
+        raise NotImplementedError
+
+    def _follow_theme(self) -> None:
+        colours = theme.colours()
+        if colours is not self._colours:
+            self._colours = colours
+            self._view.setBackground(colours.panel)
+            for axis in self._axes.values():
+                axis.setPen(QColor(colours.faint))
+                axis.setTextPen(QColor(colours.muted))
+            self._write_titles()
+            self._recolour(colours)
+
+    def _height(self, values: ArrayLike) -> NDArray[np.float64]:
+        values = np.asarray(values, float)
+        return np.log10(values.clip(min=10**self._floor)) if self._logarithmic else values
+
+    def _make_room_for(self, widest_tick: str) -> None:
+        metrics = self.fontMetrics()
+        width = metrics.height() + metrics.horizontalAdvance(widest_tick) + theme.TIGHT
+        self._axes["left"].setWidth(width)
+
+    def _write_titles(self) -> None:
+        for side, title in self.titles.items():
+            short = title if len(title) <= _LONGEST_TITLE else title[: _LONGEST_TITLE - 1] + "…"
+            # pyqtgraph reads a title as HTML, and it may be the name of a user's column.
+            self._axes[side].setLabel(html.escape(short), color=theme.colours().muted)

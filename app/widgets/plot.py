@@ -1,0 +1,154 @@
+"""A chart of dots, lines and histograms on free axes. Its items are made once and refilled."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import NDArray
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+
+from app.shell import theme
+from app.widgets.chart import Chart
+from engine.core.messages import Message
+
+Extent = tuple[float, float, float, float]  # left, right, bottom, top
+Points = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Dots:
+    points: Points
+    colour: str  # its name in `theme.Colours`
+    size: float = 7
+    opacity: float = 1
+    symbol: str = "o"  # as pyqtgraph names them
+    hollow: bool = False
+
+
+@dataclass(frozen=True)
+class Line:
+    points: Points  # a row of NaN breaks it
+    colour: str
+    width: float = 2
+    dashed: bool = False
+    opacity: float = 1
+
+
+@dataclass(frozen=True)
+class Bars:
+    edges: NDArray[np.float64]
+    tops: NDArray[Any]
+    colour: str
+    bottoms: NDArray[Any] | float = 0
+    opacity: float = 1
+
+
+Layer = Dots | Line | Bars
+
+
+def extent_of(points: Points, margin: float = 0.06) -> Extent:
+    points = points[np.isfinite(points).all(axis=1)]
+    low, high = (
+        (points.min(axis=0), points.max(axis=0)) if len(points) else (np.zeros(2), np.ones(2))
+    )
+    pad = np.where(high > low, margin * (high - low), np.maximum(np.abs(low) * margin, 0.5))
+    return low[0] - pad[0], high[0] + pad[0], low[1] - pad[1], high[1] + pad[1]
+
+
+class Plot(Chart):
+    """With `logarithmic`, the heights of bars are counts on a log scale."""
+
+    def __init__(
+        self, name: Message, across: object = "", up: object = "", logarithmic: bool = False
+    ) -> None:
+        super().__init__(name, across, up, logarithmic)
+        self.layers: Sequence[Layer] = ()
+        self.extent: Extent = (0, 1, 0, 1)
+        self._items: dict[type, list[Any]] = defaultdict(list)
+        self._axes["left"].in_full = self._axes["bottom"].in_full = True
+        self._make_room_for("-00000")
+        self._follow_theme()
+
+    def set_extent(self, extent: Extent, names: Sequence[Sequence[str] | None] = ((), ())) -> None:
+        """`names` label the whole numbers from 0 on each axis, for categories."""
+        for side, own in zip(("bottom", "left"), names, strict=True):
+            self._axes[side].set_names(own or ())
+        self._make_room_for("0000000000" if names[1] else "-00000")
+        if extent != self.extent:
+            self.extent = extent
+            self._view.setRange(xRange=extent[:2], yRange=extent[2:], padding=0)
+
+    def fit_bars(
+        self, edges: NDArray[np.float64], tallest: float, names: Sequence[str] = ()
+    ) -> None:
+        pad = 0.02 * (edges[-1] - edges[0])
+        top = math.log10(max(tallest, 10)) if self._logarithmic else max(tallest, 1)
+        self._axes["left"].whole = True
+        self.set_extent((edges[0] - pad, edges[-1] + pad, self._floor, 1.06 * top), (names, ()))
+
+    def count_across(self) -> None:
+        """Ticks on whole numbers only."""
+        self._axes["bottom"].whole = True
+
+    def draw(self, layers: Sequence[Layer]) -> None:
+        """Later layers lie on top."""
+        self.layers = layers
+        spare = {kind: list(items) for kind, items in self._items.items()}
+        for height, layer in enumerate(layers):
+            item = spare[type(layer)].pop(0) if spare.get(type(layer)) else self._new_item(layer)
+            item.setZValue(height)
+            item.setVisible(self._fill(item, layer))
+        for items in spare.values():
+            for item in items:
+                item.hide()
+
+    def _recolour(self, colours: theme.Colours) -> None:
+        self.draw(self.layers)
+
+    def _new_item(self, layer: Layer) -> Any:
+        if isinstance(layer, Bars):
+            item = pg.BarGraphItem(x0=[0], x1=[0], y0=0, y1=0, pen=pg.mkPen(None))
+        else:
+            item = pg.ScatterPlotItem() if isinstance(layer, Dots) else pg.PlotCurveItem()
+        self._view.addItem(item, ignoreBounds=True)
+        self._items[type(layer)].append(item)
+        return item
+
+    def _fill(self, item: Any, layer: Layer) -> bool:
+        """Whether there is anything to show."""
+        colour = theme.faded(getattr(theme.colours(), layer.colour), layer.opacity)
+        if isinstance(layer, Bars):
+            return self._fill_bars(item, layer, colour)
+        if not len(layer.points):
+            return False
+        x, y = layer.points.T
+        if isinstance(layer, Line):
+            style = Qt.PenStyle.DashLine if layer.dashed else Qt.PenStyle.SolidLine
+            pen = pg.mkPen(colour, width=layer.width, style=style)
+            item.setData(x, y, pen=pen, connect="finite", antialias=True)
+        else:
+            pen, brush = (pg.mkPen(colour, width=2), None) if layer.hollow else (None, colour)
+            item.setPen(pg.mkPen(pen), update=False)
+            item.setBrush(pg.mkBrush(brush), update=False)
+            item.setSize(layer.size, update=False)
+            item.setSymbol(layer.symbol, update=False)
+            item.setData(x, y, antialias=True)
+        return True
+
+    def _fill_bars(self, item: Any, bars: Bars, colour: QColor) -> bool:
+        bottoms = np.broadcast_to(bars.bottoms, len(bars.tops))
+        shown, gap = bars.tops > bottoms, 0.06 * np.diff(bars.edges)
+        if shown.any():
+            item.setOpts(
+                x0=(bars.edges[:-1] + gap)[shown],
+                x1=(bars.edges[1:] - gap)[shown],
+                y0=self._height(bottoms[shown]),
+                y1=self._height(bars.tops[shown]),
+                brush=colour,
+            )
+        return bool(shown.any())

@@ -1,0 +1,55 @@
+"""A card with a title, a plot and its legend."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from app.widgets.basics import ElidedLabel, card, column
+from app.widgets.legend import Entry, Legend
+from app.widgets.plot import Bars, Layer, Plot
+from engine.cleaning.distribution import Bins, Contrast
+from engine.core.messages import Message, tr
+
+
+class PlotCard(QWidget):
+    def __init__(self, title: Message, *controls: QWidget, plot: Plot | None = None) -> None:
+        super().__init__()
+        self.title, self.legend = ElidedLabel(str(title), "heading"), Legend(at_the_end=False)
+        self.plot = plot or Plot(title)
+        column(self, card([self.title, *controls], self.plot, self.legend))
+
+    def show_bars(
+        self,
+        name: str,
+        up: str,
+        bins: Bins,
+        bars: Sequence[Bars],
+        key: Sequence[Entry],
+        *over: Layer,
+    ) -> None:
+        self.plot.set_titles(name, up)
+        self.plot.fit_bars(bins.edges, max(each.tops.max() for each in bars), bins.labels)
+        self.plot.draw([*bars, *over])
+        self.legend.set_entries(key)
+
+    def show_contrast(self, contrast: Contrast | None, first: Message, second: Message) -> None:
+        """Side by side in each bin, so that neither hides the other."""
+        if contrast is None:
+            self.show_nothing()
+            return
+        edges = contrast.bins.edges
+        halves = np.linspace(edges[0], edges[-1], 2 * len(edges) - 1)
+        bars = [
+            Bars(halves, np.kron(contrast.second, [1, 0]), "faint"),
+            Bars(halves, np.kron(contrast.first, [0, 1]), "gap"),
+        ]
+        self.show_bars(
+            contrast.name, tr("% of rows"), contrast.bins, bars, [("gap", first), ("faint", second)]
+        )
+
+    def show_nothing(self) -> None:
+        self.plot.set_titles("", "")
+        self.plot.set_extent((0, 1, 0, 1), ([""], [""]))
+        self.plot.draw([])
+        self.legend.set_entries([])

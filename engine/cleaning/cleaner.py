@@ -1,0 +1,104 @@
+"""Reads a file and plays a history on it. Steps before the first changed one are not redone."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import takewhile
+
+from engine.cleaning.actions import (
+    Action,
+    FillGaps,
+    HandEdit,
+    PunchGaps,
+    TreatOutliers,
+    TreatStrays,
+)
+from engine.cleaning.filling import fill_outcome
+from engine.cleaning.finding_again import Reader, find_picks
+from engine.cleaning.fitting import Fitter
+from engine.cleaning.review import Review
+from engine.cleaning.rules import OutlierRule
+from engine.cleaning.sheet import Outcome, Sheet
+from engine.cleaning.treating import treat
+from engine.core.errors import StepglassError
+from engine.core.memo import Memo, holding
+from engine.core.progress import Progress
+from engine.core.sources import Source
+from engine.imputation import punch_gaps
+from engine.imputation.cells import Cells
+from engine.imputation.filling import Explanation
+from engine.tables import Table, read_table
+from engine.tables.edited import Change
+from engine.tables.parameters import ReadParameters
+
+
+class Cleaner:
+    def __init__(self) -> None:
+        self.fitter = Fitter()
+        self._tables, self._other_readings = Memo(_read), Memo(_read)
+        self._longest: Sheet | None = None
+        self._lock = threading.Lock()
+
+    def read(self, source: Source, reading: ReadParameters, progress: Progress) -> Table:
+        return self._tables(source, source.version(), reading, progress=progress)
+
+    def clean(
+        self, source: Source, reading: ReadParameters, actions: Sequence[Action], progress: Progress
+    ) -> Sheet:
+        """An action that cannot be done is skipped, and its outcome says why."""
+        with holding(self._lock, progress):
+            sheet = self._done_already(source, self.read(source, reading, progress), actions)
+            reread = partial(self._other_readings, source, source.version(), progress=progress)
+            for action in actions[len(sheet.outcomes) :]:
+                progress.check()
+                try:
+                    outcome = self._perform(action, sheet, reread, progress)
+                except StepglassError as error:
+                    outcome = Outcome(action, skipped=(error.message,))
+                self._longest = sheet = sheet.then(outcome)
+            return sheet
+
+    def _done_already(self, source: Source, table: Table, actions: Sequence[Action]) -> Sheet:
+        if self._longest is None or self._longest.table is not table:
+            self._longest = Sheet(source, table)
+        pairs = zip(self._longest.outcomes, actions, strict=False)
+        same = takewhile(lambda pair: pair[0].action is pair[1] or pair[0].action == pair[1], pairs)
+        return self._longest.after(len(list(same)))
+
+    def _perform(self, action: Action, sheet: Sheet, reread: Reader, progress: Progress) -> Outcome:
+        if not action.enabled:
+            return Outcome(action)
+        if isinstance(action, FillGaps):
+            return fill_outcome(action, sheet, self.fitter.fill(sheet, action.rule, progress))
+        if isinstance(action, PunchGaps):
+            return _punched(action, sheet)
+        rule = OutlierRule() if isinstance(action, TreatStrays) else action.rule
+        review = partial(self.fitter.review, sheet, rule, progress)
+        if isinstance(action, HandEdit):
+            chosen, skipped = find_picks(action, sheet.table, reread)
+            return replace(treat(action, sheet, chosen, review, progress), skipped=skipped)
+        if isinstance(action, TreatOutliers):
+            return _with_reasons(treat(action, sheet, review().cells, review, progress), review())
+        return treat(action, sheet, sheet.open_strays, review, progress)
+
+
+def _read(source: Source, _version: object, reading: ReadParameters, progress: Progress) -> Table:
+    return read_table(source, progress=progress, **dict(reading))
+
+
+def _punched(action: PunchGaps, sheet: Sheet) -> Outcome:
+    hidden = punch_gaps(sheet.live, **dict(action.rule)).hidden
+    cells = {
+        name: Cells(sheet.alive[rows], sheet.table.frame[name].clear(len(rows)))
+        for name, rows in hidden.items()
+    }
+    return Outcome(action, Change.BLANKED, cells)
+
+
+def _with_reasons(outcome: Outcome, review: Review) -> Outcome:
+    return replace(
+        outcome,
+        notes=(*review.odd.notes, *outcome.notes),
+        explain=lambda row, _: Explanation(review.reason(row)),
+    )

@@ -1,0 +1,111 @@
+"""All that is still odd in a sheet, as one list. An entry is worded only when it is asked for."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+from typing import Literal
+
+import numpy as np
+
+from engine.cleaning.actions import Action, FillGaps, TreatOutliers, TreatStrays
+from engine.cleaning.cell_story import text_at
+from engine.cleaning.display import quoted
+from engine.cleaning.review import Review
+from engine.cleaning.rules import FillRule, OutlierRule
+from engine.cleaning.sheet import Sheet, count_cells
+from engine.core.messages import Message, counted, msg
+
+Kind = Literal["stray", "odd", "gaps", "note"]
+
+
+@dataclass(frozen=True)
+class Problem:
+    kind: Kind
+    message: Message
+
+
+@dataclass(frozen=True, eq=False)
+class Problems:
+    sheet: Sheet
+    review: Review | Message | None  # a message says why there is none; None is "not yet"
+
+    @property
+    def is_complete(self) -> bool:
+        return self.review is not None
+
+    @property
+    def strays(self) -> int:
+        return count_cells(self.sheet.open_strays)
+
+    @property
+    def odd_rows(self) -> int:
+        return len(self.review.rows) if isinstance(self.review, Review) else 0
+
+    @property
+    def can_be_mended(self) -> bool:
+        return bool(self.strays or self.odd_rows or self.sheet.gap_counts)
+
+    def remedy(self, outliers: OutlierRule, fill: FillRule) -> list[Action]:
+        """All three steps, even one with nothing to do here: next month's file may need it."""
+        checked = [TreatOutliers(rule=outliers)] if isinstance(self.review, Review) else []
+        return [TreatStrays(), *checked, FillGaps(rule=fill)]
+
+    @cached_property
+    def _notes(self) -> list[Message]:
+        """The reader's messages on strays are left out: those are listed one by one."""
+        notes = [each for each in self.sheet.table.problems if "examples" not in each.values]
+        if self.review is None:
+            return [msg("Looking for outliers…"), *notes]
+        if isinstance(self.review, Message):
+            return [msg("Not checked for outliers. {why}", why=self.review), *notes]
+        return notes
+
+    @cached_property
+    def _runs(self) -> list[tuple[Kind, str, int]]:
+        """Each run of entries: its kind, its column if it has one, and its length."""
+        runs: list[tuple[Kind, str, int]] = [("note", "", len(self._notes))]
+        runs += [("stray", name, len(rows)) for name, rows in self.sheet.open_strays.items()]
+        runs.append(("odd", "", self.odd_rows))
+        return runs + [("gaps", name, 1) for name in self.sheet.gap_counts]
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [0, *accumulate(length for *_, length in self._runs)]
+
+    def __len__(self) -> int:
+        return self._starts[-1]
+
+    def _locate(self, place: int) -> tuple[Kind, str, int]:
+        run = bisect_right(self._starts, place) - 1
+        return *self._runs[run][:2], place - self._starts[run]
+
+    def cell_of(self, place: int) -> tuple[int, str] | None:
+        kind, name, index = self._locate(place)
+        if kind == "stray":
+            return int(self.sheet.open_strays[name][index]), name
+        if kind == "gaps":
+            return int(np.argmax(self.sheet.gaps(name))), name
+        if kind == "odd" and isinstance(self.review, Review):
+            return self.review.cell_of(index)
+        return None
+
+    def __getitem__(self, place: int) -> Problem:
+        kind, name, index = self._locate(place)
+        if kind == "gaps":
+            gaps = self.sheet.gap_counts[name]
+            return Problem(
+                kind,
+                counted("“{name}” has {n:,} gap.", "“{name}” has {n:,} gaps.", gaps, name=name),
+            )
+        if (cell := self.cell_of(place)) is None:
+            return Problem(kind, self._notes[index])
+        if kind == "odd" and isinstance(self.review, Review):
+            what = self.review.reason(cell[0])
+        else:
+            what = msg(
+                "{text} does not fit “{name}”.", text=quoted(text_at(self.sheet, *cell)), name=name
+            )
+        return Problem(
+            kind, msg("Row {row:,}: {what}", row=self.sheet.file_row(cell[0]), what=what)
+        )
