@@ -40,6 +40,7 @@ def check_ups() -> str:
         for row in rows:
             columns[name][row] = marker
     columns["Height"][2], columns["Weight"][6], columns["Pressure"][4] = "1750", "7.2", "refused"
+    columns["Weight"][40], columns["Waist"][40] = "93.5", "68"  # each is usual, but not both
     lines = [
         "Health check-ups in March (invented data)",
         "",

@@ -13,7 +13,7 @@ from engine.core.messages import Message, msg
 
 Offer = tuple[Message, Callable[[], object]]
 
-_NOTICE_MS = 8000
+_NOTICE_MS, _MS_A_LETTER = 6000, 100
 
 
 class Banner(QWidget):
@@ -36,7 +36,7 @@ class Banner(QWidget):
             self._panel, theme.TIGHT, self.text, self._offers, close, margin=theme.TIGHT
         ).setStretch(1, 1)
         row(self, self._panel).setContentsMargins(theme.SMALL, theme.SMALL, theme.SMALL, 0)
-        self._timer = QTimer(self, singleShot=True, interval=_NOTICE_MS)
+        self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.dismiss)
 
     def show_error(
@@ -53,7 +53,7 @@ class Banner(QWidget):
             "notice", message, [(text, partial(self._answer, run)) for text, run in offers], about
         )
         if not offers:
-            self._timer.start()
+            self._timer.start(_NOTICE_MS + _MS_A_LETTER * len(self.text.text()))
 
     def withdraw(self, about: object) -> None:
         if self._about is about:

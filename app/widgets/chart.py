@@ -8,14 +8,12 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike, NDArray
 from PySide6.QtCore import QEvent, QPointF, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem, QWidget
 
 from app.shell import theme
 from app.widgets.basics import column
 from engine.core.messages import Message, tr
-
-_LONGEST_TITLE = 44
 
 
 def short_number(value: float, digits: int = 3) -> str:
@@ -86,7 +84,7 @@ class Chart(QWidget):
         self._view.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self._view.hideButtons()
         self._view.disableAutoRange()
-        self._view.getPlotItem().layout.setContentsMargins(0, theme.SMALL, theme.SMALL, 0)
+        self._view.getPlotItem().layout.setContentsMargins(0, theme.SMALL, theme.MEDIUM, 0)
         for axis in self._axes.values():
             axis.enableAutoSIPrefix(False)
             axis.setStyle(maxTextLevel=0, hideOverlappingLabels=False)
@@ -116,6 +114,9 @@ class Chart(QWidget):
         if event.type() == QEvent.Type.StyleChange:
             self._follow_theme()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._write_titles()
+
     def _recolour(self, colours: theme.Colours) -> None:
         raise NotImplementedError
 
@@ -137,10 +138,21 @@ class Chart(QWidget):
     def _make_room_for(self, widest_tick: str) -> None:
         metrics = self.fontMetrics()
         width = metrics.height() + metrics.horizontalAdvance(widest_tick) + theme.TIGHT
-        self._axes["left"].setWidth(width)
+        if width != self._axes["left"].fixedWidth:
+            self._axes["left"].setWidth(width)
 
     def _write_titles(self) -> None:
+        metrics = self.fontMetrics()
         for side, title in self.titles.items():
-            short = title if len(title) <= _LONGEST_TITLE else title[: _LONGEST_TITLE - 1] + "…"
+            axis = self._axes[side]
+            room = (
+                self.width() - self._axes["left"].width()
+                if side == "bottom"
+                else self.height() - metrics.height()
+            )
+            short = metrics.elidedText(
+                " ".join(title.split()), Qt.TextElideMode.ElideRight, int(room) - theme.SMALL
+            )
             # pyqtgraph reads a title as HTML, and it may be the name of a user's column.
-            self._axes[side].setLabel(html.escape(short), color=theme.colours().muted)
+            axis.setLabel(html.escape(short), color=theme.colours().muted)
+            axis.resizeEvent()  # centres it

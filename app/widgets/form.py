@@ -87,6 +87,7 @@ class Form(QWidget):
             unused = setting.name in self._values.unused()
             field.show_value(getattr(self._defaults, setting.name) if unused else value)
             field.setEnabled(not unused)
+            field.setHidden(unused and self._values.hides_unused)
             # A setting that is out of sight must not be silently at work.
             if (
                 setting.ask.advanced

@@ -4,9 +4,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from app.shell import theme
-from app.widgets.basics import Chooser, column
+from app.widgets.basics import Chooser, column, label
 from app.widgets.form import Field, Form
-from engine.core.messages import msg
+from engine.core.messages import msg, tr
 from engine.core.methods import MethodChoice
 from engine.core.parameters import Parameters
 
@@ -23,7 +23,7 @@ class MethodForm(QWidget):
         for name, title in choice.titles.items():
             self.methods.addItem(str(title), name)
         self.methods.activated.connect(self._choose_method)
-        self._layout = column(self, self.methods, spacing=theme.SMALL)
+        self._layout = column(self, label(tr("Method")), self.methods, spacing=theme.TIGHT)
         self.show_values(choice)
 
     @property

@@ -78,7 +78,8 @@ class Plot(Chart):
         """`names` label the whole numbers from 0 on each axis, for categories."""
         for side, own in zip(("bottom", "left"), names, strict=True):
             self._axes[side].set_names(own or ())
-        self._make_room_for("0000000000" if names[1] else "-00000")
+        short = self._axes["left"].whole and (self._logarithmic or extent[3] < 1000)
+        self._make_room_for("0000000000" if names[1] else "000k" if short else "-00000")
         if extent != self.extent:
             self.extent = extent
             self._view.setRange(xRange=extent[:2], yRange=extent[2:], padding=0)

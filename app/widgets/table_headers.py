@@ -36,7 +36,9 @@ class ColumnHeader(QHeaderView):
     def width_for(self, heading: Heading) -> int:
         name = QFontMetrics(self.name_font).horizontalAdvance(heading.name)
         return max(
-            name, self.fontMetrics().horizontalAdvance(heading.detail) + ICON * self.has_menus
+            name,
+            self.fontMetrics().horizontalAdvance(heading.detail)
+            + (ICON - theme.SMALL) * self.has_menus,
         )
 
     def sizeHint(self) -> QSize:

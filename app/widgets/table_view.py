@@ -11,7 +11,16 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPen, QPolygon
+from PySide6.QtGui import (
+    QColor,
+    QKeyEvent,
+    QKeySequence,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QPolygon,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QTableView
 
 from app.shell import theme
@@ -25,6 +34,7 @@ Block = tuple[range, range]  # rows, columns
 _WIDEST_LETTERS = 28
 _ROWS_TO_MEASURE = 24
 _COLUMNS_TO_MEASURE = 60
+_MOST_GROWTH = 1.6
 _CORNER = 7
 _WASH = 0.2
 _FLAGGED = ("odd", "stray", "filled", "changed")  # a corner too, so that colour is not all
@@ -49,6 +59,7 @@ class TableView(QTableView):
         self.columns.clicked_at.connect(self.column_asked)
         self.when_empty: object = ""
         self._quiet = False
+        self._widths: list[int] = []  # as they were fitted, before any was dragged
         self.set_editable(editable)
         self.setTabKeyNavigation(False)
         self.setCornerButtonEnabled(False)
@@ -70,7 +81,7 @@ class TableView(QTableView):
         self._quietly(lambda: self.grid.show(content))
         self.rows.digits = max(digits, 2)
         same = names == [each.name for each in self.grid.headings]
-        for column, width in enumerate(widths if same else self._fitting_widths()):
+        for column, width in enumerate(widths if same else self._spread(self._fitting_widths())):
             self.setColumnWidth(column, width)
         self.updateGeometries()
         self.horizontalScrollBar().setValue(across if same else 0)
@@ -209,6 +220,21 @@ class TableView(QTableView):
         first = self.visualRect(self.grid.index(rows[0], columns[0]))
         last = self.visualRect(self.grid.index(rows[-1], columns[-1]))
         return first.united(last).intersected(self.viewport().rect())
+
+    def _spread(self, widths: list[int]) -> list[int]:
+        """Columns that leave room to spare are widened a little."""
+        room = self.width() - self.rows.sizeHint().width() - theme.LARGE
+        growth = min(max(room / max(sum(widths), 1), 1), _MOST_GROWTH)
+        self._widths = [int(width * growth) for width in widths]
+        return self._widths
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        columns = range(len(self.grid.headings))
+        untouched = self._widths == [self.columnWidth(column) for column in columns]
+        if untouched and abs(event.size().width() - event.oldSize().width()) > theme.LARGE:
+            for column, width in enumerate(self._spread(self._fitting_widths())):
+                self.setColumnWidth(column, width)
 
     def _fitting_widths(self) -> list[int]:
         rows = range(min(self.grid.rowCount(), _ROWS_TO_MEASURE))

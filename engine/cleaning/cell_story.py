@@ -7,14 +7,16 @@ import polars as pl
 
 from engine.cleaning.display import quoted
 from engine.cleaning.review import Review
-from engine.cleaning.sheet import UNTOUCHED, Sheet
+from engine.cleaning.sheet import Sheet
 from engine.core.errors import StepglassError
 from engine.core.messages import Message, msg
 from engine.core.progress import Progress
 from engine.imputation.cells import Rows
 from engine.imputation.filling import Explanation
+from engine.tables.edited import CHANGE_NAMES
 from engine.tables.writing.formulas import without_formulas
 
+_STEPS_TOLD = 3
 _MOST_CELLS_TO_COPY = 2_000_000
 
 
@@ -31,12 +33,20 @@ def text_at(sheet: Sheet, row: int, name: str) -> str:
 
 def cell_story(sheet: Sheet, row: int, name: str, review: Review | None) -> CellStory:
     rows, text = np.array([row]), text_at(sheet, row, name)
-    step, lines, basis = int(sheet.steps_of(name, rows)[0]), [], None
-    if step != UNTOUCHED:
-        outcome, before = sheet.outcomes[step], text_at(sheet.after(0), row, name)
+    lines: list[Message] = []
+    basis = None
+    if steps := sheet.steps_at(name, row):
+        before = text_at(sheet.after(0), row, name)
         lines.append(msg("Was {before}, is {now}.", before=quoted(before), now=quoted(text)))
-        basis = outcome.explain(row, name) if outcome.explain else None
-        lines.append(outcome.action.title if basis is None else basis.reason)
+        for step in steps[-_STEPS_TOLD:]:
+            outcome = sheet.outcomes[step]
+            basis = outcome.explain(row, name) if outcome.explain else None
+            why = outcome.action.title if basis is None else basis.reason
+            lines.append(
+                msg("{change}. {why}", change=CHANGE_NAMES[outcome.change], why=why)
+                if basis
+                else msg("Step {step}: {title}.", step=step + 1, title=why)
+            )
     elif row in sheet.stray_rows(name):
         lines.append(
             msg(

@@ -99,6 +99,6 @@ def _punched(action: PunchGaps, sheet: Sheet) -> Outcome:
 def _with_reasons(outcome: Outcome, review: Review) -> Outcome:
     return replace(
         outcome,
-        notes=(*review.odd.notes, *outcome.notes),
+        method_notes=review.odd.notes,
         explain=lambda row, _: Explanation(review.reason(row)),
     )

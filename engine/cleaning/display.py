@@ -21,7 +21,7 @@ ROLE_NAMES = {
     Role.NUMBER: msg("number"),
     Role.CATEGORY: msg("category"),
     Role.DATE: msg("date"),
-    Role.IDENTIFIER: msg("ID or text"),
+    Role.IDENTIFIER: msg("text"),
     Role.EMPTY: msg("empty"),
 }
 _LONGEST_TEXT = 200

@@ -21,6 +21,7 @@ class Bins:
     edges: Numbers
     labels: tuple[str, ...] = ()  # of a category, at 0, 1...; the last may stand for all the rest
     is_date: bool = False  # then the numbers are years
+    is_cut_short: bool = False  # some values lie beyond the ends
 
     def places(self, cells: pl.Series) -> Numbers:
         """Along the axis, without the gaps."""
@@ -62,19 +63,20 @@ def bins_for(*columns: pl.Series, pin_wild: bool = False, fewest: int | None = N
     values = np.concatenate([_numbers(each) for each in columns])
     values = values[np.abs(values) < _FARTHEST]
     low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
+    whole = low, high
     if pin_wild and len(values) >= _FEWEST_TO_PIN:
         under, over = np.quantile(values[:: 1 + len(values) // _ROWS_TO_JUDGE], [0.05, 0.95])
         near = values[np.abs(values - (under + over) / 2) <= 1.5 * (over - under)]
         low, high = (float(near.min()), float(near.max())) if over > under else (low, high)
-    is_date = columns[0].dtype.is_temporal()
+    facts = (), columns[0].dtype.is_temporal(), (low, high) != whole
     bins = int(np.clip(2 * np.sqrt(fewest or len(columns[0])), 8, _MOST_BINS))
     if high - low < 1e12 and np.array_equal(values[:1000], values[:1000].round()):
         width = np.ceil((high - low + 1) / bins)  # or some bins would hold one whole number more
         edges = low - 0.5 + width * np.arange(np.ceil((high - low + 1) / width) + 1)
         if edges[-1] > edges[0]:
-            return Bins(edges, is_date=is_date)
+            return Bins(edges, *facts)
     margin = max(abs(low) / 2, 0.5) if low == high else 0
-    return Bins(np.linspace(low - margin, high + margin, bins + 1), is_date=is_date)
+    return Bins(np.linspace(low - margin, high + margin, bins + 1), *facts)
 
 
 def _label_bins(texts: pl.Series) -> Bins:

@@ -107,7 +107,7 @@ def _step(before: Sheet, outcome: Outcome, after: Sheet) -> Iterator[str]:
         lines += [f"{label}: {value}" for label, value in action.rule.described_settings()]
     if isinstance(action, TreatOutliers) and action.rule.cutoff is not None:
         lines.append(tr("Cut-off: {cutoff:.4g}", cutoff=action.rule.cutoff))
-    yield _list([*lines, *outcome.notes])
+    yield _list([*lines, *outcome.notes, *outcome.method_notes])
     changed = {name: cells.rows for name, cells in outcome.cells.items()}
     for cells in (changed, outcome.kept):
         if count := count_cells(cells):

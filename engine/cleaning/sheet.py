@@ -34,6 +34,7 @@ class Outcome:
     kept: Chosen = field(default_factory=dict)
     skipped: tuple[Message, ...] = ()
     notes: tuple[Message, ...] = ()
+    method_notes: tuple[Message, ...] = ()  # how its rule was fitted
     explain: Callable[[int, str], Explanation] | None = (
         None  # of a row and a column that it changed
     )
@@ -116,6 +117,10 @@ class Sheet:
         for step, cells in self._patches(name):
             steps[among(rows, cells.rows)[0]] = step
         return steps
+
+    def steps_at(self, name: str, row: int) -> list[int]:
+        """All that changed one cell."""
+        return [step for step, cells in self._patches(name) if cells.place_of(row) is not None]
 
     def is_kept(self, name: str, rows: Rows) -> Mask:
         kept = np.zeros(len(rows), np.bool_)

@@ -58,6 +58,7 @@ class FillParameters(Parameters):
                 "Keep filled numbers within the range of the known ones, and whole where those "
                 "are whole. Leaves min−1, max+1 and constants alone."
             ),
+            advanced=True,
         ),
     ] = True
     seed: Seed = 0
@@ -105,6 +106,8 @@ class KnnParameters(FillParameters):
 
 
 class MiceParameters(FillParameters):
+    hides_unused = True
+
     model: Annotated[
         Literal["linear", "pmm", "neighbours", "forest", "boosting"],
         Ask(msg("Model"), msg("What predicts each column from the others."), choices=MICE_MODELS),

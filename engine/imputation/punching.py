@@ -28,6 +28,11 @@ GAP_KINDS = {
         "their pay. The table alone cannot reveal this, and every method stays biased."
     ),
 }
+KIND_NAMES = {
+    "completely_random": msg("Completely random"),
+    "given_others": msg("Random given other columns"),
+    "not_random": msg("Not random"),
+}
 _STEEPNESS = 4  # the largest value is e⁴ times as likely to go as the smallest
 
 
@@ -37,11 +42,7 @@ class PunchParameters(Parameters):
         Ask(
             msg("Kind of gap"),
             msg("What decides which cells are hidden."),
-            choices={
-                "completely_random": msg("Completely random"),
-                "given_others": msg("Random given other columns"),
-                "not_random": msg("Not random"),
-            },
+            choices=KIND_NAMES,
         ),
     ] = "completely_random"
     share: Annotated[

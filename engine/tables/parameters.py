@@ -64,7 +64,12 @@ class ReadParameters(Parameters):
     last_row: Annotated[
         int | None,
         Field(ge=1, le=MOST_ROWS),
-        Ask(msg("Last row"), msg("The row where the data end."), when_none=_JUDGED),
+        Ask(
+            msg("Last row"),
+            msg("The row where the data end."),
+            when_none=_JUDGED,
+            none_is_most=True,
+        ),
     ] = None
     decimal: Annotated[
         Literal["point", "comma"] | None,

@@ -210,7 +210,7 @@ class TablesBench(Workbench[TablesDocument, TablesSelection]):
         outcomes = [each for each in sheet.outcomes if any(each.action is new for new in announced)]
         skipped = [msg("Skipped: {why}", why=why) for each in outcomes for why in each.skipped]
         remarks = [*skipped, *(note for each in outcomes for note in each.notes)]
-        if outcomes and (remarks or len(outcomes) > 1 or self.page.name != TablePage.name):
+        if outcomes and (remarks or self.page.name != TablePage.name):
             done = [
                 msg("{title}: {summary}.", title=each.action.title, summary=each.summary)
                 for each in outcomes

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 import numpy as np
+from PySide6.QtWidgets import QWidget
 
 from app.shell import theme
 from app.shell.jobs import Job
@@ -18,6 +19,7 @@ from engine.cleaning.lessons.gap_survey import PSEUDOCODE, GapSurvey, pattern_na
 from engine.cleaning.sheet import among
 from engine.core.messages import counted, msg, tr
 from engine.imputation import GAP_KINDS
+from engine.imputation.punching import KIND_NAMES
 
 if TYPE_CHECKING:
     from app.workbenches.tables.bench import TablesBench
@@ -57,7 +59,21 @@ class GapsPage(TablesPage[GapSurvey]):
             spacing=theme.TIGHT,
         )
         self.why.code.set_lines(PSEUDOCODE)
-        self.why.set_detail(self.card)
+        self.kinds, detail = QWidget(), QWidget()
+        column(
+            self.kinds,
+            *(
+                each
+                for kind, text in GAP_KINDS.items()
+                for each in (
+                    label(str(KIND_NAMES[kind]), "heading"),
+                    label(str(text), "muted", wrap=True),
+                )
+            ),
+            spacing=theme.TIGHT // 2,
+        )
+        column(detail, self.card, self.kinds, ...)
+        self.why.set_detail(detail)
         self.map.picked.connect(self._pick_cell)
         self.patterns.picked.connect(self._pick_pattern)
 
@@ -101,15 +117,12 @@ class GapsPage(TablesPage[GapSurvey]):
         lacks = survey.lacking(cell[0]) if cell else ()
         places = (place for place, each in enumerate(survey.patterns) if each.missing == lacks)
         self.patterns.mark(next(places, 0 if step == 1 else None))
+        self.card.setVisible(bool(lacks))
+        self.kinds.setVisible(not lacks)
         if cell and lacks:
             title = tr("Row {row:,}", row=survey.sheet.file_row(cell[0]))
             self.card.show_text(
                 title, msg("It lacks {names}.", names=", ".join(lacks[:20])), with_controls=True
-            )
-        else:
-            self.card.show_text(
-                tr("Three kinds of gap"),
-                *(msg("• {kind}", kind=each) for each in GAP_KINDS.values()),
             )
 
     def _pick_cell(self, name: str, live_row: int) -> None:

@@ -135,7 +135,11 @@ class StepCard(QWidget):
         say(self.title, [tr("Step {number}. {title}", number=place + 1, title=action.title)])
         say(
             self.notes,
-            [*(tr("Skipped: {why}", why=each) for each in outcome.skipped), *outcome.notes],
+            [
+                *(tr("Skipped: {why}", why=each) for each in outcome.skipped),
+                *outcome.notes,
+                *outcome.method_notes,
+            ],
         )
         self.enabled.setChecked(action.enabled)
         self.earlier.setEnabled(place > 0)

@@ -131,8 +131,11 @@ class ManyPage(TablesPage[Uncertainty]):
             Line(_strokes((points - reach)[done], (points + reach)[done]), "candidate"),
             Dots(points[done], "candidate", 9),
         ]
-        plot, subject = self.estimates.plot, str(column.subject)
-        plot.set_titles(tr("Fill"), subject[0].upper() + subject[1:])
+        plot = self.estimates.plot
+        share = tr("Share of {label}", label=next(iter(column.bins.labels), ""))
+        plot.set_titles(
+            tr("Fill"), share if column.bins.labels else tr("Mean {name}", name=column.name)
+        )
         plot.set_extent(
             (0.4, fills + 0.6, *extent_of(np.vstack([points - reach, points + reach]), 0.15)[2:])
         )

@@ -9,7 +9,7 @@ from app.widgets.basics import ElidedLabel, card, column
 from app.widgets.legend import Entry, Legend
 from app.widgets.plot import Bars, Layer, Plot
 from engine.cleaning.distribution import Bins, Contrast
-from engine.core.messages import Message, tr
+from engine.core.messages import Message, msg, tr
 
 
 class PlotCard(QWidget):
@@ -31,7 +31,9 @@ class PlotCard(QWidget):
         self.plot.set_titles(name, up)
         self.plot.fit_bars(bins.edges, max(each.tops.max() for each in bars), bins.labels)
         self.plot.draw([*bars, *over])
-        self.legend.set_entries(key)
+        self.legend.set_entries(
+            [*key, *[("", msg("Far values are in the end bars"))] * (bins.is_cut_short and not key)]
+        )
 
     def show_contrast(self, contrast: Contrast | None, first: Message, second: Message) -> None:
         """Side by side in each bin, so that neither hides the other."""

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from app.workbenches.tables.bench import TablesBench
 
 _KEY = (
-    ("rejected", msg("outlier or stray word")),
+    ("rejected", msg("odd (outlier) or stray")),
     ("gap", msg("gap")),
     ("candidate", msg("filled")),
     ("accepted", msg("changed")),

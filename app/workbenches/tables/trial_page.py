@@ -21,6 +21,7 @@ from engine.cleaning.analyst import Study
 from engine.cleaning.lessons.trial import PSEUDOCODE, Heat, Trial, rule_of
 from engine.core.messages import msg, tr
 from engine.imputation import GAP_KINDS
+from engine.imputation.punching import KIND_NAMES
 from engine.imputation.ranking import CANDIDATES
 
 if TYPE_CHECKING:
@@ -95,10 +96,7 @@ class TrialPage(TablesPage[Trial]):
         trial = result.subject
         say(self.notes, [*before_fill_note(result.sheet, trial.sheet), *trial.ranking.notes])
         self.apply_button.setEnabled(bool(trial.sheet.gap_counts))
-        kind = next(each.ask.choices for each in trial.hiding.described() if each.name == "kind")[
-            trial.hiding.kind
-        ]
-        self.card.show_text(kind, GAP_KINDS[trial.hiding.kind])
+        self.card.show_text(KIND_NAMES[trial.hiding.kind], GAP_KINDS[trial.hiding.kind])
         self.player.set_trace(trial)
 
     @property

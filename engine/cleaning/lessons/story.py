@@ -109,7 +109,7 @@ class Story(Lesson[Scene]):
         odd = 0 if self.review is None else count_cells(self.review.cells)
         strays = count_cells(sheet.open_strays)
         found = [
-            counted("{n:,} outlier", "{n:,} outliers", odd),
+            counted("{n:,} odd cell", "{n:,} odd cells", odd),
             counted("{n:,} stray word", "{n:,} stray words", strays),
             counted("{n:,} gap", "{n:,} gaps", sum(sheet.gap_counts.values())),
         ]
