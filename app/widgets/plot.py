@@ -116,6 +116,8 @@ class Plot(Chart):
             item = pg.BarGraphItem(x0=[0], x1=[0], y0=0, y1=0, pen=pg.mkPen(None))
         else:
             item = pg.ScatterPlotItem() if isinstance(layer, Dots) else pg.PlotCurveItem()
+        if isinstance(layer, Line):
+            item.setSegmentedLineMode("off")  # it would ignore the antialiasing
         self._view.addItem(item, ignoreBounds=True)
         self._items[type(layer)].append(item)
         return item

@@ -1,10 +1,12 @@
 """How to find outliers and how to fill gaps, in a form that a history can hold."""
 
+from contextlib import suppress
 from typing import Any, Self
 
 from pydantic import InstanceOf
 
 from engine import imputation, outliers
+from engine.core.errors import StepglassError
 from engine.core.messages import msg
 from engine.core.methods import MethodChoice
 from engine.core.sources import Source
@@ -30,13 +32,12 @@ class OutlierRule(MethodChoice):
         """Other settings give other scores, for which an old cut-off means nothing."""
         return super().with_settings(**settings).changed(cutoff=None)
 
-    def with_cutoff(self, cutoff: float) -> Self:
-        """A column rule has a setting for it."""
-        for each in self.parameters.described():
-            if each.name in _CUTOFF_SETTINGS and each.low is not None and each.high is not None:
-                rounded = round(cutoff, 1)
-                if each.low <= rounded <= each.high:
-                    return self.with_settings(**{each.name: rounded})
+    def with_cutoff(self, cutoff: float, present: float) -> Self:
+        """A column rule has a setting for it, unless a small table has widened the cut-off."""
+        for name, value in self.parameters:
+            if name in _CUTOFF_SETTINGS and value == present:
+                with suppress(StepglassError):  # beyond the setting's range
+                    return self.with_settings(**{name: round(cutoff, 1)})
         return self.changed(cutoff=cutoff)
 
 

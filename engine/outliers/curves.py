@@ -15,7 +15,7 @@ Role = Literal["centre", "spread", "cutoff", "contour", "cut"]
 _TURN = np.linspace(0, 2 * np.pi, 181)
 CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
 _BREAK = np.full((1, 2), np.nan)
-_CROSS = 0.015  # of an axis
+_CROSS = 0.12  # of the innermost ellipse
 _FARTHEST_OFF_VIEW = 100  # in views; a log scale can send an ellipse beyond what can be painted
 
 
@@ -78,7 +78,7 @@ def bell_curves(plane: Plane, bell: Bell, radii: tuple[int, ...]) -> list[Curve]
     """A cross and ellipses; or, beside labels or row numbers, lines for the one number axis."""
     if plane.across.shape and plane.up.shape:
         centre, *ellipses = rings(plane, bell, np.array([0, *radii]))
-        arms = _CROSS * np.diag(np.ptp(plane.box, axis=1))
+        arms = _CROSS * np.diag(np.ptp(ellipses[0].clip(*plane.box.T), axis=0))
         cross = (centre[0] + np.array([-arm, arm]) for arm in arms)
         return [joined(cross, "centre"), joined(ellipses, "spread")]
     curves = []

@@ -19,7 +19,7 @@ METHOD_NAMES: dict[str, Message] = {
     "iqr": msg("Box plot fences (IQR)"),
     "kernel_density": msg("Sparse (kernel density)"),
     "mahalanobis": msg("Ellipse (Mahalanobis)"),
-    "gaussian_mixture": msg("Groups (Gaussian mixture)"),
+    "gaussian_mixture": msg("Gaussian mixture"),
     "isolation_forest": msg("Isolation forest"),
 }
 

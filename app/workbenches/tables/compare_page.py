@@ -13,7 +13,7 @@ from app.widgets.plot import Extent
 from app.workbenches.tables.cell_card import CellCard
 from app.workbenches.tables.method_tiles import MethodTiles, Tile
 from app.workbenches.tables.scope_controls import AxisChoosers, OutlierScope
-from app.workbenches.tables.tables_page import TablesPage, paragraph, say
+from app.workbenches.tables.tables_page import TablesPage, note, paragraph
 from engine.cleaning.analyst import Study
 from engine.cleaning.lessons.scores import near_extent, pinned
 from engine.cleaning.lessons.side_by_side import PSEUDOCODE, SideBySide
@@ -96,10 +96,10 @@ class ComparePage(TablesPage[SideBySide]):
         )
         self.scope.columns.show_columns(result.looks, self.bench.document.outliers.columns)
         samples = [
-            tr("{method}: {note}", method=short_name(name), note=note)
-            for name, note in lesson.remarks
+            tr("{method}: {note}", method=short_name(name), note=told)
+            for name, told in lesson.remarks
         ]
-        say(self.notes, samples)
+        note(self.notes, samples)
 
         def item(place: int) -> Item:
             live = int(comparison.rows[place])

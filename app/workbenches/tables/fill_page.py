@@ -16,7 +16,7 @@ from app.workbenches.tables.column_rules import ColumnRules
 from app.workbenches.tables.contents import SheetContent
 from app.workbenches.tables.plot_card import PlotCard
 from app.workbenches.tables.scope_controls import ColumnsButton
-from app.workbenches.tables.tables_page import TablesPage, paragraph, say
+from app.workbenches.tables.tables_page import TablesPage, note, paragraph
 from engine.cleaning.actions import FillGaps, last_fill
 from engine.cleaning.analyst import Study
 from engine.cleaning.cell_story import cell_story
@@ -87,7 +87,7 @@ class FillPage(TablesPage[FillSteps]):
         self.columns.show_columns(result.looks, rule.settings.get("columns"))
         self.rules.show_rules(list(steps.sheet.gap_counts), rule)
         self.convergence.setVisible(bool(steps.convergence))
-        say(self.notes, steps.outcome.notes[:6])
+        note(self.notes, steps.outcome.notes[:6])
         self.why.code.set_lines(steps.pseudocode)
         self.player.set_trace(steps)
 

@@ -13,7 +13,7 @@ from app.widgets.line_list import Item, LineList
 from app.workbenches.tables.cell_card import CellCard
 from app.workbenches.tables.gap_map_view import GapMapView
 from app.workbenches.tables.plot_card import PlotCard
-from app.workbenches.tables.tables_page import TablesPage, before_fill_note, paragraph, say
+from app.workbenches.tables.tables_page import TablesPage, before_fill_note, note, paragraph
 from engine.cleaning.analyst import Study
 from engine.cleaning.lessons.gap_survey import PSEUDOCODE, GapSurvey, pattern_names
 from engine.cleaning.sheet import among
@@ -82,7 +82,7 @@ class GapsPage(TablesPage[GapSurvey]):
 
     def show_result(self, result: Study[GapSurvey]) -> None:
         patterns = result.subject.patterns
-        say(self.notes, before_fill_note(result.sheet, result.subject.sheet))
+        note(self.notes, before_fill_note(result.sheet, result.subject.sheet))
         self.patterns.set_items(
             [
                 Item(

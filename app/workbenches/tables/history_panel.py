@@ -20,7 +20,7 @@ from app.widgets.icons import icon
 from app.widgets.line_list import Item, LineList
 from app.widgets.method_form import AnyForm, form_for
 from app.workbenches.tables.exports import ask_to_save_recipe
-from app.workbenches.tables.tables_page import paragraph, say
+from app.workbenches.tables.tables_page import note, paragraph, say
 from engine.cleaning.actions import (
     TREATMENTS,
     Action,
@@ -133,7 +133,7 @@ class StepCard(QWidget):
         actions, self._place = self._bench.document.actions, place
         action = actions[place]
         say(self.title, [tr("Step {number}. {title}", number=place + 1, title=action.title)])
-        say(
+        note(
             self.notes,
             [
                 *(tr("Skipped: {why}", why=each) for each in outcome.skipped),

@@ -13,7 +13,7 @@ from app.widgets.scatter import Scatter
 from app.workbenches.tables.cell_card import CellCard
 from app.workbenches.tables.plot_card import PlotCard
 from app.workbenches.tables.scope_controls import offer
-from app.workbenches.tables.tables_page import TablesPage, before_fill_note, paragraph, say
+from app.workbenches.tables.tables_page import TablesPage, before_fill_note, note, paragraph
 from engine.cleaning.analyst import Study, Uncertainty
 from engine.cleaning.lessons.chapter import Chapter, OneStep
 from engine.cleaning.lessons.many_fills import PSEUDOCODE, PooledColumn
@@ -87,7 +87,7 @@ class ManyPage(TablesPage[Uncertainty]):
 
     def show_result(self, result: Study[Uncertainty]) -> None:
         found = result.subject
-        say(self.notes, [*before_fill_note(result.sheet, found.fills.sheet), *found.fills.notes])
+        note(self.notes, [*before_fill_note(result.sheet, found.fills.sheet), *found.fills.notes])
         offer(
             self.column,
             list(found.fills.many.filled(0)),

@@ -16,7 +16,7 @@ from app.widgets.scatter import Scatter
 from app.workbenches.tables.cell_card import CellCard
 from app.workbenches.tables.scope_controls import AxisChoosers, OutlierScope
 from app.workbenches.tables.sketch_layers import dot_size, sketch_layers
-from app.workbenches.tables.tables_page import TablesPage, paragraph, say
+from app.workbenches.tables.tables_page import TablesPage, note, paragraph
 from app.workbenches.tables.treat_bar import TreatBar, add_treatments
 from engine.cleaning.actions import Treatment, TreatOutliers
 from engine.cleaning.analyst import Study
@@ -25,6 +25,7 @@ from engine.cleaning.sheet import NO_ROWS, among
 from engine.core.messages import counted, msg, tr
 from engine.imputation.cells import Numbers, Rows
 from engine.outliers.lesson import pseudocode, score_title
+from engine.outliers.wording import number
 
 if TYPE_CHECKING:
     from app.workbenches.tables.bench import TablesBench
@@ -109,7 +110,7 @@ class OutliersPage(TablesPage[ScoreLesson]):
         self.scope.columns.show_columns(result.looks, self.bench.document.outliers.columns)
         self.axis_choosers.show_axes(odd.columns, lesson.sketcher.across, lesson.sketcher.up)
         self.why.code.set_lines(pseudocode(odd))
-        say(self.notes, odd.notes)
+        note(self.notes, odd.notes)
         scale = tr("{score}; the last bar has the rest", score=score_title(odd))
         self.histogram.set_titles(score_title(odd), tr("Rows"))
         self.histogram.setToolTip(scale if lesson.is_cut_short else "")
@@ -117,7 +118,7 @@ class OutliersPage(TablesPage[ScoreLesson]):
         def item(place: int) -> Item:
             own = int(review.rows[place])
             title = tr("Row {row:,}", row=review.sheet.file_row(own))
-            return Item(title, f"{review.score(own):.3g}", "rejected", below=review.reason(own))
+            return Item(title, number(review.score(own), 3), "rejected", below=review.reason(own))
 
         self.flagged.set_lazy_items(len(review.rows), item)
         self.all_button.setEnabled(len(review.rows) > 0)
@@ -141,9 +142,9 @@ class OutliersPage(TablesPage[ScoreLesson]):
         elif len(chosen):
             own = int(chosen[0])
             title = tr(
-                "Row {row:,}, score {score:.3g}",
+                "Row {row:,}, score {score}",
                 row=review.sheet.file_row(own),
-                score=review.score(own),
+                score=number(review.score(own), 3),
             )
             self.card.show_text(title, review.reason(own), with_controls=True)
         else:
@@ -205,7 +206,9 @@ class OutliersPage(TablesPage[ScoreLesson]):
 
     def _set_cutoff(self, cutoff: float) -> None:
         if self.result is not None:
-            rule = self.bench.document.outliers.with_cutoff(cutoff)
+            rule = self.bench.document.outliers.with_cutoff(
+                cutoff, self.subject.review.odd.threshold
+            )
             self._show_cutoff(
                 self.subject.review.odd.threshold
                 if rule == self.bench.document.outliers

@@ -58,7 +58,11 @@ def say(target: QLabel, lines: Sequence[object]) -> None:
     target.setVisible(bool(lines))
 
 
+def note(target: QLabel, notes: Sequence[object]) -> None:
+    say(target, [f"• {each}" for each in notes] if len(notes) > 1 else notes)
+
+
 def before_fill_note(whole: Sheet, shown: Sheet) -> list[Message]:
     steps = len(shown.outcomes)
-    note = msg("This is the table as it was before step {step} filled its gaps.", step=steps + 1)
-    return [note] if steps < len(whole.outcomes) else []
+    told = msg("This is the table as it was before step {step} filled its gaps.", step=steps + 1)
+    return [told] if steps < len(whole.outcomes) else []

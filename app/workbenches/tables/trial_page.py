@@ -15,7 +15,7 @@ from app.workbenches.tables.cell_card import CellCard
 from app.workbenches.tables.plot_card import PlotCard
 from app.workbenches.tables.scope_controls import offer
 from app.workbenches.tables.sketch_layers import dot_size
-from app.workbenches.tables.tables_page import TablesPage, before_fill_note, paragraph, say
+from app.workbenches.tables.tables_page import TablesPage, before_fill_note, note, paragraph
 from engine.cleaning.actions import PunchGaps
 from engine.cleaning.analyst import Study
 from engine.cleaning.lessons.trial import PSEUDOCODE, Heat, Trial, rule_of
@@ -94,7 +94,7 @@ class TrialPage(TablesPage[Trial]):
 
     def show_result(self, result: Study[Trial]) -> None:
         trial = result.subject
-        say(self.notes, [*before_fill_note(result.sheet, trial.sheet), *trial.ranking.notes])
+        note(self.notes, [*before_fill_note(result.sheet, trial.sheet), *trial.ranking.notes])
         self.apply_button.setEnabled(bool(trial.sheet.gap_counts))
         self.card.show_text(KIND_NAMES[trial.hiding.kind], GAP_KINDS[trial.hiding.kind])
         self.player.set_trace(trial)
