@@ -65,7 +65,7 @@ def time_tab(path: Path) -> None:
     )
     session.timed("Select all", page.grid.selectAll)
     view = bench.document.view
-    session.timed("Sorting", lambda: page.controls._sort("x3", True, True))
+    session.timed("Sorting", lambda: page.controls._sort("x3", True))
     session.timed("Filtering", lambda: page.controls._filter("x1", "> 55"))
     session.timed("Searching", lambda: bench.edit(page.title, view=view.changed(search="york")))
     session.timed("Showing all", lambda: bench.edit(page.title, view=view))

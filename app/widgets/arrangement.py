@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QToolButton, QWidget
 
 from app.shell import theme
-from app.widgets.basics import icon_button, relabel
+from app.widgets.basics import icon_button, relabel, take_spare_width
 from app.widgets.icons import icon
 from engine.core.messages import msg
 
@@ -19,6 +19,7 @@ class Arrangement(QSplitter):
 
     def fill(self, main: QWidget, *charts: QWidget) -> None:
         for chart in charts:
+            take_spare_width(chart)  # or the split would follow the text in its header
             self.charts.addWidget(chart)
         self.addWidget(main)
         self.addWidget(self.charts)

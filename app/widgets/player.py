@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from app.shell import theme
-from app.widgets.basics import Chooser, icon_button, label, relabel, row
+from app.widgets.basics import Chooser, icon_button, label, plain_tip, relabel, row
 from app.widgets.icons import icon
 from app.widgets.slider import Slider
 from engine.core.messages import msg, tr
@@ -96,6 +96,7 @@ class Player(QFrame):
         self.slider.show_value(step, 0, self.length - 1)
         self.counter.setText(tr("{step:,} / {steps:,}", step=step + 1, steps=self.length))
         self.caption.setText(str(self.trace.caption(step)))
+        self.caption.setToolTip(plain_tip(self.caption.text()))  # long names may not fit
         self.stepped.emit(step)
 
     def to_start(self) -> None:

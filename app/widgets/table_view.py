@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import (
     QEvent,
-    QItemSelection,
     QItemSelectionModel,
     QPoint,
     QRect,
@@ -24,7 +23,6 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QTableView
 
 from app.shell import theme
-from app.widgets.painted_list import Index
 from app.widgets.table_content import MARK_COLOURS, Content, TableModel
 from app.widgets.table_headers import ColumnHeader, RowHeader, alignment, rows_between
 from engine.core.messages import Message
@@ -55,6 +53,8 @@ class TableView(QTableView):
         self.setHorizontalHeader(self.columns)
         self.setVerticalHeader(self.rows)
         self.setModel(self.grid)
+        # Not by overriding the view's slots: PySide frees such a method while it is still in use.
+        self.selectionModel().selectionChanged.connect(self._selection_changed)
         self.grid.typed.connect(self.typed)
         self.columns.clicked_at.connect(self.column_asked)
         self.when_empty: object = ""
@@ -106,15 +106,11 @@ class TableView(QTableView):
         elif not self.viewport().rect().contains(self.visualRect(index)):
             self.scrollTo(index, QAbstractItemView.ScrollHint.PositionAtCenter)
 
-    def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
+    def _selection_changed(self) -> None:
         self.viewport().update()
         self.rows.viewport().update()
         if not self._quiet:
             self.chose.emit()
-
-    def currentChanged(self, current: Index, previous: Index) -> None:
-        if not self._quiet:
-            super().currentChanged(current, previous)
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and self.editable:
@@ -257,10 +253,12 @@ class TableView(QTableView):
 
     def _quietly(self, act: Callable[[], object]) -> None:
         self._quiet = True
+        self.setAutoScroll(False)
         try:
             act()
         finally:
             self._quiet = False
+            self.setAutoScroll(True)
 
 
 def _one_cell_to_paste() -> str | None:

@@ -18,7 +18,6 @@ from engine.cleaning.lessons.many_fills import (
     PooledColumn,
     make_fills,
     pooled_column,
-    try_stacking,
 )
 from engine.cleaning.lessons.scores import ScoreLesson, score_lesson
 from engine.cleaning.lessons.side_by_side import SideBySide, side_by_side
@@ -37,7 +36,6 @@ from engine.core.sources import Source
 from engine.imputation.cells import Rows
 from engine.imputation.multiple import MultipleParameters
 from engine.imputation.punching import PunchParameters
-from engine.imputation.stacking import StackingTest
 from engine.outliers.comparison import Comparison, compare_methods
 from engine.tables.parameters import ReadParameters
 
@@ -72,8 +70,6 @@ class Listing:
 class Uncertainty:
     fills: Fills
     column: PooledColumn | None
-    target: str | None
-    stacking: StackingTest | Message | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +86,7 @@ class Analyst:
         self._looks = Memo(lambda table, _: (looks_of(table), file_cells(table)))
         self._comparisons = Memo(self._compare)
         self._surveys, self._trials = Memo(survey_gaps), Memo(run_trial)
-        self._fills, self._stackings = Memo(make_fills), Memo(try_stacking)
+        self._fills = Memo(make_fills)
 
     def sheet(self, request: Request, progress: Progress) -> Sheet:
         return self._cleaner.clean(request.source, request.reading, request.actions, progress)
@@ -157,19 +153,11 @@ class Analyst:
         request: Request,
         parameters: MultipleParameters,
         column: str | None,
-        target: str | None,
-        learner: str,
         progress: Progress,
     ) -> Study[Uncertainty]:
         sheet = self.sheet(request.before_fill(), progress)
         fills = self._fills(sheet, parameters, progress=progress)
-        pooled, usable = (
-            pooled_column(fills, column),
-            self._looks(sheet.table, progress=progress)[0].modelled,
-        )
-        target = target if target in usable else next(reversed(usable), None)
-        stacking = pooled and target and self._stackings(fills, target, learner, progress=progress)
-        return self._study(request, Uncertainty(fills, pooled, target, stacking or None), progress)
+        return self._study(request, Uncertainty(fills, pooled_column(fills, column)), progress)
 
     def export(self, request: Request, path: Path, progress: Progress) -> tuple[Message, ...]:
         return export(self.sheet(request, progress), path, progress=progress)

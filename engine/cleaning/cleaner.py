@@ -1,7 +1,7 @@
 """Reads a file and plays a history on it. Steps before the first changed one are not redone."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import takewhile
@@ -23,6 +23,7 @@ from engine.cleaning.sheet import Outcome, Sheet
 from engine.cleaning.treating import treat
 from engine.core.errors import StepglassError
 from engine.core.memo import Memo, holding
+from engine.core.messages import Message
 from engine.core.progress import Progress
 from engine.core.sources import Source
 from engine.imputation import punch_gaps
@@ -31,6 +32,8 @@ from engine.imputation.filling import Explanation
 from engine.tables import Table, read_table
 from engine.tables.edited import Change
 from engine.tables.parameters import ReadParameters
+
+_REASONS_AT_ONCE = 300
 
 
 class Cleaner:
@@ -97,8 +100,10 @@ def _punched(action: PunchGaps, sheet: Sheet) -> Outcome:
 
 
 def _with_reasons(outcome: Outcome, review: Review) -> Outcome:
+    """A few are worded at once, so that the history need not hold a copy of the table for them."""
+    reason: Callable[[int], Message] = review.reason
+    if len(review.rows) <= _REASONS_AT_ONCE:
+        reason = {row: review.reason(row) for row in review.rows.tolist()}.__getitem__
     return replace(
-        outcome,
-        method_notes=review.odd.notes,
-        explain=lambda row, _: Explanation(review.reason(row)),
+        outcome, method_notes=review.odd.notes, explain=lambda row, _: Explanation(reason(row))
     )

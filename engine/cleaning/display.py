@@ -51,7 +51,7 @@ def looks_of(table: Table) -> Looks:
     frame = table.frame
     start = frame.head(_ROWS_TO_JUDGE_ROLES)
     roles = {
-        each.name: role_of(each if each.count() == len(each) else frame[each.name])
+        each.name: role_of(each if 2 * each.count() > len(each) else frame[each.name])
         for each in start
     }
     return Looks(table, roles, {each.name: decimals_of(each) for each in frame})

@@ -209,7 +209,12 @@ class Sheet:
 
     @cached_property
     def gap_counts(self) -> dict[str, int]:
-        counts = {name: int(np.count_nonzero(self.gaps(name))) for name in self.names}
+        counts = {
+            name: int(np.count_nonzero(self.gaps(name)))
+            if self.dropped.any()
+            else int(is_gap(self.column(name)).sum()) - len(self.stray_rows(name))
+            for name in self.names
+        }
         return {name: count for name, count in counts.items() if count}
 
     def written(self, name: str, rows: Rows) -> pl.Series:

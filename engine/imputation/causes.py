@@ -42,8 +42,8 @@ class GapCause:
                 others=", ".join(shown(each.column) for each in self.links[:_COLUMNS_NAMED]),
             )
         return msg(
-            "No other column was found to predict the gaps in “{name}”. They may be completely "
-            "random, or depend on the missing values themselves; the table cannot tell.",
+            "No other column predicts the gaps in “{name}”. They may be completely random, or "
+            "depend on the missing values themselves.",
             name=self.column,
         )
 

@@ -53,7 +53,11 @@ class Predictor:
         if model == "neighbours":
             return self._from_neighbours()
         if known_gram is None:
-            return self._from_trees()
+            from sklearn import config_context
+
+            # On a small table, checking each tree's settings takes as long as growing it.
+            with config_context(assume_finite=True, skip_parameter_validation=True):
+                return self._from_trees()
         if self._column.is_category:
             return self._from_discriminant(known_gram)
         return self._from_regression(known_gram)

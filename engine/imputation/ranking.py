@@ -10,17 +10,17 @@ import polars as pl
 
 from engine.core.messages import Message, msg
 from engine.core.progress import Progress
+from engine.core.threads import run_pieces
 from engine.imputation.cells import Numbers, Rows, is_gap
 from engine.imputation.columns import Column, model_columns
-from engine.imputation.filling import sample_note
 from engine.imputation.imputation import Imputation, impute
 from engine.imputation.parameters import MICE_MODELS
 from engine.imputation.punching import Punched, PunchParameters, punch_gaps
 
-_SAMPLE_ROWS = 2000
+_MOST_ROWS, _FEWEST_ROWS, _SAMPLE_CELLS = 2000, 600, 16_000
 _ENOUGH_HIDDEN_CELLS = 200  # with fewer, luck decides, so the trial is repeated
 _MOST_TRIALS = 5
-_TREE_ROUNDS = 3
+_TREE_ROUNDS = 2
 
 
 @dataclass(frozen=True)
@@ -96,9 +96,16 @@ def rank_methods(
     names = (*gaps, *(parameters.targets or ()))
     targets = parameters.targets or tuple(name for name in gaps if gaps[name]) or names
     random, notes = np.random.default_rng(parameters.seed), []
-    if frame.height > _SAMPLE_ROWS:
-        notes.append(sample_note(_SAMPLE_ROWS, frame.height))
-        frame = frame[np.sort(random.choice(frame.height, _SAMPLE_ROWS, replace=False))]
+    most = min(max(_SAMPLE_CELLS // max(len(gaps), 1), _FEWEST_ROWS), _MOST_ROWS)
+    if frame.height > most:
+        notes.append(
+            msg(
+                "The methods were tried on {used:,} random rows of the {rows:,}.",
+                used=most,
+                rows=frame.height,
+            )
+        )
+        frame = frame[np.sort(random.choice(frame.height, most, replace=False))]
     frame = frame.select(
         each for each in frame if each.name in names or each.name == parameters.cause
     )
@@ -112,12 +119,13 @@ def rank_methods(
 
     truths = model_columns(frame, list(trials[0].hidden))
     weights = [gaps.get(each.name, 0) for each in truths]
-    scores = []
-    for done, candidate in enumerate(candidates):
-        progress.advance(done, len(candidates))
+
+    def judge(candidate: Candidate) -> Score:
         fill = partial(candidate.apply, progress=progress.silent(), columns=names)
         fills = [(fill(each.frame, seed=parameters.seed).frame, each.hidden) for each in trials]
-        scores.append(_score(candidate, truths, fills, weights if all(weights) else None))
+        return _score(candidate, truths, fills, weights if all(weights) else None)
+
+    scores = run_pieces(judge, candidates, progress)
     ranked = tuple(sorted(scores, key=lambda each: each.error))
     known = {
         name: _hidden([(frame, each.hidden) for each in trials], name) for name in trials[0].hidden

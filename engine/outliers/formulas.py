@@ -100,20 +100,22 @@ def _spread(odd: Outliers, step: Step, row: int) -> Formula:
 
 def _fences(odd: Outliers, step: Step, row: int) -> Formula:
     shown, value = step.shown, _value(odd, step, row)
-    reach = {"cutoff": number(shown["cutoff"], 3), "spread": _short(shown["spread"])}
+    cutoff, spread = number(shown["cutoff"], 3), _short(shown["spread"])
     low, high = shown["fences"]
     return (
         msg(
             "{start} − {cutoff} × {spread} = {end}",
             start=_short(shown["low"]),
             end=_short(low),
-            **reach,
+            cutoff=cutoff,
+            spread=spread,
         ),
         msg(
             "{start} + {cutoff} × {spread} = {end}",
             start=_short(shown["high"]),
             end=_short(high),
-            **reach,
+            cutoff=cutoff,
+            spread=spread,
         ),
         _against_fences(row, value, low, high),
     )
@@ -140,18 +142,19 @@ def _scale(odd: Outliers, step: Step, row: int) -> Formula:
 
 
 def _standardised(shape: NumberShape, value: float, z: float) -> Message:
-    shown, centre = {"value": _short(value), "z": _short(z)}, shape.value_at(0)
+    given, scaled, centre = _short(value), _short(z), shape.value_at(0)
     if value < shape.slips_below:
-        return msg("{value} may be a slip, and counts double: z = {z}", **shown)
+        return msg("{value} may be a slip, and counts double: z = {z}", value=given, z=scaled)
     if shape.bend:
-        return msg("on a log scale, {value} gives z = {z}", **shown)
+        return msg("on a log scale, {value} gives z = {z}", value=given, z=scaled)
     if not math.isclose(float(value) - centre, z * shape.spread, rel_tol=1e-6, abs_tol=1e-9):
-        return msg("{value} is held to z = {z}", **shown)
+        return msg("{value} is held to z = {z}", value=given, z=scaled)
     return msg(
         "z = ({value} − {centre}) ÷ {spread} = {z}",
         centre=_term(centre),
         spread=_short(shape.spread),
-        **shown,
+        value=given,
+        z=scaled,
     )
 
 
@@ -284,11 +287,11 @@ def _score(odd: Outliers, step: Step, row: int) -> Formula:
 
 
 def _flags(odd: Outliers, step: Step, row: int) -> Formula:
-    shown = {"score": _short(odd.scores[row]), "cutoff": _short(odd.threshold)}
-    first = msg("row {row:,} scores {score}", row=row + 1, score=shown["score"])
+    score, cutoff = _short(odd.scores[row]), _short(odd.threshold)
+    first = msg("row {row:,} scores {score}", row=row + 1, score=score)
     if odd.scores[row] > odd.threshold:
-        return first, msg("{score} > {cutoff}, so it is flagged", **shown)
-    return first, msg("{score} ≤ {cutoff}, so it is not flagged", **shown)
+        return first, msg("{score} > {cutoff}, so it is flagged", score=score, cutoff=cutoff)
+    return first, msg("{score} ≤ {cutoff}, so it is not flagged", score=score, cutoff=cutoff)
 
 
 _BY_STAGE: dict[str, Callable[[Outliers, Step, int], Formula]] = {

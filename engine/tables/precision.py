@@ -11,8 +11,7 @@ def decimals_of(column: pl.Series) -> int | None:
     """None if they have more than `MOST_DECIMALS`, as computed numbers do, or are no numbers."""
     if not column.dtype.is_numeric():
         return None
-    known = column.drop_nulls()
-    values = known.gather_every(1 + len(known) // _VALUES_TO_JUDGE).cast(pl.Float64).to_numpy()
+    values = column.gather_every(1 + column.count() // _VALUES_TO_JUDGE).cast(pl.Float64).to_numpy()
     values = values[np.abs(values) < 1e15]
     slack = 1e-6 if column.dtype == pl.Float32 else 1e-14
     for decimals in range(MOST_DECIMALS + 1):

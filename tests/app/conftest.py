@@ -42,3 +42,10 @@ def detector(user):
     """A user who is looking at the Detector tab."""
     user.go_to("detector")
     return user
+
+
+@pytest.fixture
+def tables(user):
+    """A user who is looking at the Tables tab."""
+    user.go_to("tables")
+    return user

@@ -1,10 +1,12 @@
 """The promises that every page of every workbench keeps."""
 
 import gc
+import sys
 import threading
 import time
 import weakref
 from importlib import import_module
+from inspect import isclass, isfunction
 
 import pytest
 from PySide6.QtCore import QPoint, QRect, Qt
@@ -44,14 +46,26 @@ def looks(user):
 
 
 def change_a_setting(user):
-    """Drags the first slider that the tab offers, and comes back to the page."""
-    here = user.page.name
-    with_form = next(kind.name for kind in user.bench.page_types if kind.settings_field)
-    user.go_to(user.window.tab_name, here if user.page.settings_field else with_form)
-    fields = user.bench.forms[user.page.settings_field].fields.values()
-    slider = next(field.slider for field in fields if isinstance(field, NumberField))
-    user.drag(slider, QPoint(10, 9), QPoint(slider.width() // 5, 9))
-    user.go_to(user.window.tab_name, here)
+    """Drags a slider that the page's result depends on, and comes back to the page."""
+    tab, here = user.window.tab_name, user.page.name
+    form = user.bench.forms.get(user.page.settings_field)
+    if tab == "tables" and (form is None or first_slider(form) is None):
+        user.go_to(tab, "table")
+        user.press_button("4 rows set aside")
+        slider = user.page.strip.form.fields["last_row"].slider
+        user.drag(slider, QPoint(slider.width() - 10, 9), QPoint(slider.width() // 2, 9))
+        user.close_popup()
+    else:
+        with_form = next(kind.name for kind in user.bench.page_types if kind.settings_field)
+        user.go_to(tab, here if form else with_form)
+        slider = first_slider(user.bench.forms[user.page.settings_field])
+        user.drag(slider, QPoint(10, 9), QPoint(slider.width() // 5, 9))
+    user.go_to(tab, here)
+
+
+def first_slider(form):
+    fields = (each for each in form.fields.values() if isinstance(each, NumberField))
+    return next((each.slider for each in fields if each.isVisible()), None)
 
 
 def test_it_opens_on_a_computed_sample(visitor):
@@ -114,7 +128,8 @@ def test_cancel_stops_the_job_and_keeps_the_last_result(visitor, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(type(visitor.page), "job", lambda _: Job(endless))
         visitor.bench.refresh()
-        visitor.wait_for(lambda: "left" in visitor.bench.busy.text.text())
+        busy = visitor.bench.busy
+        visitor.wait_for(lambda: busy.isVisible() and "left" in busy.text.text())
         visitor.press_button("Cancel")
     assert stopped.wait(10)
     assert "Cancelled" in visitor.banner
@@ -174,6 +189,23 @@ def test_nothing_outlives_the_window(launch, place):
     gc.collect()
     assert len(QApplication.allWidgets()) <= widgets
     assert result() is None
+
+
+@pytest.mark.parametrize("tab", [each.name for each in TABS])
+def test_closing_a_window_frees_no_method_of_a_class(launch, tab):
+    """PySide has done so to an overridden slot, and the next window then crashes."""
+    counts = []
+    for _ in range(2):
+        user = launch()
+        for page in [place for place in PAGES if place[0] == tab]:
+            user.go_to(*page)
+        user.leave()
+        modules = [each for name, each in sys.modules.items() if name.startswith("app.")]
+        kinds = {each for module in modules for each in vars(module).values() if isclass(each)}
+        methods = {each for kind in kinds for each in vars(kind).values() if isfunction(each)}
+        methods = {each for each in methods if each.__module__.startswith("app.")}
+        counts.append({each: sys.getrefcount(each) - len(counts) for each in methods})
+    assert [each for each, before in counts[0].items() if counts[1][each] < before] == []
 
 
 def test_every_control_is_named_and_within_reach_of_the_tab_key(visitor):

@@ -139,6 +139,16 @@ class User:
         self.window.activateWindow()
         self.settle()
 
+    @property
+    def popup(self):
+        return QApplication.activePopupWidget()
+
+    def close_popup(self):
+        if self.popup:
+            self.popup.close()
+        self.window.activateWindow()
+        self.settle()
+
     def drop(self, *paths):
         mime = QMimeData()
         mime.setUrls([QUrl.fromLocalFile(path) for path in paths])

@@ -102,7 +102,7 @@ class ComparePage(TablesPage[SideBySide]):
         note(self.notes, samples)
 
         def item(place: int) -> Item:
-            live = int(comparison.rows[place])
+            live = int(lesson.rows[place])
             votes, methods = int(comparison.votes[live]), len(comparison.results)
             text = tr(
                 "Row {row:,}: {reason}",
@@ -116,14 +116,14 @@ class ComparePage(TablesPage[SideBySide]):
                 votes / methods,
             )
 
-        self.votes.set_lazy_items(len(comparison.rows), item)
+        self.votes.set_lazy_items(len(lesson.rows), item)
         self.player.set_trace(lesson)
 
     def show_step(self, step: int) -> None:
         lesson = self.subject
         self.explain(lesson.frame(step))
         method, methods = self._method, list(lesson.sketches)
-        shared = lesson.comparison.overlap[methods.index(method)]
+        shared = lesson.overlap[methods.index(method)]
         own = int(shared[methods.index(method)])
         self.overlap_title.show_text(tr("Flags shared with {method}", method=short_name(method)))
         self.overlap.set_items(
@@ -152,7 +152,7 @@ class ComparePage(TablesPage[SideBySide]):
         self.tiles.show_step(
             step + 1, step, pinned(sketch.points[np.isin(sketch.rows, live)], self._extent)[0]
         )
-        places = np.flatnonzero(np.isin(lesson.comparison.rows, live))
+        places = np.flatnonzero(lesson.rows == (live[0] if len(live) else -1))
         self.votes.mark(int(places[0]) if len(places) else None)
         if own is None or not len(live):
             self.card.show_text(
@@ -172,9 +172,7 @@ class ComparePage(TablesPage[SideBySide]):
 
     def _pick_row(self, place: int) -> None:
         lesson = self.subject
-        self.bench.select(
-            row=int(lesson.sheet.alive[lesson.comparison.rows[place]]), axes=None, action=None
-        )
+        self.bench.select(row=int(lesson.sheet.alive[lesson.rows[place]]), axes=None, action=None)
 
     def _use_method(self) -> None:
         if self.result is not None:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from app.shell import theme
-from app.shell.jobs import Job
+from app.shell.jobs import Job, Worker
 from app.widgets.basics import Chooser, column, label
 from app.widgets.form import Form
 from app.widgets.plot import Bars, Dots, Layer, Line, Points, extent_of
@@ -16,8 +16,8 @@ from app.workbenches.tables.scope_controls import offer
 from app.workbenches.tables.tables_page import TablesPage, before_fill_note, note, paragraph
 from engine.cleaning.analyst import Study, Uncertainty
 from engine.cleaning.lessons.chapter import Chapter, OneStep
-from engine.cleaning.lessons.many_fills import PSEUDOCODE, PooledColumn
-from engine.core.messages import msg, tr
+from engine.cleaning.lessons.many_fills import PSEUDOCODE, PooledColumn, try_stacking
+from engine.core.messages import Message, msg, tr
 from engine.imputation.stacking import StackingParameters, StackingTest
 
 if TYPE_CHECKING:
@@ -36,6 +36,9 @@ class ManyPage(TablesPage[Uncertainty]):
 
     def __init__(self, bench: "TablesBench") -> None:
         super().__init__(bench)
+        self._tester = Worker(self)
+        self._stacking_job: object = None
+        self._test: StackingTest | Message | None = None
         self._first, self._drawn = 0, 1  # the gaps on show
         self.column, self.target = Chooser(msg("Column"), 10), Chooser(msg("Column to predict"))
         self.column.activated.connect(self._choose_column)
@@ -73,17 +76,28 @@ class ManyPage(TablesPage[Uncertainty]):
 
     def job(self) -> Job[Study[Uncertainty]]:
         bench, document = self.bench, self.bench.document
-        return Job(
-            bench.analyst.uncertainty,
-            bench.request,
-            document.many,
-            bench.selection.column,
-            document.target,
-            document.learner,
-        )
+        return Job(bench.analyst.uncertainty, bench.request, document.many, bench.selection.column)
 
     def show_document(self) -> None:
         self.learner.show_values(StackingParameters(learner=self.bench.document.learner))
+        if self.result is not None:
+            self._ask_for_stacking()
+
+    def _ask_for_stacking(self) -> None:
+        """It takes longer than the fills, which need not wait for it."""
+        document, usable = self.bench.document, self.study.looks.modelled
+        target = document.target if document.target in usable else next(reversed(usable), "")
+        offer(self.target, usable, target)
+        job = Job(try_stacking, self.subject.fills, target, document.learner)
+        if job != self._stacking_job:
+            self._stacking_job, self._test = job, msg("It is under way…")
+            self.stacking.show_nothing()
+            self._tester.submit(job, self._take_test, self.bench.show_error)
+
+    def _take_test(self, test: StackingTest | Message) -> None:
+        self._test = test
+        self._show_stacking()
+        self.show_selection()
 
     def show_result(self, result: Study[Uncertainty]) -> None:
         found = result.subject
@@ -93,8 +107,7 @@ class ManyPage(TablesPage[Uncertainty]):
             list(found.fills.many.filled(0)),
             found.column.name if found.column else None,
         )
-        offer(self.target, result.looks.modelled, found.target)
-        self._show_stacking()
+        self._ask_for_stacking()
         none = msg("There are 0 gaps to fill. To study some, punch them on the Best fill page.")
         self.player.set_trace(found.column or OneStep(Chapter(none, (0,), (none,))))
 
@@ -148,7 +161,7 @@ class ManyPage(TablesPage[Uncertainty]):
         )
 
     def show_selection(self) -> None:
-        column, stacking = self.subject.column, self.subject.stacking
+        column, stacking = self.subject.column, self._test
         verdict = stacking.verdict if isinstance(stacking, StackingTest) else stacking
         lines = [] if verdict is None else [msg("Stacking test. {verdict}", verdict=verdict)]
         if column is None:
@@ -188,7 +201,7 @@ class ManyPage(TablesPage[Uncertainty]):
         self.cells.legend.set_entries([("candidate", msg("one fill of one gap"))])
 
     def _show_stacking(self) -> None:
-        test, plot = self.subject.stacking, self.stacking.plot
+        test, plot = self._test, self.stacking.plot
         if not isinstance(test, StackingTest):
             self.stacking.show_nothing()
             return

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu
 
 from app.shell import theme
@@ -125,6 +126,9 @@ class OutliersPage(TablesPage[ScoreLesson]):
         self._cutoff = odd.threshold
         self.player.set_trace(lesson)
         self._show_histogram()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._draw()  # the dots grow with the page
 
     def show_step(self, step: int) -> None:
         self.explain(self.subject.frame(step))

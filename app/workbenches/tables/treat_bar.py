@@ -46,7 +46,7 @@ class TreatBar(QWidget):
             each.clicked.connect(partial(self._press, treat, treatment))
         row(self, *self.buttons.values(), spacing=theme.TIGHT)
 
-    def _press(self, treat: Treat, treatment: Treatment, _checked: bool = False) -> None:
+    def _press(self, treat: Treat, treatment: Treatment) -> None:
         _start(treat, treatment, self.buttons[treatment], lambda: self.text)
 
 

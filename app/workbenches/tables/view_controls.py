@@ -80,7 +80,9 @@ class ViewControls(QObject):
         )
         box.setFocus()
 
-    def _sort(self, name: str, descending: bool, on: bool) -> None:
+    def _sort(self, name: str, descending: bool) -> None:
+        view = self._bench.document.view
+        on = (view.sort, view.descending) != (name, descending)  # a second press takes it back
         self._change(msg("Sort"), sort=name if on else None, descending=descending and on)
 
     def _filter(self, name: str, condition: str) -> None:

@@ -7,6 +7,7 @@ from engine.cleaning.numbering import with_file_rows
 from engine.cleaning.sheet import Sheet
 from engine.core.messages import Message, counted, msg
 from engine.core.progress import Progress
+from engine.imputation.cells import Rows
 from engine.outliers.comparison import Comparison
 from engine.outliers.lesson import METHOD_NAMES
 from engine.outliers.sketch import Sketch, Sketcher
@@ -24,6 +25,8 @@ class SideBySide(Lesson[Chapter]):
     sheet: Sheet
     comparison: Comparison
     sketches: dict[str, Sketch]  # by method, all on the same axes
+    rows: Rows  # the comparison's, worked out before the GUI thread asks
+    overlap: Rows
 
     def __len__(self) -> int:
         return len(self.sketches) + 1
@@ -57,7 +60,7 @@ class SideBySide(Lesson[Chapter]):
         return Chapter(caption, (1, 2), formula)
 
     def _verdict(self) -> Chapter:
-        methods, rows = len(self.sketches), self.comparison.rows
+        methods, rows = len(self.sketches), self.rows
         votes = self.comparison.votes[rows]
         most, every = int((2 * votes > methods).sum()), int((votes == methods).sum())
         caption = counted(
@@ -106,6 +109,4 @@ def side_by_side(
         sketcher = Sketcher(odd, across, up, None, progress)
         across, up = sketcher.across, sketcher.up
         sketches[method] = sketcher.sketch(-1, odd.threshold)
-    lesson = SideBySide(sheet, comparison, sketches)
-    lesson.frame(len(sketches))  # counts the votes here, and not on the GUI thread
-    return lesson
+    return SideBySide(sheet, comparison, sketches, comparison.rows, comparison.overlap)
