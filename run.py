@@ -35,8 +35,6 @@ QT_LIBRARIES = {
     "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
 }
 
-COMPILE_KERNELS = "from engine.vision.preparation import prepare_all; prepare_all()"
-
 
 def has_library(name: str) -> bool:
     try:
@@ -73,7 +71,7 @@ def install_python_packages(for_tests: bool) -> None:
     for arguments in (
         ["-m", "pip", "install", "--quiet", "--editable", ".[dev]" if for_tests else "."],
         ["-m", "compileall", "-q", "app", "engine", "resources"],
-        ["-c", COMPILE_KERNELS],
+        ["-m", "engine.cli.prepare"],
     ):
         subprocess.run([PYTHON, *arguments], cwd=ROOT, check=True)
     for_app_done.touch()

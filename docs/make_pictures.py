@@ -1,6 +1,7 @@
 """Redraws the manual's screenshots and the Start tab's cards: `python -m docs.make_pictures`."""
 
 import os
+import sys
 import tempfile
 from pathlib import Path
 
@@ -9,35 +10,62 @@ from PySide6.QtGui import QImage
 from benchmarks.window import Session
 
 ROOT = Path(__file__).resolve().parents[1]
-SCREENSHOTS = [("stages", 15, "light"), ("features", None, "dark")]  # page, step, theme
 
 
-def save_card(session: Session) -> None:
+def screenshot(session: Session, page: str, step: int | None = None, theme: str = "light") -> None:
+    window = session.window
+    window.choose_theme(theme)
+    window.bench.turn_to(page, step)
+    session.run_until(session.settled)
+    picture = window.grab().toImage().convertToFormat(QImage.Format.Format_RGB888)
+    picture.save(str(ROOT / f"docs/pictures/{window.tab_name}-{page}.png"))
+
+
+def save_card(session: Session, picture) -> None:
+    picture.save(str(ROOT / f"resources/cards/{session.window.tab_name}.jpg"), quality=90)
+
+
+def detector(session: Session) -> None:
+    screenshot(session, "stages", 15)
+    screenshot(session, "features", theme="dark")
+    session.window.bench.turn_to("stages")
+    session.window.resize(1920, 1080)
     page = session.window.bench.page
     page.arrangement.charts.hide()
     page.player.to_end()
     session.run_until(session.settled)
-    picture = page.view.grab(page.view.to_screen().mapRect(page.view.picture_rect).toRect())
-    picture.save(str(ROOT / "resources/cards/detector.jpg"), quality=90)
+    view = page.view
+    save_card(session, view.grab(view.to_screen().mapRect(view.picture_rect).toRect()))
 
 
-def save_screenshots(session: Session) -> None:
-    window = session.window
-    for name, step, theme in SCREENSHOTS:
-        window.choose_theme(theme)
-        window.bench.turn_to(name, step)
-        session.run_until(session.settled)
-        picture = window.grab().toImage().convertToFormat(QImage.Format.Format_RGB888)
-        picture.save(str(ROOT / f"docs/pictures/detector-{name}.png"))
+def tables(session: Session) -> None:
+    bench = session.window.bench
+    page = bench.page
+    bench.edit(page.title, outliers=bench.document.outliers.with_method("isolation_forest"))
+    bench.select(row=6)
+    screenshot(session, "outliers", 3, "dark")
+    bench.undo()
+    bench.turn_to("table")
+    bench.select(row=None)
+    session.run_until(session.settled)
+    bench.fill_with(bench.document.fill)
+    bench.select(row=11, column="Pressure")
+    session.run_until(session.settled)
+    bench.banner.dismiss()
+    screenshot(session, "table")
+    bench.select(row=None)
+    session.window.resize(1280, 900)
+    session.run_until(session.settled)
+    save_card(session, page.grid.grab(page.grid.rect().adjusted(1, 1, -12, -12)))
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
         os.environ["STEPGLASS_HOME"] = home
-        session = Session(1440, 860)
-        session.window.show_tab("detector")
-        session.run_until(session.settled)
-        save_screenshots(session)
-        session.window.bench.turn_to("stages")
-        session.window.resize(1920, 1080)
-        save_card(session)
+        session = Session()
+        for draw in (detector, tables):
+            if draw.__name__ in (sys.argv[1:] or [draw.__name__]):
+                session.window.resize(1440, 860)
+                session.window.show_tab(draw.__name__)
+                session.run_until(session.settled)
+                draw(session)

@@ -38,6 +38,17 @@ class Page(QWidget, Generic[Bench, Result]):
         self.player = Player()
         self.player.stepped.connect(self.show_step)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self._wake(False)
+
+    def take_result(self, job: Job[Result], result: Result) -> None:
+        self.shown_job, self.result = job, result
+        self._wake(True)
+        self.show_result(result)
+
+    def _wake(self, awake: bool) -> None:
+        """Until there is a result, the page's controls have nothing to act on."""
+        for part in (self.arrangement, self.why):
+            part.setEnabled(awake)
 
     def job(self) -> Job[Result]:
         """What the bench's document asks for. Pages whose jobs are equal share one result."""

@@ -236,8 +236,7 @@ class Workbench(QWidget, Generic[Document, Selection]):
         self.panels.stale_note.hide()
         self.keep_trial()
         if job != page.shown_job:
-            page.shown_job, page.result = job, result
-            page.show_result(result)
+            page.take_result(job, result)
         page.show_selection()
         if page.name in self._wanted_steps:
             page.player.seek(self._wanted_steps.pop(page.name))

@@ -168,7 +168,8 @@ class TableView(QTableView):
                 )
                 return
             for block in self.blocks:
-                painter.fillRect(self._outline(block), theme.faded(colours.chosen, 0.14))
+                if len(block[0]) * len(block[1]) > 1 or len(self.blocks) > 1:
+                    painter.fillRect(self._outline(block), theme.faded(colours.chosen, 0.14))
             right, line = (
                 self.columns.length() - self.columns.offset(),
                 theme.faded(colours.line, 0.7),

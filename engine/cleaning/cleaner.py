@@ -41,10 +41,13 @@ class Cleaner:
         self.fitter = Fitter()
         self._tables, self._other_readings = Memo(_read), Memo(_read)
         self._longest: Sheet | None = None
+        self._version: object = None
         self._lock = threading.Lock()
 
     def read(self, source: Source, reading: ReadParameters, progress: Progress) -> Table:
-        return self._tables(source, source.version(), reading, progress=progress)
+        """A file that has changed is read again. One that has gone need not stop the work."""
+        self._version = source.version() or self._version
+        return self._tables(source, self._version, reading, progress=progress)
 
     def clean(
         self, source: Source, reading: ReadParameters, actions: Sequence[Action], progress: Progress

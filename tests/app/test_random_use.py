@@ -1,22 +1,37 @@
 """Seeded random clicks, keys, settings and files, with jobs in flight: nothing may break."""
 
+import os
 import random
 import time
 
 import pytest
 from PIL import Image
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QPushButton, QWidget
 
 from app.widgets.basics import Chooser
 from engine.vision.stock import stock_path
 from tests.app.user import CTRL, LEFT, PLAIN, SHIFT
-from tests.samples import PORTRAIT, write_video
+from tests.samples import PORTRAIT, ROOT, write_video
 
 KEYS = [
-    *((key, PLAIN) for key in ("Space", "Left", "Right", "Home", "End", "PageDown", "Plus", "0")),
-    *((key, CTRL) for key in ("Z", "Z", "Y", "PageDown", "PageUp", "1", "2", "2", "2")),
+    *(
+        (key, PLAIN)
+        for key in (
+            "Space",
+            "Left",
+            "Right",
+            "Home",
+            "End",
+            "PageDown",
+            "Plus",
+            "0",
+            "Delete",
+            "Return",
+        )
+    ),
+    *((key, CTRL) for key in ("Z", "Z", "Y", "PageDown", "PageUp", "PageDown", "1", "A")),
     ("Left", SHIFT),
     ("Down", SHIFT | CTRL),
 ]
@@ -24,23 +39,43 @@ KEYS = [
 
 def opens_a_dialog(widget):
     text = widget.accessibleName() + (widget.text() if isinstance(widget, QAbstractButton) else "")
-    return isinstance(widget, QComboBox) or any(
-        word in text for word in ("Open", "Export", "camera")
+    has_menu = isinstance(widget, QPushButton) and widget.menu() is not None
+    return (
+        isinstance(widget, QComboBox)
+        or has_menu
+        or any(word in text for word in ("Open", "Export", "camera", "recipe"))
     )
 
 
-@pytest.mark.parametrize("seed", [3, 8])
-def test_random_use(detector, tmp_path, seed):
-    rng, window = random.Random(seed), detector.window
-    Image.new("L", (9, 30)).save(tmp_path / "tiny.png")
-    Image.open(PORTRAIT).resize((120, 140)).save(tmp_path / "small.png")
-    (tmp_path / "broken.png").write_bytes(b"\x89PNG")
-    files = [
-        tmp_path,
-        *tmp_path.glob("*.png"),
-        write_video(tmp_path / "a.mp4"),
+def detector_files(folder):
+    Image.new("L", (9, 30)).save(folder / "tiny.png")
+    Image.open(PORTRAIT).resize((120, 140)).save(folder / "small.png")
+    (folder / "broken.png").write_bytes(b"\x89PNG")
+    return [
+        folder,
+        *folder.glob("*.png"),
+        write_video(folder / "a.mp4"),
         stock_path("smile"),
+        PORTRAIT,
     ]
+
+
+def tables_files(folder):
+    texts = ["a,b\n", "n\n1\n", "PK\x03\x04", "a\tb\n1,234\t01/02/2020\n\t\n2,500\tx\n7,000\t\n"]
+    texts.append("x,k\n" + "".join(f"{n * n % 23 or ''},{'ab?'[n % 3]}\n" for n in range(40)))
+    for number, text in enumerate(texts):
+        (folder / f"{number}.csv").write_text(text)
+    return [*sorted(folder.glob("*.csv")), ROOT / "resources/samples/check-ups.csv"]
+
+
+FILES = {"detector": detector_files, "tables": tables_files}  # the last of each is sound
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("STEPGLASS_RANDOM_RUNS", 2))))
+@pytest.mark.parametrize("tab", FILES)
+def test_random_use(user, tmp_path, tab, seed):
+    user.go_to(tab)
+    rng, window, files = random.Random(seed), user.window, FILES[tab](tmp_path)
 
     def anywhere():
         point = QPoint(rng.randrange(window.width()), rng.randrange(60, window.height()))
@@ -66,7 +101,7 @@ def test_random_use(detector, tmp_path, seed):
     def press():
         if isinstance(focused := QApplication.focusWidget(), QWidget) and opens_a_dialog(focused):
             window.setFocus()
-        detector.key(*rng.choice(KEYS), settle=False)
+        user.key(*rng.choice(KEYS), settle=False)
 
     actions = (
         [click_or_drag] * 8 + [press] * 6 + [choose, lambda: window.open_paths([rng.choice(files)])]
@@ -75,7 +110,16 @@ def test_random_use(detector, tmp_path, seed):
         rng.choice(actions)()
         QApplication.processEvents()
         time.sleep(rng.choice([0, 0, 0.01]))
-        assert not detector.mishaps, detector.mishaps[0]
-    window.show_tab("detector")
-    detector.drop(PORTRAIT)
-    assert detector.caption
+        if user.popup and rng.random() < 0.5:
+            for _ in range(rng.randrange(4)):
+                QTest.keyClick(user.popup.focusWidget() or user.popup, rng.choice("5\t>x"))
+            QTest.keyClick(user.popup.focusWidget() or user.popup, Qt.Key.Key_Return)
+        if user.popup:
+            user.popup.close()
+            window.activateWindow()
+        if window.tab_name != tab and rng.random() < 0.5:
+            window.show_tab(tab)
+        assert not user.mishaps, user.mishaps[0]
+    window.show_tab(tab)
+    user.drop(files[-1])
+    assert user.caption

@@ -163,3 +163,14 @@ def test_sorting_puts_gaps_last_and_keeps_ties_in_order():
 def test_copied_text_is_no_formula():
     sheet = clean(source=Source("t.csv", b"a,b\n=1+1,-2\nx,3.5\n"))
     assert for_the_clipboard(sheet, np.array([0, 1]), ["a", "b"], Progress()) == "'=1+1\t-2\nx\t3.5"
+
+
+def test_work_goes_on_when_the_file_has_gone_and_follows_it_when_it_changes(tmp_path):
+    path, cleaner = tmp_path / "t.csv", Cleaner()
+    path.write_text("a,b\n1,x\n2,y\n")
+    source = Source("t.csv", path)
+    edit = by_hand(clean(source=source, cleaner=cleaner), "edit", "z", b=[1])
+    path.unlink()
+    assert clean(edit, source=source, cleaner=cleaner).live["b"].to_list() == ["x", "z"]
+    path.write_text("a,b\n2,y\n1,x\n3,w\n")
+    assert clean(edit, source=source, cleaner=cleaner).live["b"].to_list() == ["z", "x", "w"]
