@@ -14,6 +14,7 @@ from app.widgets.icons import icon
 from engine.core.messages import Message, msg, tr
 
 _SIDEBAR_LETTERS, _WHY_LETTERS = 32, 42
+_DIRECT = Qt.FindChildOption.FindDirectChildrenOnly
 
 
 class BenchLayout:
@@ -30,7 +31,8 @@ class BenchLayout:
             QStackedWidget(),
         )
         self._settings_title = label(tr("Settings"), "heading")
-        self.inputs, self._forms = column(None), column(None)
+        self._page_parts = QWidget()
+        self.inputs, self._forms = column(None), column(self._page_parts)
         self.buttons = column(None, export, margin=theme.SMALL)  # always in view
         self.below_pages = column(None)
         self.stale_note = label(tr("Out of date: the last good result"), "warning")
@@ -43,7 +45,7 @@ class BenchLayout:
             self.inputs,
             theme.TIGHT,
             self._settings_title,
-            self._forms,
+            self._page_parts,
             margin=theme.MEDIUM,
         ).setStretch(4, 1)
         self._sidebar = sidebar = frame("card")
@@ -102,10 +104,9 @@ class BenchLayout:
             self._forms.insertWidget(0, form)
         if self._forms.indexOf(page.side) < 0:
             self._forms.addWidget(page.side, 1)
-        for index in range(self._forms.count()):
-            item = self._forms.itemAt(index)
-            if item is not None and (each := item.widget()) is not None:
-                each.setVisible(each in (form, page.side))
+        # Not by the layout's items: PySide keeps their wrappers after Qt has freed them.
+        for each in self._page_parts.findChildren(QWidget, options=_DIRECT):
+            each.setVisible(each in (form, page.side))
         self._settings_title.setVisible(form is not None)
         if not self.page_tabs.hasFocus():
             page.setFocus(Qt.FocusReason.OtherFocusReason)

@@ -41,6 +41,7 @@ def recent_files() -> list[Path]:
 
 
 def note_recent(path: Path) -> None:
+    remember("folder", str(path.parent))  # exports then start beside their input
     paths = [path, *(each for each in recent_files() if each != path)]
     remember("recent", "\0".join(map(str, paths[:_MOST_RECENT_FILES])))
 

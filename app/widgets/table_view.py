@@ -42,6 +42,7 @@ class TableView(QTableView):
     chose = Signal()  # a person changed the selection
     typed = Signal(int, int, str)
     filled = Signal(str)  # a text for all the selected cells
+    pasted = Signal(str)  # several cells, to go from the first selected one
     column_asked = Signal(int)
     copy_asked = Signal()
 
@@ -117,9 +118,7 @@ class TableView(QTableView):
             assert isinstance(event, QKeyEvent)
             paging = event.key() in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
             pasting = (
-                event.matches(QKeySequence.StandardKey.Paste)
-                and self.blocks
-                and _one_cell_to_paste()
+                event.matches(QKeySequence.StandardKey.Paste) and self.blocks and _text_to_paste()
             )
             if pasting or (paging and not event.modifiers() & Qt.KeyboardModifier.ControlModifier):
                 event.accept()
@@ -132,8 +131,13 @@ class TableView(QTableView):
             self.copy_asked.emit()
         elif self.editable and key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             self.filled.emit("")
-        elif self.editable and event.matches(QKeySequence.StandardKey.Paste):
-            self.filled.emit(_one_cell_to_paste() or "")
+        elif self.editable and event.matches(QKeySequence.StandardKey.Paste) and _text_to_paste():
+            text = _text_to_paste()
+            one_cell = text.strip("\r\n")
+            if one_cell.isprintable():
+                self.filled.emit(one_cell.strip())
+            else:
+                self.pasted.emit(text)
         elif key == Qt.Key.Key_Down and event.modifiers() & Qt.KeyboardModifier.AltModifier:
             self.column_asked.emit(max(self.currentIndex().column(), 0))
         elif self.editable and key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not editing:
@@ -262,11 +266,10 @@ class TableView(QTableView):
             self.setAutoScroll(True)
 
 
-def _one_cell_to_paste() -> str | None:
-    """Anything more is for the window, which opens it."""
+def _text_to_paste() -> str:
+    """A file or a picture is for the window, which opens it."""
     mime = QApplication.clipboard().mimeData()
-    text = "" if mime is None or mime.hasUrls() else mime.text().strip()
-    return text if text.isprintable() else None
+    return "" if mime is None or mime.hasUrls() else mime.text()
 
 
 def _paint_mark(painter: QPainter, rect: QRect, mark: str) -> None:

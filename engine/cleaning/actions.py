@@ -1,10 +1,10 @@
 """The steps of a history. A rule is fitted anew to each table; a hand edit names its rows."""
 
 from collections.abc import Mapping
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from engine.cleaning.picks import Pick
 from engine.cleaning.rules import FillRule, OutlierRule
@@ -64,19 +64,40 @@ class HandEdit(Treating):
 
     @property
     def title(self) -> Message:
+        return self.title_at(int(self.picks[0].file_rows[0]))
+
+    def title_at(self, file_row: int) -> Message:
         first, rows = self.picks[0], sum(map(len, self.picks))
         cells = sum(len(each) * len(each.columns) for each in self.picks)
         if rows > 1:
             many = counted("{n:,} cell", "{n:,} cells", cells)
             return _treating(self, many, counted("{n:,} row", "{n:,} rows", rows))
-        row = msg("row {row:,}", row=int(first.file_rows[0]))
+        row = msg("row {row:,}", row=file_row)
         one = msg("“{name}” in {place}", name=first.columns[0], place=row) if cells == 1 else row
         return _treating(self, one, row)
+
+
+class PasteCells(_Action):
+    kind: Literal["paste"] = "paste"
+    pick: Pick
+    texts: tuple[tuple[str, ...], ...]  # for each of the pick's columns, one a row
+    reading: ReadParameters = ReadParameters()
+
+    @model_validator(mode="after")
+    def _has_a_text_a_cell(self) -> Self:
+        if list(map(len, self.texts)) != [len(self.pick)] * len(self.pick.columns):
+            raise ValueError("texts")
+        return self
+
+    @property
+    def title(self) -> Message:
+        return counted("Paste {n:,} cell", "Paste {n:,} cells", sum(map(len, self.texts)))
 
 
 class FillGaps(_Action):
     kind: Literal["fill"] = "fill"
     rule: FillRule = FillRule()
+    cautious: bool = False  # leaves rows and columns that are more than half empty
 
     @property
     def title(self) -> Message:
@@ -92,7 +113,7 @@ class PunchGaps(_Action):
         return msg("Punch gaps: {share:.0%}", share=self.rule.share)
 
 
-Action = TreatOutliers | TreatStrays | HandEdit | FillGaps | PunchGaps
+Action = TreatOutliers | TreatStrays | HandEdit | PasteCells | FillGaps | PunchGaps
 Actions = Annotated[
     tuple[Annotated[Action, Field(discriminator="kind")], ...], Field(max_length=MOST_ACTIONS)
 ]
@@ -105,7 +126,7 @@ def reference_of(action: Action) -> Source | None:
 def may_open_gaps(action: Action) -> bool:
     if isinstance(action, Treating):
         return action.treatment == "blank" or (action.treatment == "edit" and not action.text)
-    return isinstance(action, PunchGaps)
+    return isinstance(action, PunchGaps | PasteCells)
 
 
 def last_fill(actions: tuple[Action, ...]) -> int | None:

@@ -37,7 +37,10 @@ from engine.imputation.cells import Rows
 from engine.imputation.multiple import MultipleParameters
 from engine.imputation.punching import PunchParameters
 from engine.outliers.comparison import Comparison, compare_methods
+from engine.tables.findings import Question
 from engine.tables.parameters import ReadParameters
+from engine.tables.roles import Role
+from engine.tables.suspicions import Respelling, gap_code_question, respellings, suspected_gap_codes
 
 Subject = TypeVar("Subject")
 Axes = tuple[str | None, str | None]
@@ -64,6 +67,8 @@ class Listing:
     file_cells: pl.DataFrame
     review: Review | Message | None  # a message says why there is none; None is "not yet"
     gaps: dict[str, int]
+    questions: tuple[Question, ...]
+    spellings: list[Respelling]
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +88,9 @@ class Analyst:
     def __init__(self) -> None:
         self._cleaner = Cleaner()
         self._fitter = self._cleaner.fitter
-        self._looks = Memo(lambda table, _: (looks_of(table), file_cells(table)))
+        self._looks = Memo(
+            lambda table, _: (looks_of(table), file_cells(table), suspected_gap_codes(table))
+        )
         self._comparisons = Memo(self._compare)
         self._surveys, self._trials = Memo(survey_gaps), Memo(run_trial)
         self._fills = Memo(make_fills)
@@ -96,14 +103,31 @@ class Analyst:
         return Study(sheet, self._looks(sheet.table, progress=progress)[0], subject)
 
     def listing(
-        self, request: Request, view: View, rule: OutlierRule, progress: Progress
+        self,
+        request: Request,
+        view: View,
+        rule: OutlierRule,
+        real: tuple[str, ...],
+        progress: Progress,
     ) -> Study[Listing]:
         sheet = self.sheet(request, progress)
         small = sheet.height * len(sheet.names) <= _CELLS_TO_REVIEW_AT_ONCE
         review = self.review(sheet, rule, progress) if small or view.show == "odd" else None
         rows = rows_in_view(sheet, view, review if isinstance(review, Review) else None, progress)
-        looks, cells = self._looks(sheet.table, progress=progress)
-        return Study(sheet, looks, Listing(view, rows, cells, review, sheet.gap_counts))
+        looks, cells, codes = self._looks(sheet.table, progress=progress)
+        questions = (
+            *sheet.table.questions,
+            *filter(None, [gap_code_question(sheet.table, codes, real)]),
+        )
+        labels = (
+            sheet.column(name).filter(~sheet.dropped)
+            for name, role in looks.roles.items()
+            if role is Role.CATEGORY
+        )
+        spellings = [each for column in labels for each in respellings(column)]
+        return Study(
+            sheet, looks, Listing(view, rows, cells, review, sheet.gap_counts, questions, spellings)
+        )
 
     def review(self, sheet: Sheet, rule: OutlierRule, progress: Progress) -> Review | Message:
         try:

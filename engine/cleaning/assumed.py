@@ -86,7 +86,10 @@ def assumed_in(table: Table) -> list[Assumed]:
     add(orders.get(str(taken.get("date_order")), msg("Dates")), "date_order")
     add(msg("Gap markers"), "gaps", "usual_gaps")
     if "encoding" in taken:
-        add(msg("{encoding}", encoding=str(taken["encoding"]).upper()), "encoding")
+        add(
+            msg("{encoding}", encoding=str(taken["encoding"]).removesuffix("-sig").upper()),
+            "encoding",
+        )
     add(msg("Column types"), "text_columns", "number_columns")
     return found
 

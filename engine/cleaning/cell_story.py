@@ -41,7 +41,7 @@ def cell_story(sheet: Sheet, row: int, name: str, review: Review | None) -> Cell
         for step in steps[-_STEPS_TOLD:]:
             outcome = sheet.outcomes[step]
             basis = outcome.explain(row, name) if outcome.explain else None
-            why = outcome.action.title if basis is None else basis.reason
+            why = outcome.title if basis is None else basis.reason
             lines.append(
                 msg("{change}. {why}", change=CHANGE_NAMES[outcome.change], why=why)
                 if basis
@@ -59,7 +59,7 @@ def cell_story(sheet: Sheet, row: int, name: str, review: Review | None) -> Cell
         lines.append(msg("A gap: the file has no value here."))
     if sheet.dropped[row]:
         lines.append(msg("The row is dropped, and is left out of exports."))
-    elif sheet.is_kept(name, rows)[0]:
+    elif sheet.is_kept(name, rows)[0] and not steps:
         lines.append(msg("You chose to keep it, so it is not flagged."))
     elif review is not None and row in review.cells.get(name, ()):
         lines.append(msg("An outlier. {reason}", reason=review.reason(row)))

@@ -10,6 +10,7 @@ from engine.cleaning.actions import (
     Action,
     FillGaps,
     HandEdit,
+    PasteCells,
     PunchGaps,
     TreatOutliers,
     TreatStrays,
@@ -17,6 +18,7 @@ from engine.cleaning.actions import (
 from engine.cleaning.filling import fill_outcome
 from engine.cleaning.finding_again import Reader, find_picks
 from engine.cleaning.fitting import Fitter
+from engine.cleaning.pasting import paste
 from engine.cleaning.review import Review
 from engine.cleaning.rules import OutlierRule
 from engine.cleaning.sheet import Outcome, Sheet
@@ -79,11 +81,15 @@ class Cleaner:
             return fill_outcome(action, sheet, self.fitter.fill(sheet, action.rule, progress))
         if isinstance(action, PunchGaps):
             return _punched(action, sheet)
+        if isinstance(action, PasteCells):
+            return paste(action, sheet, reread, progress)
         rule = OutlierRule() if isinstance(action, TreatStrays) else action.rule
         review = partial(self.fitter.review, sheet, rule, progress)
         if isinstance(action, HandEdit):
             chosen, skipped = find_picks(action, sheet.table, reread)
-            return replace(treat(action, sheet, chosen, review, progress), skipped=skipped)
+            first = next((sheet.file_row(rows[0]) for rows in chosen.values() if len(rows)), None)
+            outcome = treat(action, sheet, chosen, review, progress)
+            return replace(outcome, skipped=skipped, file_row=first)
         if isinstance(action, TreatOutliers):
             return _with_reasons(treat(action, sheet, review().cells, review, progress), review())
         return treat(action, sheet, sheet.open_strays, review, progress)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
+import numpy as np
 import polars as pl
 
 from engine.cleaning.sheet import UNTOUCHED, Chosen, Sheet, among, as_text
@@ -90,6 +91,9 @@ class Display:
                 words = self.looks.texts(name, overlay[name].values.gather(places))
                 for hit, word in zip(hits, words, strict=True):
                     texts[hit], marks[hit] = word, mark
+        if name in self.sheet.strays:
+            for hit in np.flatnonzero(self.sheet.is_kept(name, rows)):
+                marks[hit] = "" if marks[hit] == "stray" else marks[hit]
         if name in self.odd:
             for hit in among(rows, self.odd[name])[0]:
                 marks[hit] = "odd"

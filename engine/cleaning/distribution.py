@@ -20,7 +20,6 @@ _ROWS_TO_JUDGE = 20_000
 class Bins:
     edges: Numbers
     labels: tuple[str, ...] = ()  # of a category, at 0, 1...; the last may stand for all the rest
-    is_date: bool = False  # then the numbers are years
     is_cut_short: bool = False  # some values lie beyond the ends
 
     def places(self, cells: pl.Series) -> Numbers:
@@ -68,7 +67,7 @@ def bins_for(*columns: pl.Series, pin_wild: bool = False, fewest: int | None = N
         under, over = np.quantile(values[:: 1 + len(values) // _ROWS_TO_JUDGE], [0.05, 0.95])
         near = values[np.abs(values - (under + over) / 2) <= 1.5 * (over - under)]
         low, high = (float(near.min()), float(near.max())) if over > under else (low, high)
-    facts = (), columns[0].dtype.is_temporal(), (low, high) != whole
+    facts = (), (low, high) != whole
     bins = int(np.clip(2 * np.sqrt(fewest or len(columns[0])), 8, _MOST_BINS))
     if high - low < 1e12 and np.array_equal(values[:1000], values[:1000].round()):
         width = np.ceil((high - low + 1) / bins)  # or some bins would hold one whole number more
@@ -90,6 +89,6 @@ def _label_bins(texts: pl.Series) -> Bins:
 
 def _numbers(cells: pl.Series) -> Numbers:
     known = cells.drop_nulls()
-    if known.dtype.is_temporal():
+    if known.dtype.is_temporal():  # in years
         return np.asarray(1970 + known.dt.epoch("s").to_numpy() / (365.2425 * 86_400))
     return known.cast(pl.Float64).drop_nans().to_numpy()

@@ -7,7 +7,7 @@ from engine.cleaning.actions import reference_of
 from engine.cleaning.report import write_report
 from engine.cleaning.sheet import Sheet
 from engine.core.files import refuse_to_overwrite
-from engine.core.messages import Message
+from engine.core.messages import Message, counted
 from engine.core.progress import Progress
 from engine.tables.writing import write_table
 
@@ -22,4 +22,6 @@ def export(
     if path.suffix.lower() in (".html", ".htm"):
         write_report(sheet, path, progress)
         return ()
-    return write_table(sheet.edited(), path, progress)
+    gaps = sum(sheet.gap_counts.values())
+    left = counted("It still has {n:,} gap.", "It still has {n:,} gaps.", gaps)
+    return (*write_table(sheet.edited(), path, progress), *[left] * bool(gaps))

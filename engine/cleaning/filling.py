@@ -7,23 +7,30 @@ import polars as pl
 
 from engine.cleaning.actions import FillGaps
 from engine.cleaning.numbering import with_file_rows
-from engine.cleaning.sheet import Outcome, Sheet, among
+from engine.cleaning.sheet import Mask, Outcome, Sheet, among
 from engine.core.messages import Message, counted
 from engine.imputation import Imputation
 from engine.imputation.cells import Cells
 from engine.imputation.filling import Explanation
 from engine.tables.edited import Change
 from engine.tables.precision import decimals_of
+from engine.tables.roles import Role, column_roles
 
+_ROWS_TO_JUDGE = 20_000
 _COMPUTED = ("mean", "median")  # the other rules copy a value, or are given one
 
 
 def fill_outcome(action: FillGaps, sheet: Sheet, result: Imputation) -> Outcome:
     """A stray word is a gap to the method, but is never written over unasked."""
-    cells, spared = {}, 0
+    cells, spared, unsafe = {}, 0, 0
+    sparse_rows = _sparse_rows(sheet) if action.cautious else None
     for name, places in result.filled.items():
         own = in_sheet(sheet, result, name, Cells(places, result.frame[name].gather(places)))
         spared += len(places) - len(own.rows)
+        if sparse_rows is not None:
+            safe = ~sparse_rows[own.rows] & (2 * sheet.gap_counts.get(name, 0) <= len(sheet.alive))
+            unsafe += int(np.count_nonzero(~safe))
+            own = Cells(own.rows[safe], own.values.filter(safe))
         if len(own.rows):
             cells[name] = own
     alive, file_rows, why = sheet.alive, sheet.live_file_rows, result.explainer
@@ -33,8 +40,19 @@ def fill_outcome(action: FillGaps, sheet: Sheet, result: Imputation) -> Outcome:
         donors = tuple(replace(each, row=int(alive[each.row])) for each in found.donors)
         return replace(found, reason=with_file_rows(found.reason, file_rows), donors=donors)
 
-    notes = (*result.notes, *_left_notes(result, spared))
+    notes = (*result.notes, *_left_notes(result, spared, unsafe))
     return Outcome(action, Change.FILLED, cells, notes=notes, explain=explain)
+
+
+def _sparse_rows(sheet: Sheet) -> Mask:
+    """Among the columns that are at least half full, they lack more than half."""
+    counts, roles = sheet.gap_counts, column_roles(sheet.table.frame.head(_ROWS_TO_JUDGE))
+    used = [name for name, role in roles.items() if role in (Role.NUMBER, Role.CATEGORY)]
+    full = [name for name in used if 2 * counts.get(name, 0) <= len(sheet.alive)]
+    lacking = np.zeros(sheet.height, np.int16)
+    for name in counts.keys() & full:
+        lacking += sheet.gaps(name)
+    return np.asarray(lacking > max(len(full) / 2, 1))
 
 
 def in_sheet(sheet: Sheet, result: Imputation, name: str, cells: Cells) -> Cells:
@@ -53,7 +71,7 @@ def _is_rounded(result: Imputation, name: str) -> bool:
     return result.parameters.fit_column and rule in (*_COMPUTED, "knn", "mice")
 
 
-def _left_notes(result: Imputation, spared: int) -> list[Message]:
+def _left_notes(result: Imputation, spared: int, unsafe: int) -> list[Message]:
     notes = [
         counted(
             "{n:,} gap in “{name}” is left. {reason}",
@@ -69,4 +87,11 @@ def _left_notes(result: Imputation, spared: int) -> list[Message]:
         "{n:,} stray words are left as written. Blank them first to have them filled.",
         spared,
     )
-    return [*notes, strays] if spared else notes
+    sparse = counted(
+        "{n:,} gap is left, as its row or column is more than half empty. The Fill page can fill "
+        "it.",
+        "{n:,} gaps are left, as their rows or columns are more than half empty. The Fill page "
+        "can fill them.",
+        unsafe,
+    )
+    return [*[sparse] * bool(unsafe), *notes, *[strays] * bool(spared)]

@@ -23,26 +23,28 @@ def find_picks(action: HandEdit, table: Table, read: Reader) -> tuple[Chosen, tu
     chosen: dict[str, Rows] = {}
     skipped = []
     for pick in action.picks:
-        found = _find(pick, table, action.reading.changed(sheet=table.parameters.sheet), read)
+        found, misses = find_rows(pick, action.reading, table, read)
         for wanted in pick.columns:
             if (name := column_like(wanted, table.frame.columns)) is None:
                 skipped.append(msg("The table has no column named “{name}”.", name=wanted))
             else:
                 chosen[name] = np.union1d(chosen.get(name, NO_ROWS), found[found >= 0])
-        skipped += _misses(pick.file_rows[found == NOWHERE], pick.file_rows[found == SEVERAL])
+        skipped += misses
     return chosen, tuple(skipped)
 
 
-def _find(pick: Pick, table: Table, reading: ReadParameters, read: Reader) -> Rows:
+def find_rows(
+    pick: Pick, reading: ReadParameters, table: Table, read: Reader
+) -> tuple[Rows, list[Message]]:
     """A row reads differently under another decimal mark, say, but is still the same row."""
-    found = pick.find(table)
+    found, reading = pick.find(table), reading.changed(sheet=table.parameters.sheet)
     if reading != table.parameters and (found == NOWHERE).any():
         with suppress(StepglassError):
             as_picked = read(reading)
             again = pick.find(as_picked)
             mended = (found == NOWHERE) & (again >= 0)
             found[mended] = places_of(table, as_picked.rows.gather(again[mended]).to_numpy())
-    return found
+    return found, _misses(pick.file_rows[found == NOWHERE], pick.file_rows[found == SEVERAL])
 
 
 def _misses(absent: Rows, unclear: Rows) -> list[Message]:

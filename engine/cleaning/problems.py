@@ -1,6 +1,7 @@
 """All that is still odd in a sheet, as one list. An entry is worded only when it is asked for."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
@@ -15,8 +16,9 @@ from engine.cleaning.review import Review
 from engine.cleaning.rules import FillRule, OutlierRule
 from engine.cleaning.sheet import Sheet, count_cells
 from engine.core.messages import Message, counted, msg
+from engine.tables.suspicions import Respelling
 
-Kind = Literal["stray", "odd", "gaps", "note"]
+Kind = Literal["stray", "odd", "spelling", "gaps", "note"]
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class Problem:
 class Problems:
     sheet: Sheet
     review: Review | Message | None  # a message says why there is none; None is "not yet"
+    spellings: Sequence[Respelling] = ()
 
     @property
     def is_complete(self) -> bool:
@@ -49,12 +52,11 @@ class Problems:
     def remedy(self, outliers: OutlierRule, fill: FillRule) -> list[Action]:
         """All three steps, even one with nothing to do here: next month's file may need it."""
         checked = [TreatOutliers(rule=outliers)] if isinstance(self.review, Review) else []
-        return [TreatStrays(), *checked, FillGaps(rule=fill)]
+        return [TreatStrays(), *checked, FillGaps(rule=fill, cautious=True)]
 
     @cached_property
     def _notes(self) -> list[Message]:
-        """The reader's messages on strays are left out: those are listed one by one."""
-        notes = [each for each in self.sheet.table.problems if "examples" not in each.values]
+        notes = self.sheet.table.other_problems
         if self.review is None:
             return [msg("Looking for outliers…"), *notes]
         if isinstance(self.review, Message):
@@ -66,7 +68,7 @@ class Problems:
         """Each run of entries: its kind, its column if it has one, and its length."""
         runs: list[tuple[Kind, str, int]] = [("note", "", len(self._notes))]
         runs += [("stray", name, len(rows)) for name, rows in self.sheet.open_strays.items()]
-        runs.append(("odd", "", self.odd_rows))
+        runs += [("odd", "", self.odd_rows), ("spelling", "", len(self.spellings))]
         return runs + [("gaps", name, 1) for name in self.sheet.gap_counts]
 
     @cached_property
@@ -86,6 +88,13 @@ class Problems:
             return int(self.sheet.open_strays[name][index]), name
         if kind == "gaps":
             return int(np.argmax(self.sheet.gaps(name))), name
+        if kind == "spelling":
+            name, rarest = self.spellings[index].column, self.spellings[index].spellings[-1]
+            rows = np.flatnonzero(
+                (self.sheet.column(name) == rarest).fill_null(False).to_numpy()
+                & ~self.sheet.dropped
+            )
+            return int(rows[0]), name
         if kind == "odd" and isinstance(self.review, Review):
             return self.review.cell_of(index)
         return None
@@ -98,6 +107,8 @@ class Problems:
                 kind,
                 counted("“{name}” has {n:,} gap.", "“{name}” has {n:,} gaps.", gaps, name=name),
             )
+        if kind == "spelling":
+            return Problem(kind, self.spellings[index].message)
         if (cell := self.cell_of(place)) is None:
             return Problem(kind, self._notes[index])
         if kind == "odd" and isinstance(self.review, Review):

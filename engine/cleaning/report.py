@@ -54,7 +54,7 @@ def _page(sheet: Sheet, progress: Progress) -> Iterator[str]:
         for each in table.questions
     )
     told = [each.message for each in table.assumptions] + [each.message for each in table.set_aside]
-    yield _list([*told, *open_questions, *table.problems])
+    yield _list([*told, *open_questions, *table.other_problems])
     yield _tag("h2", tr("Before and after"))
     yield from _charts(sheet, progress)
     yield _tag("h2", tr("Steps and changes"))
@@ -70,6 +70,14 @@ def _page(sheet: Sheet, progress: Progress) -> Iterator[str]:
     for done, outcome in enumerate(sheet.outcomes):
         progress.advance(done, len(sheet.outcomes))
         yield from _step(sheet.after(done), outcome, sheet.after(done + 1))
+    if strays := count_cells(sheet.open_strays):
+        yield _tag("h2", tr("Stray words that are left"))
+        pieces = (
+            _changes(sheet, sheet, name, piece, None)[:3]
+            for name, rows in sheet.open_strays.items()
+            for piece in _pieces(rows)
+        )
+        yield from _listing([tr("Row"), tr("Column"), tr("Text")], pieces, strays)
 
 
 def _figures(sheet: Sheet) -> str:
@@ -100,7 +108,7 @@ def _charts(sheet: Sheet, progress: Progress) -> Iterator[str]:
 
 def _step(before: Sheet, outcome: Outcome, after: Sheet) -> Iterator[str]:
     action = outcome.action
-    yield _tag("h3", f"{len(after.outcomes)}. {action.title}: {outcome.summary}")
+    yield _tag("h3", f"{len(after.outcomes)}. {outcome.title}: {outcome.summary}")
     lines: list[object] = [tr("Skipped: {why}", why=each) for each in outcome.skipped]
     if isinstance(action, TreatOutliers | FillGaps):
         lines.append(tr("Method: {method}", method=action.rule.title))

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from engine.cleaning.distribution import Bins, bins_for
 from engine.core.messages import tr
+from engine.imputation.filling import shown
 
 _WIDTH, _HEIGHT, _LEFT, _TOP, _BOTTOM = 300, 104, 46, 16, 18
 
@@ -30,7 +31,7 @@ def _histogram(column: pl.Series, style: str, title: str) -> str:
         + _text(_LEFT - 4, floor, "end", tr("rows"))
         + _bars(counts)
         + f'<path d="M{_LEFT} {_TOP}V{floor}H{_WIDTH}"/>'
-        + _ticks(bins)
+        + _ticks(bins, column)
         + "</svg>"
     )
 
@@ -45,12 +46,10 @@ def _bars(counts: NDArray[np.int64]) -> str:
     )
 
 
-def _ticks(bins: Bins) -> str:
+def _ticks(bins: Bins, column: pl.Series) -> str:
     below = _HEIGHT - 4
     if not bins.labels:
-        low, high = (
-            f"{edge:,.5g}".replace(",", "," * (not bins.is_date)) for edge in bins.edges[[0, -1]]
-        )
+        low, high = ("" if each is None else shown(each) for each in (column.min(), column.max()))
         return _text(_LEFT, below, "start", low) + _text(_WIDTH, below, "end", high)
     width = (_WIDTH - _LEFT) / len(bins.labels)
     return "".join(

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from engine.cleaning.actions import Action
+from engine.cleaning.actions import Action, HandEdit
 from engine.core.messages import Message, counted, msg
 from engine.core.sources import Source
 from engine.imputation.cells import Cells, Rows, is_gap, with_cells
@@ -33,11 +33,19 @@ class Outcome:
     dropped: Rows = field(default_factory=lambda: NO_ROWS)
     kept: Chosen = field(default_factory=dict)
     skipped: tuple[Message, ...] = ()
+    file_row: int | None = None  # where a hand edit found its first row
     notes: tuple[Message, ...] = ()
     method_notes: tuple[Message, ...] = ()  # how its rule was fitted
     explain: Callable[[int, str], Explanation] | None = (
         None  # of a row and a column that it changed
     )
+
+    @property
+    def title(self) -> Message:
+        """A hand edit names its row as this file has it."""
+        if isinstance(self.action, HandEdit) and self.file_row is not None:
+            return self.action.title_at(self.file_row)
+        return self.action.title
 
     @property
     def summary(self) -> Message:
@@ -123,7 +131,11 @@ class Sheet:
         return [step for step, cells in self._patches(name) if cells.place_of(row) is not None]
 
     def is_kept(self, name: str, rows: Rows) -> Mask:
-        kept = np.zeros(len(rows), np.bool_)
+        """Or clipped: a refitted cut-off moves a little, and must not flag the cell again."""
+        clips = [
+            step for step, _ in self._patches(name) if self.outcomes[step].change is Change.CLIPPED
+        ]
+        kept = np.isin(self.steps_of(name, rows), clips) if clips else np.zeros(len(rows), np.bool_)
         for outcome in self.outcomes:
             if name in outcome.kept:
                 kept[among(rows, outcome.kept[name])[0]] = True

@@ -29,7 +29,7 @@ def treat(
     if action.treatment == "drop":
         return Outcome(action, dropped=rows_of(chosen))
     if action.treatment == "clip":
-        cells = _news(sheet, _clipped(review(), chosen, progress)) if chosen else {}
+        cells = only_news(sheet, _clipped(review(), chosen, progress)) if chosen else {}
         left = count_cells(chosen) - sum(len(each.rows) for each in cells.values())
         note = counted(
             "{n:,} cell was left as it is: only a number past the cut-off can be clipped.",
@@ -41,7 +41,9 @@ def treat(
     cells = {
         name: Cells(rows, _repeated(sheet, name, text, len(rows))) for name, rows in chosen.items()
     }
-    return Outcome(action, Change.EDITED if text.strip() else Change.BLANKED, _news(sheet, cells))
+    return Outcome(
+        action, Change.EDITED if text.strip() else Change.BLANKED, only_news(sheet, cells)
+    )
 
 
 def _repeated(sheet: Sheet, name: str, text: str, times: int) -> pl.Series:
@@ -66,7 +68,7 @@ def _clipped(review: Review, chosen: Chosen, progress: Progress) -> dict[str, Ce
     }
 
 
-def _news(sheet: Sheet, cells: dict[str, Cells]) -> dict[str, Cells]:
+def only_news(sheet: Sheet, cells: dict[str, Cells]) -> dict[str, Cells]:
     """Without those that would stay as they are, and which so come back exactly as written."""
     found = {}
     for name, (rows, values) in cells.items():

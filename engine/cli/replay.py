@@ -58,7 +58,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _tell_outcomes(sheet: Sheet) -> None:
     for number, outcome in enumerate(sheet.outcomes, 1):
-        tell(f"{number}. {outcome.action.title}: {outcome.summary}.")
+        tell(f"{number}. {outcome.title}: {outcome.summary}.")
         for why in outcome.skipped:
             tell("   " + tr("Skipped: {why}", why=why))
         for note in outcome.notes:

@@ -14,6 +14,8 @@ from engine.core.messages import tr
 from engine.tables import Table, read_table
 from engine.tables.findings import Question, SetAside
 from engine.tables.parameters import ReadParameters
+from engine.tables.suspicions import gap_code_question, suspected_gap_codes
+from engine.tables.writing.formulas import without_formulas
 
 _ROWS_AT_A_TIME = 50_000
 _MOST_LINES_SET_ASIDE = 12
@@ -54,6 +56,14 @@ def tell_findings(table: Table) -> None:
     _tell_set_aside(table.set_aside)
     for question in table.questions:
         _tell_question(question)
+    if doubt := gap_code_question(table, suspected_gap_codes(table)):
+        tell(
+            tr(
+                "{question} If so, add --gaps={markers}",
+                question=doubt.message,
+                markers=doubt.readings[1].value,
+            )
+        )
     for problem in table.problems:
         tell(tr("Problem: {problem}", problem=problem))
 
@@ -85,11 +95,7 @@ def _printable(column: pl.Series, as_json: bool) -> pl.Series:
         return column.dt.to_string()
     if column.dtype not in (pl.String, pl.Categorical, pl.Enum):
         return column
-    column = column.cast(pl.String)
-    signed = column.filter(column.str.contains(r"^[^\w]")).unique()
-    return (
-        column.replace({text: spreadsheet_text(text) for text in signed}) if len(signed) else column
-    )
+    return without_formulas(column.cast(pl.String))
 
 
 def _tell_set_aside(set_aside: tuple[SetAside, ...]) -> None:

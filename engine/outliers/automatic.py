@@ -102,7 +102,8 @@ def _column_caption(name: str, shape: Shape, cutoff: float) -> Message:
             strays=int((shape.rarity[shape.counts > 0] == STRAY).sum()),
         )
     return msg(
-        "Most of “{name}” is {usual}. A value {cutoff:.3g} spreads out is flagged.",
+        "Most of “{name}” is {usual}. A value is flagged at {cutoff:.3g} times its spread from "
+        "the centre.",
         name=name,
         usual=span(*shape.usual),
         cutoff=cutoff,

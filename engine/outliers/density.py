@@ -125,7 +125,8 @@ class DensityModel(GroupedModel):
             method=self.projection.upper(),
         )
         bumps = msg(
-            "A bump of width {width:.3g} is put on each of {rows:,} rows.",
+            "A bump of width {width:.3g} is put on each of {rows:,} rows. Wild rows get none, "
+            "nor do those with gaps if others suffice.",
             width=self.bandwidth,
             rows=len(self.centres),
         )

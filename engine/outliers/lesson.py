@@ -15,7 +15,7 @@ from engine.outliers.result import Outliers
 METHOD_NAMES: dict[str, Message] = {
     DEFAULT_METHOD: msg("Automatic"),
     "z_score": msg("Far from mean (z-score)"),
-    "robust_z_score": msg("Far from median (robust z)"),
+    "robust_z_score": msg("Robust z-score"),
     "iqr": msg("Box plot fences (IQR)"),
     "kernel_density": msg("Sparse (kernel density)"),
     "mahalanobis": msg("Ellipse (Mahalanobis)"),

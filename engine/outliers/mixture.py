@@ -143,8 +143,8 @@ def fit_mixture(inputs: Inputs, parameters: MixtureParameters, progress: Progres
     rims = [hotelling_cutoff(rate, max(len(points) * w - 1, 2), columns) for w in mixture.weights]
     threshold = max(float(np.min(np.array(rims) / 2 - mixture.log_peaks)), tail_cutoff(own, rate))
     fewer = counted(
-        "The rows support only {n} group, not {asked}.",
-        "The rows support only {n} groups, not {asked}.",
+        "Of {asked} groups, only {n} keeps enough rows to last to the end.",
+        "Of {asked} groups, only {n} keep enough rows to last to the end.",
         len(mixture.bells),
         asked=parameters.components,
     )

@@ -131,7 +131,8 @@ class RuleModel(Model):
             else msg("“{name}” is measured from {low} and {high}.", name=name, low=start, high=end),
             "spread": msg("“{name}” has a spread of {size}.", name=name, size=number(spread, 4)),
             "fences": msg(
-                "{cutoff:.3g} spreads out, the fences of “{name}” stand at {low} and {high}.",
+                "The fences of “{name}” stand {cutoff:.3g} times that spread out, at {low} and "
+                "{high}.",
                 cutoff=rule.cutoff,
                 name=name,
                 low=number(fences[0], 4),
@@ -161,7 +162,8 @@ def fit_rule(inputs: Inputs, rule: Rule, progress: Progress) -> Fit:
     model = RuleModel(inputs, tuple(rules))
     scores = score_in_pieces(model.row_scores, inputs.table.values.shape, progress)
     widened = msg(
-        "With so few rows, the cut-off is widened from {nominal:g} to {used:.3g}.",
+        "In a small table each value is scored against the others, without itself. The cut-off "
+        "widens from {nominal:g} to {used:.3g} to allow for that.",
         nominal=nominal_cutoff(rule),
         used=model.threshold,
     )

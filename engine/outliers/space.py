@@ -163,7 +163,7 @@ class RowModel(Model):
         cells = self.described(row, places := blame.named())
         if len(places) == 1 or not blame.together[0]:
             return cells
-        return msg("The combination counts most: {cells}", cells=cells)
+        return msg("These do not go together: {cells}", cells=cells)
 
     def described(self, row: int, places: Indices) -> Message:
         return msg("{cells}.", cells=listed([self.cell_words(row, int(place)) for place in places]))

@@ -107,7 +107,8 @@ def settle_orders(
                 {each: str(dates[each][place]) for each in orders},
             )
         if possible[name] and dates[order].count():
-            place = dates[order].is_not_null().arg_true()[0]
+            telling = (dates[order].dt.day() != dates[order].dt.month()).fill_null(False)
+            place = (telling if telling.any() else dates[order].is_not_null()).arg_true()[0]
             message = msg(
                 "In “{name}”, “{cell}” is {date}.",
                 name=name,

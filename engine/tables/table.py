@@ -36,6 +36,11 @@ class Table:
         aside = (each.last for each in self.set_aside)
         return max((0, *self.rows.tail(1), *self.name_rows, *aside))
 
+    @property
+    def other_problems(self) -> list[Message]:
+        """Those that are not about `strays`, for a front end that lists these itself."""
+        return [each for each in self.problems if "examples" not in each.values]
+
     def written(self) -> pl.DataFrame:
         """Like `frame`, but each cell as the file has it. Parses the file again."""
         return self.body_of(self.grid.cells())

@@ -229,6 +229,37 @@ def test_pasted_cells_open_as_a_table_and_one_value_goes_into_the_selection(user
     QApplication.clipboard().setText("7\n")
     user.key("V", CTRL)
     assert cell(user, 1, 1) == ("7", "changed")
+    click_cell(user, 0, 0)
+    QApplication.clipboard().setText("Bonn\t2,5\r\nŁódź\t\r\n")
+    user.key("V", CTRL)
+    assert user.page.study.sheet.live.rows() == [("Bonn", 2.5), ("Łódź", None)]
+    click_cell(user, 1, 1)
+    user.key("V", CTRL)
+    assert "do not fit here" in user.banner
+
+
+@pytest.mark.parametrize(("answer", "shown"), [(0, "-999"), (1, "")])
+def test_a_number_that_looks_like_a_code_for_gaps_is_asked_about_first(
+    tables, tmp_path, answer, shown
+):
+    rows = (f"{-999 if n % 5 == 0 else 20 + n % 7},{n % 11 or ''}\n" for n in range(60))
+    tables.drop(written(tmp_path, "t,u\n" + "".join(rows)))
+    assert (
+        "Does -999 stand for a missing value? It is in 12 cells"
+        in tables.page.questions.text.text()
+    )
+    assert not tables.page.problems.fix_button.isEnabled()
+    tables.click(tables.page.questions.answers[answer])
+    assert cell(tables, 0, 0)[0] == shown and tables.page.problems.fix_button.isEnabled()
+
+
+def test_a_label_in_two_spellings_is_listed_and_leads_to_the_rarer(tables, tmp_path):
+    tables.drop(written(tmp_path, "k,n\n" + "ok,1\nbad,2\n" * 6 + "OK,1\n"))
+    problems = tables.page.problems.list
+    click_item(
+        tables, problems, lines(problems).index("“k” spells one label in several ways: “ok”, “OK”.")
+    )
+    assert tables.page.cell_card.title.text() == "Row 14, k"
 
 
 def test_a_broken_file_leaves_the_work_alone(tables, tmp_path):

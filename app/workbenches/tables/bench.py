@@ -100,12 +100,15 @@ class TablesBench(Workbench[TablesDocument, TablesSelection]):
         if not chosen:
             return
         if max(map(len, chosen.values())) > _ROWS_TO_PICK_AT_ONCE:
-            self.opener.submit(job, partial(self._add_to, sheet.source), self.show_error)
+            self.add_when_ready(job, sheet.source)
             return
         try:
             self._add_to(sheet.source, job(Progress()))
         except StepglassError as error:
             self.show_error(error)
+
+    def add_when_ready(self, job: Job[Any], source: Source) -> None:
+        self.opener.submit(job, partial(self._add_to, source), self.show_error)
 
     def _add_to(self, source: Source, action: Action) -> None:
         if source == self.document.source:
@@ -186,6 +189,7 @@ class TablesBench(Workbench[TablesDocument, TablesSelection]):
         is_new = self.study is None or self.study.sheet.table is not result.sheet.table
         if is_new:
             self.drop_hidden_pages()
+            self.banner.withdraw(about=self)
         self.study = result
         self.input_panel.show_sheet(result.sheet)
         recipe, offer = self._recipe_waiting, self._to_offer
@@ -202,7 +206,9 @@ class TablesBench(Workbench[TablesDocument, TablesSelection]):
             "The last table’s history had {n:,} steps. Undo brings that table back.",
             len(recipe.actions),
         )
-        self.banner.show_notice(question, [(msg("Replay them here"), partial(self.replay, recipe))])
+        self.banner.show_notice(
+            question, [(msg("Replay them here"), partial(self.replay, recipe))], about=self
+        )
 
     def _announce(self, sheet: Sheet) -> None:
         """What the new steps came to, unless the page shows all there is to say."""
@@ -212,7 +218,7 @@ class TablesBench(Workbench[TablesDocument, TablesSelection]):
         remarks = [*skipped, *(note for each in outcomes for note in each.notes)]
         if outcomes and (remarks or self.page.name != TablePage.name):
             done = [
-                msg("{title}: {summary}.", title=each.action.title, summary=each.summary)
+                msg("{title}: {summary}.", title=each.title, summary=each.summary)
                 for each in outcomes
             ]
             lines = [*done[: _LINES_TOLD - len(remarks[:2])], *remarks[:2]]

@@ -26,7 +26,7 @@ from engine.outliers.lesson import METHOD_NAMES
 if TYPE_CHECKING:
     from app.workbenches.tables.bench import TablesBench
 
-_KEY = (("candidate", msg("row")), ("rejected", msg("flagged")), ("accent", msg("cut-off")))
+_KEY = (("candidate", msg("row")), ("rejected", msg("flagged")), ("", msg("dashes: cut-off")))
 
 
 def short_name(method: str) -> str:

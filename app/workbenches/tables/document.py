@@ -30,6 +30,7 @@ _Place = Annotated[int, Field(ge=0, lt=2**32)] | None
 class TablesDocument(Parameters):
     source: InstanceOf[Source] = sample("check-ups.csv")
     reading: ReadParameters = ReadParameters()
+    real_numbers: tuple[str, ...] = ()  # they look like codes for gaps, but the user said no
     actions: Actions = ()
     view: View = View()
     outliers: OutlierRule = OutlierRule()

@@ -70,7 +70,10 @@ class FillPage(TablesPage[FillSteps]):
     def show_document(self) -> None:
         document = self.bench.document
         place = last_fill(document.actions)
-        applied = place is not None and document.actions[place] == FillGaps(rule=document.fill)
+        last = None if place is None else document.actions[place]
+        applied = isinstance(last, FillGaps) and last.rule == document.fill
+        if applied and self.result is not None and len(self.study.sheet.outcomes) > (place or 0):
+            applied = self.study.sheet.outcomes[place or 0].summary == self.subject.outcome.summary
         text = tr("Applied") if applied else tr("Apply") if place is None else tr("Apply instead")
         self.apply_button.setText(text)
         self.apply_button.setEnabled(

@@ -33,14 +33,14 @@ class GapsPage(TablesPage[GapSurvey]):
         self.map, self.cause = GapMapView(), PlotCard(msg("What goes with the gaps"))
         self.patterns = LineList(msg("Patterns"), bars=True)
         self.patterns.when_empty = msg(
-            "The table has no gaps. To study some, punch them on the Best fill page."
+            "The table has no gaps. The Best fill page can make some to study."
         )
         self.notes = paragraph("muted")
         self.table_button = button(msg("Show in the table"), self._show_in_table)
         self.card = CellCard(self.table_button)
         header = [
             ElidedLabel(tr("Map of the gaps"), "heading"),
-            Legend([("gap", msg("gap; darker where there are more"))]),
+            Legend([("gap", msg("gap; stronger where there are more"))]),
             self.arrangement.enlarge_button(),
         ]
         self.arrangement.fill(

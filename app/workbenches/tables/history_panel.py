@@ -84,7 +84,7 @@ def _item(outcome: Outcome) -> Item:
         colour, below = "rejected", tr("{summary}; click for why", summary=outcome.summary)
     enabled = outcome.action.enabled
     return Item(
-        outcome.action.title, colour=colour if enabled else "faint", below=below, muted=not enabled
+        outcome.title, colour=colour if enabled else "faint", below=below, muted=not enabled
     )
 
 

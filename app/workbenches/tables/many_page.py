@@ -108,7 +108,7 @@ class ManyPage(TablesPage[Uncertainty]):
             found.column.name if found.column else None,
         )
         self._ask_for_stacking()
-        none = msg("There are 0 gaps to fill. To study some, punch them on the Best fill page.")
+        none = msg("There are 0 gaps to fill. The Best fill page can make some to study.")
         self.player.set_trace(found.column or OneStep(Chapter(none, (0,), (none,))))
 
     def show_step(self, step: int) -> None:
@@ -163,7 +163,18 @@ class ManyPage(TablesPage[Uncertainty]):
     def show_selection(self) -> None:
         column, stacking = self.subject.column, self._test
         verdict = stacking.verdict if isinstance(stacking, StackingTest) else stacking
-        lines = [] if verdict is None else [msg("Stacking test. {verdict}", verdict=verdict)]
+        lines = (
+            []
+            if verdict is None
+            else [
+                msg(
+                    "Does a model that predicts “{name}” learn better from five stacked fills "
+                    "than from one? {verdict}",
+                    name=self.target.currentText(),
+                    verdict=verdict,
+                )
+            ]
+        )
         if column is None:
             self.cells.show_nothing()
             self.card.show_text("", *lines)

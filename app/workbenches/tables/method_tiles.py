@@ -117,7 +117,7 @@ class MethodTiles(QWidget):
                 size,
             )
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QPen(QColor(colours.accent), 1, Qt.PenStyle.DashLine))
+            painter.setPen(QPen(QColor(colours.rejected), 1, Qt.PenStyle.DashLine))
             for curve in tile.cutoff:
                 painter.drawPath(pg.arrayToQPath(*self._placed(curve, room), connect="finite"))
             self._paint_dots(

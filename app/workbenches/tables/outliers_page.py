@@ -43,6 +43,7 @@ class OutliersPage(TablesPage[ScoreLesson]):
         self._cutoff = 0.0  # ahead of the result's while it is dragged
         self._drawn: Rows = NO_ROWS  # live rows, one a point
         self.lassoed: Rows = NO_ROWS  # rows of the sheet
+        self._lassoed_in: object = None
         self.scatter, self.legend = Scatter(msg("The rows as points")), Legend(at_the_end=False)
         self.axis_choosers, self.scope = AxisChoosers(bench), OutlierScope(bench)
         self.to_scale = switch(
@@ -106,10 +107,9 @@ class OutliersPage(TablesPage[ScoreLesson]):
     def show_result(self, result: Study[ScoreLesson]) -> None:
         lesson = result.subject
         review, odd = lesson.review, lesson.review.odd
-        self.lassoed = self.lassoed[self.lassoed < result.sheet.height]
-        self.lassoed = self.lassoed[~result.sheet.dropped[self.lassoed]]
+        if self._lassoed_in != (result.sheet, odd.method):
+            self._lassoed_in, self.lassoed = (result.sheet, odd.method), NO_ROWS
         self.scope.columns.show_columns(result.looks, self.bench.document.outliers.columns)
-        self.axis_choosers.show_axes(odd.columns, lesson.sketcher.across, lesson.sketcher.up)
         self.why.code.set_lines(pseudocode(odd))
         note(self.notes, odd.notes)
         scale = tr("{score}; the last bar has the rest", score=score_title(odd))
@@ -182,6 +182,13 @@ class OutliersPage(TablesPage[ScoreLesson]):
             sketch, points, beyond, flagged, chosen, dot_size(len(points), self.width())
         )
         self._drawn = sketch.rows
+        own, names = lesson.sketcher, lesson.review.odd.columns
+        on_view = (
+            (sketch.across, sketch.up)
+            if {sketch.across, sketch.up} <= set(names)
+            else (own.across, own.up)
+        )
+        self.axis_choosers.show_axes(names, *on_view)
         self.scatter.set_titles(sketch.across, sketch.up)
         self.scatter.show_scene(points, layers, extent, sketch.labels)
         notes = [("", msg("× is far off the plot"))] * bool(beyond.any())

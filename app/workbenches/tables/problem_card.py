@@ -15,7 +15,13 @@ from engine.core.messages import msg, tr
 if TYPE_CHECKING:
     from app.workbenches.tables.bench import TablesBench
 
-_COLOURS = {"stray": "rejected", "odd": "rejected", "gaps": "gap", "note": "faint"}
+_COLOURS = {
+    "stray": "rejected",
+    "odd": "rejected",
+    "spelling": "chosen",
+    "gaps": "gap",
+    "note": "faint",
+}
 
 
 class ProblemCard(QWidget):
@@ -34,7 +40,7 @@ class ProblemCard(QWidget):
         self.fix_button.setToolTip(
             plain_tip(
                 tr(
-                    "Blank the stray words and outliers, then fill all gaps. Each change is "
+                    "Blank the stray words and outliers, then fill the gaps. Each change is "
                     "marked and can be undone."
                 )
             )
@@ -43,10 +49,11 @@ class ProblemCard(QWidget):
         self.menu.aboutToShow.connect(self._fill_menu)
         self.others_button = button(msg("Other ways"), role="menu")
         self.others_button.setMenu(self.menu)
-        title = ElidedLabel(tr("To look at"), "heading")
-        column(self, card([title, self.others_button, self.fix_button], self.list))
+        self.title = ElidedLabel(tr("To look at"), "heading")
+        column(self, card([self.title, self.others_button, self.fix_button], self.list))
 
-    def show_problems(self, problems: Problems) -> None:
+    def show_problems(self, problems: Problems, must_wait: bool) -> None:
+        """It must wait while a question about what the numbers are is open."""
         self.problems = problems
 
         def item(place: int) -> Item:
@@ -55,7 +62,8 @@ class ProblemCard(QWidget):
 
         self.list.set_lazy_items(len(problems), item)
         for each in (self.fix_button, self.others_button):
-            each.setEnabled(problems.is_complete and problems.can_be_mended)
+            each.setEnabled(problems.is_complete and problems.can_be_mended and not must_wait)
+        self.title.show_text(tr("First answer above") if must_wait else tr("To look at"))
 
     def _pick(self, place: int) -> None:
         if self.problems is not None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QDate, QLocale, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QMenu, QPushButton, QWidget
 
@@ -148,27 +148,30 @@ class QuestionBar(QWidget):
         column(panel, self.text, self._answers, spacing=theme.TIGHT, margin=theme.SMALL)
         column(self, panel)
 
-    def show_table(self, table: Table) -> None:
-        question = next(iter(table.questions), None)
+    def show_questions(self, questions: Sequence[Question]) -> None:
+        question = next(iter(questions), None)
         self.setVisible(question is not None)
-        if question is self._question or question is None:
+        if question == self._question or question is None:
             return
         self._question = question
         several = tr(
             "Question 1 of {questions}. {question}",
-            questions=len(table.questions),
+            questions=len(questions),
             question=question.message,
         )
-        say(self.text, [several if len(table.questions) > 1 else question.message])
+        say(self.text, [several if len(questions) > 1 else question.message])
         for old in self.answers:
             old.hide()
             old.deleteLater()
         self.answers = []
         for place, reading in enumerate(question.readings):
             preview = " ".join(reading.preview.split())
+            if question.parameter == "date_order":
+                day = QDate.fromString(preview[:10], Qt.DateFormat.ISODate)
+                preview = QLocale().toString(day, "d MMMM yyyy")
             answer = button(
                 msg("Choose"),
-                partial(self._answer, question.parameter, reading.value),
+                partial(self._answer, question, place),
                 icon("check", "accent") if place == 0 else None,
                 "answer",
             )
@@ -182,7 +185,11 @@ class QuestionBar(QWidget):
             self._answers.addWidget(answer, *divmod(place, 2))
             self.answers.append(answer)
 
-    def _answer(self, setting: str, value: object) -> None:
-        self._bench.read_with(
-            self._bench.document.reading.changed(**{setting: value}), msg("Answer")
-        )
+    def _answer(self, question: Question, place: int) -> None:
+        document, value = self._bench.document, question.readings[place].value
+        if question.parameter == "gaps" and place == 0:
+            self._bench.edit(msg("Answer"), real_numbers=(*document.real_numbers, value))
+        else:
+            self._bench.read_with(
+                document.reading.changed(**{question.parameter: value}), msg("Answer")
+            )

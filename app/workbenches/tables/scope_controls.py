@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 Columns = tuple[str, ...] | None
 
 _LONGEST_NAME = 40
+_PIXELS_A_LETTER = 90  # of the window, for each letter of an axis’s name
 
 
 def offer(chooser: Chooser, names: Sequence[str], current: str | None) -> None:
@@ -129,6 +130,9 @@ class AxisChoosers(QWidget):
 
     def show_axes(self, names: Sequence[str], across: str, up: str) -> None:
         self._shown = across, up
+        letters = min(max(map(len, names), default=0), self.window().width() // _PIXELS_A_LETTER)
+        for each in (self.across, self.up):
+            each.setMinimumContentsLength(letters)
         offer(self.across, names, across)
         offer(self.up, names, up)
         self.setVisible(len(names) > 1)

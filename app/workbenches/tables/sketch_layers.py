@@ -15,8 +15,9 @@ _CURVES = {  # colour, width, dashed, and what the legend calls it
     "spread": ("accepted", 2, False, msg("spread")),
     "contour": ("faint", 1, False, msg("equal scores")),
     "cut": ("accepted", 2, False, msg("cuts")),
-    "cutoff": ("accent", 2, True, msg("cut-off")),
+    "cutoff": ("rejected", 2, True, msg("cut-off")),
 }
+_MOST_RINGS = 3
 _GROUPS = ("candidate", "gap", "chosen", "accepted", "muted", "accent")
 _GROUP_SYMBOLS = ("o", "s", "t1", "d", "p")
 
@@ -45,16 +46,21 @@ def sketch_layers(
     key: dict[str, Entry] = {}
     if flagged.any():
         key["flagged"] = ("rejected", msg("flagged"))
+    if sketch.groups is not None:
+        key["groups"] = ("", msg("a colour for each group"))
     if dimmed.any():
         key["dimmed"] = ("faint", msg("left out"))
     for curve in sketch.curves:
         colour, width, dashed, meaning = _CURVES[curve.role]
         layers.append(Line(curve.points, colour, width, dashed))
-        key[curve.role] = (colour, meaning)
+        key[curve.role] = ("", msg("dashes: {what}", what=meaning)) if dashed else (colour, meaning)
     layers += [
         Dots(points[flagged & ~beyond], "rejected", size + 3),
         Dots(points[beyond & ~flagged], "candidate", size + 6, symbol="x"),
         Dots(points[beyond & flagged], "rejected", size + 6, symbol="x"),
-        Dots(points[chosen], "chosen", size + 12, hollow=True),
     ]
+    if np.count_nonzero(chosen) > _MOST_RINGS:
+        layers.insert(0, Dots(points[chosen], "chosen", size + 5, 0.6))
+    else:
+        layers.append(Dots(points[chosen], "chosen", size + 12, hollow=True))
     return layers, list(key.values())

@@ -24,6 +24,7 @@ from engine.cleaning.analyst import Listing, Study
 from engine.cleaning.cell_story import cell_story, for_the_clipboard, text_at
 from engine.cleaning.display import Display
 from engine.cleaning.lessons.story import OPENING_STEPS, PSEUDOCODE, Story
+from engine.cleaning.pasting import paste_action
 from engine.cleaning.problems import Problems
 from engine.cleaning.profile import Profile, profile_of
 from engine.cleaning.review import Review
@@ -85,6 +86,7 @@ class TablePage(TablesPage[Listing]):
         self.grid.chose.connect(self._choose_cell)
         self.grid.typed.connect(self._typed)
         self.grid.filled.connect(lambda text: self._treat("edit" if text else "blank", text))
+        self.grid.pasted.connect(self._paste)
         self.grid.copy_asked.connect(self._copy)
         self.grid.column_asked.connect(self.controls.open_column)
         self.history.steps.picked.connect(self._choose_action)
@@ -93,7 +95,11 @@ class TablePage(TablesPage[Listing]):
     def job(self) -> Job[Study[Listing]]:
         bench = self.bench
         return Job(
-            bench.analyst.listing, bench.request, bench.document.view, bench.document.outliers
+            bench.analyst.listing,
+            bench.request,
+            bench.document.view,
+            bench.document.outliers,
+            bench.document.real_numbers,
         )
 
     def show_document(self) -> None:
@@ -103,7 +109,7 @@ class TablePage(TablesPage[Listing]):
     def show_result(self, result: Study[Listing]) -> None:
         sheet, bench = result.sheet, self.bench
         self.strip.show_table(sheet.table)
-        self.questions.show_table(sheet.table)
+        self.questions.show_questions(result.subject.questions)
         self.history.show_sheet(sheet)
         self._reviewer.cancel()
         self._show_review(result.subject.review)
@@ -113,7 +119,10 @@ class TablePage(TablesPage[Listing]):
 
     def _show_review(self, review: Review | Message | None) -> None:
         self._review, study = review, self.study
-        self.problems.show_problems(Problems(study.sheet, review))
+        in_doubt = any(each.parameter in ("decimal", "gaps") for each in study.subject.questions)
+        self.problems.show_problems(
+            Problems(study.sheet, review, study.subject.spellings), in_doubt
+        )
         self.player.set_trace(Story(study.sheet, study.looks, self.review))
 
     @property
@@ -242,6 +251,12 @@ class TablePage(TablesPage[Listing]):
     def _treat(self, treatment: Treatment, text: str) -> None:
         if self.content is not None and self.grid.editable:
             self.bench.treat(self.study.sheet, self.content.selected(self.grid), treatment, text)
+
+    def _paste(self, text: str) -> None:
+        if self.content is not None and self.grid.blocks:
+            sheet, (rows, columns) = self.study.sheet, self.grid.blocks[-1]
+            room = self.content.rows[rows.start :], self.content.names[columns.start :]
+            self.bench.add_when_ready(Job(paste_action, sheet.table, *room, text), sheet.source)
 
     def _copy(self) -> None:
         if self.content is not None and self.grid.blocks:

@@ -45,7 +45,8 @@ class TrialPage(TablesPage[Trial]):
         self.column = Chooser(msg("Column in the charts"))
         self.column.activated.connect(lambda: bench.select(column=self.column.currentText()))
         self.punch_button = button(
-            msg("Punch into the table"), lambda: bench.add(PunchGaps(rule=bench.document.hiding))
+            msg("Blank such cells, to study"),
+            lambda: bench.add(PunchGaps(rule=bench.document.hiding)),
         )
         self.punch_button.setToolTip(
             plain_tip(
@@ -57,7 +58,9 @@ class TrialPage(TablesPage[Trial]):
         )
         self.notes, self.card = paragraph("muted"), CellCard()
         key = label(
-            tr("Error on hidden cells: 0 is perfect, and 1 is like the mean."), "muted", wrap=True
+            tr("Error on hidden cells: 0 is perfect, and about 1 is a blind guess."),
+            "muted",
+            wrap=True,
         )
         title = ElidedLabel(tr("Which method suits?"), "heading")
         self.arrangement.fill(

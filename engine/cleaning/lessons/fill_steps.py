@@ -96,7 +96,7 @@ class FillSteps(Lesson[Moment]):
             counts = {name: len(each.rows) for name, each in self.outcome.cells.items()}
             left = sum(self.sheet.gap_counts.values()) - sum(counts.values())
             caption = msg(
-                "{summary}, {left:,} left. Click one to see why.",
+                "A preview: {summary}, {left:,} left. Apply puts this fill into the table.",
                 summary=self.outcome.summary,
                 left=left,
             )

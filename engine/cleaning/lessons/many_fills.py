@@ -67,12 +67,13 @@ class PooledColumn(Lesson[Pooling]):
                 "{share:.0%} of that variance.",
                 fills=done,
                 subject=self.subject,
-                estimate=shown(pooled.estimate),
+                estimate=_to_its_error(pooled.estimate, pooled.standard_error),
                 error=pooled.standard_error,
                 share=pooled.share_from_gaps,
             )
             return Pooling(caption, (3, 4), _rubin(pooled, done), pooled)
-        estimate, error = shown(float(self.estimates[step])), float(self.variances[step]) ** 0.5
+        error = float(self.variances[step]) ** 0.5
+        estimate = _to_its_error(float(self.estimates[step]), error)
         caption = msg(
             "In fill {number}, {subject} is {estimate} ± {error:.2g}.",
             number=done,
@@ -102,6 +103,13 @@ class PooledColumn(Lesson[Pooling]):
             mean=shown(float(draws.mean())),
             spread=draws.std(ddof=1) if len(draws) > 1 else 0,
         )
+
+
+def _to_its_error(estimate: float, error: float) -> str:
+    """With as many decimals as two digits of the error have."""
+    if not 0 < error < np.inf:
+        return shown(estimate)
+    return f"{estimate:,.{min(max(1 - int(np.floor(np.log10(error))), 0), 12)}f}"
 
 
 def _rubin(pooled: Pooled, fills: int) -> tuple[Message, ...]:

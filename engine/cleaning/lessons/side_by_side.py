@@ -73,10 +73,12 @@ class SideBySide(Lesson[Chapter]):
             every=every,
             methods=methods,
         )
+        if not len(rows):
+            caption = msg("None of the {methods} methods flags any row.", methods=methods)
         formula = (
-            msg("votes = methods that flag the row"),
+            msg("a row’s votes = the methods that flag it"),
             msg(
-                "votes > {half:g}: {most:,} of {rows:,}",
+                "rows with over {half:g} votes: {most:,} of {rows:,}",
                 half=methods / 2,
                 most=most,
                 rows=len(rows),

@@ -63,7 +63,7 @@ class Story(Lesson[Scene]):
         caption = msg(
             "Step {number}. {title}: {summary}.",
             number=done,
-            title=outcome.action.title,
+            title=outcome.title,
             summary=outcome.summary,
         )
         columns = [

@@ -38,9 +38,9 @@ def other_sheets(table: Table) -> list[Message]:
 
 def escaped_formulas(count: int) -> list[Message]:
     note = counted(
-        "{n:,} cell of text begins with =, +, - or @. It now has a ' in front, "
+        "{n:,} cell of text begins like a formula. It now has a ' in front, "
         "so that a spreadsheet does not run it as a formula.",
-        "{n:,} cells of text begin with =, +, - or @. They now have a ' in front, "
+        "{n:,} cells of text begin like formulas. They now have a ' in front, "
         "so that a spreadsheet does not run them as formulas.",
         n=count,
     )

@@ -174,3 +174,22 @@ def test_work_goes_on_when_the_file_has_gone_and_follows_it_when_it_changes(tmp_
     assert clean(edit, source=source, cleaner=cleaner).live["b"].to_list() == ["x", "z"]
     path.write_text("a,b\n2,y\n1,x\n3,w\n")
     assert clean(edit, source=source, cleaner=cleaner).live["b"].to_list() == ["z", "x", "w"]
+
+
+def test_a_clipped_cell_is_not_flagged_again():
+    rule = OutlierRule(method="z_score", settings={"threshold": 2})
+    sheet = clean(TreatOutliers(treatment="clip", rule=rule))
+    review = Cleaner().fitter.review(sheet, rule, Progress())
+    for name, rows in review.cells.items():
+        assert not sheet.changes(name)[rows].any()
+    assert len(review.rows) < review.odd.flags.sum()
+
+
+def test_a_cautious_fill_leaves_rows_and_columns_that_are_mostly_empty():
+    rows = [f"{n % 7},{n % 5},{n % 4},{n % 3},{'ok' if n < 3 else ''}" for n in range(30)]
+    source = Source("t.csv", "\n".join(["a,b,c,d,note", "1,,,,", "1,2,,1,", *rows]).encode())
+    sheet = clean(FillGaps(cautious=True), source=source)
+    assert {name: each.rows.tolist() for name, each in sheet.outcomes[0].cells.items()} == {
+        "c": [1]
+    }
+    assert not clean(FillGaps(), source=source).gap_counts

@@ -85,7 +85,7 @@ def test_the_last_step_of_pooling_is_rubins_estimate():
 )
 def test_an_awkward_table_still_has_its_story_problems_and_histograms(text):
     study = Analyst().listing(
-        request(Source("t.csv", text.encode())), View(), OutlierRule(), Progress()
+        request(Source("t.csv", text.encode())), View(), OutlierRule(), (), Progress()
     )
     sheet, problems = study.sheet, Problems(study.sheet, study.subject.review)
     story = Story(sheet, study.looks, None)

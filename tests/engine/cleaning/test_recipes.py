@@ -55,7 +55,7 @@ def test_a_hand_edit_follows_its_row_through_another_dialect_order_and_letter_ca
     june = "Sales\n\nSALES;TOWN;DAY\n7;Looe;01.06.2026\n8;Wick;13.06.2026\n12,50;Bath;02.05.2026\n"
     sheet = replay(Recipe(actions=(edit(MAY, 1, "sales", "13"),)), table(june))
     assert sheet.live["SALES"].to_list() == [7, 8, 13]
-    assert not sheet.outcomes[0].skipped
+    assert str(sheet.outcomes[0].title) == "Set “sales” in row 6 to 13"
 
 
 @pytest.mark.parametrize(
