@@ -8,6 +8,8 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
+from functools import partial
 from pathlib import Path
 
 from benchmarks.window import Session, peak_megabytes
@@ -39,7 +41,7 @@ def frame_rate(session: Session, label: str, move, moves: int = SCROLLS) -> None
         move(each)
         session.application.processEvents()
     print(f"{label}: {moves / (time.perf_counter() - began):.0f} frames a second", flush=True)
-    session.timed("", lambda: None)
+    session.run_until(session.settled)
 
 
 def time_tab(path: Path) -> None:
@@ -52,7 +54,7 @@ def time_tab(path: Path) -> None:
     def grid_is_up() -> bool:
         return page.result.sheet.source.name == path.name
 
-    session.timed("To a usable grid", lambda: window.open_paths([path]), grid_is_up)
+    ours = session.timed("To a usable grid", lambda: window.open_paths([path]), grid_is_up)
     print(f"  peak so far: {peak_megabytes()} MB")
     session.timed("Then until the outliers are marked", lambda: None)
     print(f"  peak so far: {peak_megabytes()} MB")
@@ -77,13 +79,20 @@ def time_tab(path: Path) -> None:
         began, target = time.perf_counter(), path.with_name(f"out{suffix}")
         bench.analyst.export(bench.request, target, Progress())
         print(f"Export {suffix}: {time.perf_counter() - began:.2f} s")
-    session.timed("", lambda: None)
+    session.run_until(session.settled)
     print(f"  peak so far: {peak_megabytes()} MB")
     for kind in bench.page_types[1:]:
         session.timed(f"Page {kind.title}", lambda name=kind.name: bench.turn_to(name))
         player = bench.page.player
         frame_rate(session, "  scrubbing", lambda each, own=player: own.seek(each % own.length), 60)
     print(f"  peak: {peak_megabytes()} MB")
+    import polars as pl
+
+    for dates in (False, True):
+        peer = min(
+            timeit.repeat(partial(pl.read_csv, path, try_parse_dates=dates), number=1, repeat=3)
+        )
+        print(f"Opening took {ours / peer:.1f}× polars.read_csv(try_parse_dates={dates})")
 
 
 def main(sizes: list[int]) -> None:

@@ -60,6 +60,14 @@ def extent_of(points: Points, margin: float = 0.06) -> Extent:
     return low[0] - pad[0], high[0] + pad[0], low[1] - pad[1], high[1] + pad[1]
 
 
+def _same_dots(new: Layer, old: Layer | None) -> bool:
+    """pyqtgraph takes a millisecond or two for each thousand that it is given."""
+    if not (isinstance(new, Dots) and isinstance(old, Dots)):
+        return False
+    looks = [{**vars(each), "points": None} for each in (new, old)]
+    return looks[0] == looks[1] and np.array_equal(new.points, old.points)
+
+
 class Plot(Chart):
     """With `logarithmic`, the heights of bars are counts on a log scale."""
 
@@ -69,6 +77,7 @@ class Plot(Chart):
         super().__init__(name, across, up, logarithmic)
         self.layers: Sequence[Layer] = ()
         self.extent: Extent = (0, 1, 0, 1)
+        self._held: dict[Any, Layer] = {}
         self._items: dict[type, list[Any]] = defaultdict(list)
         self._axes["left"].in_full = self._axes["bottom"].in_full = True
         self._make_room_for("-00000")
@@ -103,12 +112,16 @@ class Plot(Chart):
         for height, layer in enumerate(layers):
             item = spare[type(layer)].pop(0) if spare.get(type(layer)) else self._new_item(layer)
             item.setZValue(height)
-            item.setVisible(self._fill(item, layer))
+            if not _same_dots(layer, self._held.get(item)):
+                self._held[item] = layer
+                item.setVisible(self._fill(item, layer))
         for items in spare.values():
             for item in items:
                 item.hide()
+                self._held.pop(item, None)
 
     def _recolour(self, colours: theme.Colours) -> None:
+        self._held = {}
         self.draw(self.layers)
 
     def _new_item(self, layer: Layer) -> Any:

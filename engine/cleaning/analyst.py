@@ -23,8 +23,8 @@ from engine.cleaning.lessons.scores import ScoreLesson, score_lesson
 from engine.cleaning.lessons.side_by_side import SideBySide, side_by_side
 from engine.cleaning.lessons.story import file_cells
 from engine.cleaning.lessons.trial import Trial, run_trial
+from engine.cleaning.problems import Problems
 from engine.cleaning.recipe import Recipe, reading_for
-from engine.cleaning.review import Review
 from engine.cleaning.rules import FillRule, OutlierRule
 from engine.cleaning.sheet import Sheet
 from engine.cleaning.view import View, rows_in_view
@@ -40,7 +40,7 @@ from engine.outliers.comparison import Comparison, compare_methods
 from engine.tables.findings import Question
 from engine.tables.parameters import ReadParameters
 from engine.tables.roles import Role
-from engine.tables.suspicions import Respelling, gap_code_question, respellings, suspected_gap_codes
+from engine.tables.suspicions import gap_code_question, respellings, suspected_gap_codes
 
 Subject = TypeVar("Subject")
 Axes = tuple[str | None, str | None]
@@ -65,10 +65,8 @@ class Listing:
     view: View
     rows: Rows
     file_cells: pl.DataFrame
-    review: Review | Message | None  # a message says why there is none; None is "not yet"
-    gaps: dict[str, int]
+    problems: Problems
     questions: tuple[Question, ...]
-    spellings: list[Respelling]
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,28 +110,31 @@ class Analyst:
     ) -> Study[Listing]:
         sheet = self.sheet(request, progress)
         small = sheet.height * len(sheet.names) <= _CELLS_TO_REVIEW_AT_ONCE
-        review = self.review(sheet, rule, progress) if small or view.show == "odd" else None
-        rows = rows_in_view(sheet, view, review if isinstance(review, Review) else None, progress)
+        problems = (
+            self.problems(sheet, rule, progress)
+            if small or view.show == "odd"
+            else Problems(sheet, None)
+        )
+        rows = rows_in_view(sheet, view, problems.outliers, progress)
         looks, cells, codes = self._looks(sheet.table, progress=progress)
-        questions = (
-            *sheet.table.questions,
-            *filter(None, [gap_code_question(sheet.table, codes, real)]),
-        )
-        labels = (
-            sheet.column(name).filter(~sheet.dropped)
-            for name, role in looks.roles.items()
-            if role is Role.CATEGORY
-        )
-        spellings = [each for column in labels for each in respellings(column)]
+        doubts = filter(None, [gap_code_question(sheet.table, codes, real)])
+        len(problems)  # counts the gaps here, and not on the GUI thread
         return Study(
-            sheet, looks, Listing(view, rows, cells, review, sheet.gap_counts, questions, spellings)
+            sheet, looks, Listing(view, rows, cells, problems, (*sheet.table.questions, *doubts))
         )
 
-    def review(self, sheet: Sheet, rule: OutlierRule, progress: Progress) -> Review | Message:
+    def problems(self, sheet: Sheet, rule: OutlierRule, progress: Progress) -> Problems:
+        roles = self._looks(sheet.table, progress=progress)[0].roles
+        labels = (name for name, role in roles.items() if role is Role.CATEGORY)
+        spellings = [
+            each
+            for name in labels
+            for each in respellings(sheet.column(name).filter(~sheet.dropped))
+        ]
         try:
-            return self._fitter.review(sheet, rule, progress)
+            return Problems(sheet, self._fitter.review(sheet, rule, progress), spellings)
         except StepglassError as error:
-            return error.message
+            return Problems(sheet, error.message, spellings)
 
     def scores(
         self, request: Request, rule: OutlierRule, axes: Axes, row: int | None, progress: Progress

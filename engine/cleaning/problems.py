@@ -38,6 +38,10 @@ class Problems:
         return self.review is not None
 
     @property
+    def outliers(self) -> Review | None:
+        return self.review if isinstance(self.review, Review) else None
+
+    @property
     def strays(self) -> int:
         return count_cells(self.sheet.open_strays)
 

@@ -28,7 +28,7 @@ from engine.cleaning.pasting import paste_action
 from engine.cleaning.problems import Problems
 from engine.cleaning.profile import Profile, profile_of
 from engine.cleaning.review import Review
-from engine.core.messages import Message, counted, msg, tr
+from engine.core.messages import counted, msg, tr
 
 if TYPE_CHECKING:
     from app.workbenches.tables.bench import TablesBench
@@ -48,7 +48,7 @@ class TablePage(TablesPage[Listing]):
     def __init__(self, bench: "TablesBench") -> None:
         super().__init__(bench)
         self._reviewer, self._profiler = Worker(self), Worker(self)
-        self._review: Review | Message | None = None
+        self.review: Review | None = None
         self._profiled: object = None
         self.content: SheetContent | None = None
         self.grid = TableView(msg("Table"), editable=True)
@@ -112,22 +112,16 @@ class TablePage(TablesPage[Listing]):
         self.questions.show_questions(result.subject.questions)
         self.history.show_sheet(sheet)
         self._reviewer.cancel()
-        self._show_review(result.subject.review)
-        if result.subject.review is None:
-            job = Job(bench.analyst.review, sheet, bench.document.outliers)
-            self._reviewer.submit(job, self._show_review, bench.show_error)
+        self._show_problems(result.subject.problems)
+        if not result.subject.problems.is_complete:
+            job = Job(bench.analyst.problems, sheet, bench.document.outliers)
+            self._reviewer.submit(job, self._show_problems, bench.show_error)
 
-    def _show_review(self, review: Review | Message | None) -> None:
-        self._review, study = review, self.study
+    def _show_problems(self, problems: Problems) -> None:
+        self.review, study = problems.outliers, self.study
         in_doubt = any(each.parameter in ("decimal", "gaps") for each in study.subject.questions)
-        self.problems.show_problems(
-            Problems(study.sheet, review, study.subject.spellings), in_doubt
-        )
+        self.problems.show_problems(problems, in_doubt)
         self.player.set_trace(Story(study.sheet, study.looks, self.review))
-
-    @property
-    def review(self) -> Review | None:
-        return self._review if isinstance(self._review, Review) else None
 
     def show_step(self, step: int) -> None:
         study, listing = self.study, self.subject

@@ -7,7 +7,6 @@ from engine.cleaning import FillGaps, FillRule, OutlierRule
 from engine.cleaning.analyst import Analyst, Request
 from engine.cleaning.distribution import bins_for
 from engine.cleaning.lessons.story import Story
-from engine.cleaning.problems import Problems
 from engine.cleaning.profile import profile_of
 from engine.cleaning.view import View
 from engine.core.progress import Progress
@@ -87,7 +86,7 @@ def test_an_awkward_table_still_has_its_story_problems_and_histograms(text):
     study = Analyst().listing(
         request(Source("t.csv", text.encode())), View(), OutlierRule(), (), Progress()
     )
-    sheet, problems = study.sheet, Problems(study.sheet, study.subject.review)
+    sheet, problems = study.sheet, study.subject.problems
     story = Story(sheet, study.looks, None)
     assert len({str(story.caption(step)) for step in range(len(story))}) == 4
     assert all(str(problems[place].message) for place in range(len(problems)))

@@ -1,0 +1,1 @@
+"""Subword tokenizers: learning a vocabulary, and applying it. See docs/tokenizers.md."""
