@@ -36,6 +36,9 @@ QT_LIBRARIES = {
 }
 
 
+FONTS = {":lang=zh-cn": "fonts-droid-fallback", ":charset=1f408": "fonts-noto-color-emoji"}
+
+
 def has_library(name: str) -> bool:
     try:
         ctypes.CDLL(name)
@@ -44,10 +47,17 @@ def has_library(name: str) -> bool:
     return True
 
 
+def lacks_font(pattern: str) -> bool:
+    if shutil.which("fc-list") is None:
+        return False
+    return not subprocess.run(["fc-list", pattern], capture_output=True, check=False).stdout
+
+
 def install_system_packages() -> None:
     missing = [package for library, package in QT_LIBRARIES.items() if not has_library(library)]
     if not any(Path("/usr/share/fonts").glob("*/*")):
         missing.append("fonts-dejavu-core")
+    missing += [package for wanted, package in FONTS.items() if lacks_font(wanted)]
     if find_spec("ensurepip") is None:
         missing.append("python{}.{}-venv".format(*sys.version_info))
     if not missing:

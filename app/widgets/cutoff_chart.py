@@ -5,13 +5,14 @@ from numpy.typing import NDArray
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
-from app.widgets.plot import Bars, Dots, Line, Plot
+from app.widgets.plot import Bars, Dots, Line
+from app.widgets.scrub_plot import ScrubPlot
 from engine.core.messages import Message, tr
 
 _KEY_STEPS = 40  # across the chart
 
 
-class CutoffChart(Plot):
+class CutoffChart(ScrubPlot):
     moved = Signal(float)
     settled = Signal(float)
 
@@ -19,7 +20,7 @@ class CutoffChart(Plot):
         super().__init__(name, up=tr("Rows"), logarithmic=True)
         self.cutoff = 0.0
         self._edges = np.array([0.0, 1.0])
-        self.setCursor(Qt.CursorShape.SplitHCursor)
+        self.scrubbed.connect(lambda value: self.moved.emit(self._within(value)))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     def show_scores(
@@ -45,13 +46,6 @@ class CutoffChart(Plot):
                 Dots(np.array([[cutoff, (bottom + 2 * top) / 3]]), "accent", 16, symbol="d"),
             ]
         )
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.mouseMoveEvent(event)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if event.buttons() & Qt.MouseButton.LeftButton:
-            self.moved.emit(self._within(self.to_values(event.position())[0]))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:

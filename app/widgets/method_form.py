@@ -27,8 +27,12 @@ class MethodForm(QWidget):
         self.show_values(choice)
 
     @property
+    def current(self) -> Form:
+        return self._forms[self._choice.method]
+
+    @property
     def fields(self) -> dict[str, Field]:
-        return self._forms[self._choice.method].fields
+        return self.current.fields
 
     def show_values(self, choice: Parameters) -> None:
         assert isinstance(choice, MethodChoice)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from engine.core.encodings import ENCODINGS
 from engine.core.messages import Message, counted, msg
 from engine.tables import Table
 from engine.tables.parameters import ReadParameters
@@ -13,29 +14,6 @@ _SEPARATORS = {
     "bar": msg("Bars"),
     "space": msg("Spaces"),
     "none": msg("One column"),
-}
-_ENCODINGS = {
-    "utf-8": msg("Unicode"),
-    "utf-16": msg("Unicode"),
-    "cp1252": msg("Western"),
-    "cp850": msg("Western, DOS"),
-    "mac_roman": msg("Western, Mac"),
-    "cp1250": msg("Central European"),
-    "iso8859-2": msg("Central European"),
-    "cp1251": msg("Cyrillic"),
-    "koi8-r": msg("Cyrillic"),
-    "cp866": msg("Cyrillic, DOS"),
-    "cp1253": msg("Greek"),
-    "cp1254": msg("Turkish"),
-    "cp1255": msg("Hebrew"),
-    "cp1256": msg("Arabic"),
-    "cp1257": msg("Baltic"),
-    "cp874": msg("Thai"),
-    "gb18030": msg("Chinese, simplified"),
-    "big5": msg("Chinese, traditional"),
-    "cp932": msg("Japanese"),
-    "euc_jp": msg("Japanese"),
-    "cp949": msg("Korean"),
 }
 _LONGEST_LABEL = 16
 _MOST_SENTENCES = 6
@@ -95,12 +73,8 @@ def assumed_in(table: Table) -> list[Assumed]:
 
 
 def choices_for(table: Table) -> dict[str, dict[str, object]]:
-    encodings = {
-        code: msg("{script} ({code})", script=script, code=code)
-        for code, script in _ENCODINGS.items()
-    }
     return {
         "sheet": {name: name for name in table.sheets},
         "separator": {**_SEPARATORS, ":": msg("Colons"), "~": msg("Tildes")},
-        "encoding": dict(encodings),
+        "encoding": dict(ENCODINGS),
     }

@@ -78,6 +78,11 @@ def as_source(path: str | os.PathLike[str] | Source) -> Source:
     return Source(Path(path).name, Path(path).absolute())
 
 
+def typed_source(name: str, text: str) -> Source:
+    """Its byte-order mark leaves no doubt about the encoding."""
+    return Source(name, text.encode("utf-8-sig", errors="replace"))
+
+
 def sample_source(file_name: str) -> Source:
     return Source(file_name, (files("resources") / "samples" / file_name).read_bytes())
 

@@ -10,4 +10,6 @@ TABLES = frozenset(
     {".csv", ".tsv", ".txt", ".tab", ".dat", ".data", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet"}
     | {".arff"}
 )
+TEXTS = frozenset({".txt", ".text", ".md", ".rst", ".tex", ".srt"})
+TOKENIZERS = frozenset({".json"})
 RECIPE = ".recipe"

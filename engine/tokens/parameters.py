@@ -5,8 +5,9 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from engine.core.messages import msg
-from engine.core.methods import MethodChoice
 from engine.core.parameters import Ask, Parameters, Seed
+
+MOST_TOKENS = 500_000
 
 
 class TrainParameters(Parameters):
@@ -14,7 +15,7 @@ class TrainParameters(Parameters):
 
     vocab_size: Annotated[
         int,
-        Field(ge=1, le=500_000),
+        Field(ge=1, le=MOST_TOKENS),
         Ask(
             msg("Vocabulary"),
             msg("How many tokens to end with, single characters included."),
@@ -81,10 +82,3 @@ METHODS: dict[str, TrainParameters] = {
     "wordpiece": MergeParameters(),
     "unigram": UnigramParameters(),
 }
-
-
-class TokenMethod(MethodChoice):
-    defaults = METHODS
-    titles = {"bpe": msg("BPE"), "wordpiece": msg("WordPiece"), "unigram": msg("Unigram")}  # noqa: RUF012
-
-    method: str = "bpe"

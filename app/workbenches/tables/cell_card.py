@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from app.widgets.basics import ElidedLabel, column
 from app.widgets.line_list import Item, LineList
-from app.workbenches.tables.tables_page import paragraph, say
+from app.widgets.paragraphs import paragraph, say
 from engine.cleaning.cell_story import CellStory
 from engine.cleaning.sheet import Sheet
 from engine.core.messages import Message, msg, tr

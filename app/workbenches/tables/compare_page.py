@@ -9,11 +9,12 @@ from app.shell.jobs import Job
 from app.widgets.basics import ElidedLabel, Part, button, card, column
 from app.widgets.legend import Legend
 from app.widgets.line_list import Item, LineList
+from app.widgets.paragraphs import note, paragraph
 from app.widgets.plot import Extent
 from app.workbenches.tables.cell_card import CellCard
 from app.workbenches.tables.method_tiles import MethodTiles, Tile
 from app.workbenches.tables.scope_controls import AxisChoosers, OutlierScope
-from app.workbenches.tables.tables_page import TablesPage, note, paragraph
+from app.workbenches.tables.tables_page import TablesPage
 from engine.cleaning.analyst import Study
 from engine.cleaning.lessons.scores import near_extent, pinned
 from engine.cleaning.lessons.side_by_side import PSEUDOCODE, SideBySide

@@ -9,14 +9,16 @@ from app.shell.jobs import Job
 from app.widgets.basics import ElidedLabel, button, card, column
 from app.widgets.icons import icon
 from app.widgets.legend import Legend
+from app.widgets.paragraphs import note, paragraph
 from app.widgets.plot import Bars, Dots, Layer, Line
+from app.widgets.plot_card import PlotCard
 from app.widgets.table_view import TableView
 from app.workbenches.tables.cell_card import CellCard
 from app.workbenches.tables.column_rules import ColumnRules
 from app.workbenches.tables.contents import SheetContent
-from app.workbenches.tables.plot_card import PlotCard
+from app.workbenches.tables.histogram_card import HistogramCard
 from app.workbenches.tables.scope_controls import ColumnsButton
-from app.workbenches.tables.tables_page import TablesPage, note, paragraph
+from app.workbenches.tables.tables_page import TablesPage
 from engine.cleaning.actions import FillGaps, last_fill
 from engine.cleaning.analyst import Study
 from engine.cleaning.cell_story import cell_story
@@ -43,7 +45,7 @@ class FillPage(TablesPage[FillSteps]):
         self.grid.when_empty = msg("The table has no gaps.")
         self.apply_button = button(msg("Apply"), self._apply, icon("check", "on_accent"), "primary")
         self.histogram, self.convergence = (
-            PlotCard(msg("Before and after")),
+            HistogramCard(msg("Before and after")),
             PlotCard(msg("Settling down (convergence)")),
         )
         self.convergence.plot.count_across()

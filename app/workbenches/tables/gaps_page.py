@@ -10,10 +10,11 @@ from app.shell.jobs import Job
 from app.widgets.basics import ElidedLabel, button, card, column, label
 from app.widgets.legend import Legend
 from app.widgets.line_list import Item, LineList
+from app.widgets.paragraphs import note, paragraph
 from app.workbenches.tables.cell_card import CellCard
 from app.workbenches.tables.gap_map_view import GapMapView
-from app.workbenches.tables.plot_card import PlotCard
-from app.workbenches.tables.tables_page import TablesPage, before_fill_note, note, paragraph
+from app.workbenches.tables.histogram_card import HistogramCard
+from app.workbenches.tables.tables_page import TablesPage, before_fill_note
 from engine.cleaning.analyst import Study
 from engine.cleaning.lessons.gap_survey import PSEUDOCODE, GapSurvey, pattern_names
 from engine.cleaning.sheet import among
@@ -30,7 +31,7 @@ class GapsPage(TablesPage[GapSurvey]):
 
     def __init__(self, bench: "TablesBench") -> None:
         super().__init__(bench)
-        self.map, self.cause = GapMapView(), PlotCard(msg("What goes with the gaps"))
+        self.map, self.cause = GapMapView(), HistogramCard(msg("What goes with the gaps"))
         self.patterns = LineList(msg("Patterns"), bars=True)
         self.patterns.when_empty = msg(
             "The table has no gaps. The Best fill page can make some to study."

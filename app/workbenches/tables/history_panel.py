@@ -19,8 +19,8 @@ from app.widgets.fields import TextBox
 from app.widgets.icons import icon
 from app.widgets.line_list import Item, LineList
 from app.widgets.method_form import AnyForm, form_for
+from app.widgets.paragraphs import note, paragraph, say
 from app.workbenches.tables.exports import ask_to_save_recipe
-from app.workbenches.tables.tables_page import note, paragraph, say
 from engine.cleaning.actions import (
     TREATMENTS,
     Action,

@@ -13,11 +13,12 @@ from app.widgets.basics import ElidedLabel, Part, button, card, column, switch
 from app.widgets.cutoff_chart import CutoffChart
 from app.widgets.legend import Legend
 from app.widgets.line_list import Item, LineList
+from app.widgets.paragraphs import note, paragraph
 from app.widgets.scatter import Scatter
 from app.workbenches.tables.cell_card import CellCard
 from app.workbenches.tables.scope_controls import AxisChoosers, OutlierScope
 from app.workbenches.tables.sketch_layers import dot_size, sketch_layers
-from app.workbenches.tables.tables_page import TablesPage, note, paragraph
+from app.workbenches.tables.tables_page import TablesPage
 from app.workbenches.tables.treat_bar import TreatBar, add_treatments
 from engine.cleaning.actions import Treatment, TreatOutliers
 from engine.cleaning.analyst import Study

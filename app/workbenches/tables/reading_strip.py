@@ -21,8 +21,8 @@ from app.widgets.basics import (
 )
 from app.widgets.form import Form
 from app.widgets.icons import icon
+from app.widgets.paragraphs import paragraph, say
 from app.widgets.popover import Popover
-from app.workbenches.tables.tables_page import paragraph, say
 from engine.cleaning.assumed import Assumed, assumed_in, choices_for
 from engine.core.messages import msg, tr
 from engine.tables import Table

@@ -12,8 +12,8 @@ from app.widgets.plot import Bars
 from app.widgets.table_view import TableView
 from app.workbenches.tables.cell_card import CellCard
 from app.workbenches.tables.contents import FileContent, SheetContent
+from app.workbenches.tables.histogram_card import HistogramCard
 from app.workbenches.tables.history_panel import HistoryPanel, StepCard
-from app.workbenches.tables.plot_card import PlotCard
 from app.workbenches.tables.problem_card import ProblemCard
 from app.workbenches.tables.reading_strip import QuestionBar, ReadingStrip
 from app.workbenches.tables.tables_page import TablesPage
@@ -57,7 +57,7 @@ class TablePage(TablesPage[Listing]):
         self.controls = ViewControls(bench, self.grid)
         self.strip, self.questions = ReadingStrip(bench), QuestionBar(bench)
         self.count, self.legend = ElidedLabel(role="heading"), Legend(_KEY, at_the_end=False)
-        self.problems, self.histogram = ProblemCard(bench), PlotCard(msg("Column"))
+        self.problems, self.histogram = ProblemCard(bench), HistogramCard(msg("Column"))
         self.history, self.step_card = HistoryPanel(bench), StepCard(bench)
         self.treat_bar = TreatBar(self._treat)
         self.cell_card = CellCard(self.treat_bar)

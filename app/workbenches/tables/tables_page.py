@@ -1,12 +1,8 @@
 """What the pages of the Tables tab have in common."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Generic, TypeVar
 
-from PySide6.QtWidgets import QLabel
-
 from app.shell.page import Page
-from app.widgets.basics import label
 from engine.cleaning.analyst import Axes, Study
 from engine.cleaning.lessons.chapter import Chapter
 from engine.cleaning.sheet import Sheet
@@ -43,23 +39,6 @@ class TablesPage(Page["TablesBench", Study[Subject]], Generic[Subject]):
 
     def explain(self, chapter: Chapter) -> None:
         self.why.explain(chapter.lines, *chapter.formula)
-
-
-def paragraph(role: str = "") -> QLabel:
-    """For sentences that may hold a user's long words, which must not widen their panel."""
-    result = label(role=role, wrap=True)
-    result.setMinimumWidth(1)
-    result.hide()
-    return result
-
-
-def say(target: QLabel, lines: Sequence[object]) -> None:
-    target.setText("\n".join(map(str, lines)))
-    target.setVisible(bool(lines))
-
-
-def note(target: QLabel, notes: Sequence[object]) -> None:
-    say(target, [f"• {each}" for each in notes] if len(notes) > 1 else notes)
 
 
 def before_fill_note(whole: Sheet, shown: Sheet) -> list[Message]:

@@ -10,12 +10,14 @@ from app.shell.jobs import Job
 from app.widgets.basics import Chooser, ElidedLabel, button, card, column, label, plain_tip
 from app.widgets.icons import icon
 from app.widgets.line_list import Item, LineList
+from app.widgets.paragraphs import note, paragraph
 from app.widgets.plot import Dots, Line
+from app.widgets.plot_card import PlotCard
 from app.workbenches.tables.cell_card import CellCard
-from app.workbenches.tables.plot_card import PlotCard
+from app.workbenches.tables.histogram_card import HistogramCard
 from app.workbenches.tables.scope_controls import offer
 from app.workbenches.tables.sketch_layers import dot_size
-from app.workbenches.tables.tables_page import TablesPage, before_fill_note, note, paragraph
+from app.workbenches.tables.tables_page import TablesPage, before_fill_note
 from engine.cleaning.actions import PunchGaps
 from engine.cleaning.analyst import Study
 from engine.cleaning.lessons.trial import PSEUDOCODE, Heat, Trial, rule_of
@@ -39,7 +41,7 @@ class TrialPage(TablesPage[Trial]):
             msg("Fill with the winner"), self._apply, icon("check", "on_accent"), "primary"
         )
         self.hidden, self.truth = (
-            PlotCard(msg("Which cells are hidden")),
+            HistogramCard(msg("Which cells are hidden")),
             PlotCard(msg("Fill against truth")),
         )
         self.column = Chooser(msg("Column in the charts"))

@@ -1,24 +1,17 @@
-"""A card with a title, a plot and its legend."""
+"""A card that shows a column's distribution."""
 
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtWidgets import QWidget
 
-from app.widgets.basics import ElidedLabel, card, column
-from app.widgets.legend import Entry, Legend
-from app.widgets.plot import Bars, Layer, Plot
+from app.widgets.legend import Entry
+from app.widgets.plot import Bars, Layer
+from app.widgets.plot_card import PlotCard
 from engine.cleaning.distribution import Bins, Contrast
 from engine.core.messages import Message, msg, tr
 
 
-class PlotCard(QWidget):
-    def __init__(self, title: Message, *controls: QWidget, plot: Plot | None = None) -> None:
-        super().__init__()
-        self.title, self.legend = ElidedLabel(str(title), "heading"), Legend(at_the_end=False)
-        self.plot = plot or Plot(title)
-        column(self, card([self.title, *controls], self.plot, self.legend))
-
+class HistogramCard(PlotCard):
     def show_bars(
         self,
         name: str,
@@ -49,9 +42,3 @@ class PlotCard(QWidget):
         self.show_bars(
             contrast.name, tr("% of rows"), contrast.bins, bars, [("gap", first), ("faint", second)]
         )
-
-    def show_nothing(self) -> None:
-        self.plot.set_titles("", "")
-        self.plot.set_extent((0, 1, 0, 1), ([""], [""]))
-        self.plot.draw([])
-        self.legend.set_entries([])

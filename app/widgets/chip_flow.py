@@ -1,0 +1,174 @@
+"""Text as chips that run from line to line. Only what is in view is laid out."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QEasingCurve, QEvent, QRect, QRectF, Qt, QVariantAnimation, Signal
+from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtWidgets import QToolTip, QWidget
+
+from app.shell import theme
+from app.widgets.basics import plain_tip
+from app.widgets.chips import ChipPainter, HasChips, scaled_font
+from engine.core.messages import Message
+
+_FUSING_MS = 240
+_LINE_END = "↵"
+
+
+@dataclass(frozen=True)
+class Chips:
+    texts: Sequence[str] = ()
+    styles: Sequence[str] = ()  # as `chips.STYLES`; a bare chip cannot be clicked
+    words: Sequence[int] = ()  # chips of one word stand close, and stay on one line if they can
+    tip: Callable[[int], object] | None = None
+
+
+class ChipFlow(QWidget, HasChips):
+    picked = Signal(int)
+    resized = Signal()
+
+    def __init__(self, name: Message) -> None:
+        super().__init__(accessibleName=str(name))
+        self.chips = Chips()
+        self.growth = 1.2
+        self.when_empty: object = ""
+        self.places: list[QRect] = []  # of the chips that were last painted
+        self._chosen: str | None = None
+        self._word: int | None = None
+        self._halves: tuple[str, str] | None = None
+        self._fusing = QVariantAnimation(self, startValue=1.0, endValue=0.0, duration=_FUSING_MS)
+        self._fusing.setEasingCurve(QEasingCurve.Type.InCubic)
+        self._fusing.valueChanged.connect(self._repaint_fusing)
+        self._fusing.finished.connect(self.update)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setMinimumHeight(theme.WIDE)
+
+    @property
+    def painter(self) -> ChipPainter:
+        return self.chips_for(scaled_font(self.font(), self.growth), self.devicePixelRatio())
+
+    @property
+    def capacity(self) -> int:
+        """More letters than fit."""
+        size = self.painter.height
+        return int(self.width() / (0.3 * size) * (self.height() / size + 1))
+
+    def grow_to_fill(self, letters: int, least: float, most: float) -> None:
+        """As large as lets so many letters fit, even if each is a chip of its own."""
+        side = math.sqrt(self.width() * self.height() / max(letters, 1) / 1.5)
+        self.growth = min(max(side / self.fontMetrics().height(), least), most)
+
+    def show_chips(self, chips: Chips, chosen: str | None = None, word: int | None = None) -> None:
+        """Chips with the `chosen` text are ringed, and the `word` is underlined."""
+        self.chips, self._chosen, self._word = chips, chosen, word
+        self.setAccessibleDescription(" ".join(chips.texts[:100]))
+        self.update()
+
+    def fuse(self, halves: tuple[str, str] | None) -> None:
+        """The lit chips come together from these two."""
+        self._fusing.stop()
+        self._halves = halves
+        if halves is not None and self.isVisible():
+            self._fusing.start()
+
+    def _repaint_fusing(self) -> None:
+        self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.resized.emit()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.picked.emit(
+            self._chip_at(event.position().toPoint().x(), event.position().toPoint().y())
+        )
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            place = self._chip_at(event.x(), event.y())
+            tip = plain_tip(self.chips.tip(place)) if place >= 0 and self.chips.tip else ""
+            QToolTip.showText(event.globalPos(), tip, self)
+            return True
+        return super().event(event)
+
+    def _chip_at(self, x: int, y: int) -> int:
+        hits = (
+            place
+            for place, rect in enumerate(self.places[: len(self.chips.texts)])
+            if rect.contains(x, y)
+        )
+        return next((place for place in hits if self.chips.styles[place] != "bare"), -1)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, own, chips = theme.colours(), self.painter, self.chips
+        self.places = self._lay_out(own)
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(colours.panel))
+            if not chips.texts:
+                painter.setPen(QColor(colours.muted))
+                painter.drawText(
+                    self.rect(),
+                    Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap,
+                    str(self.when_empty),
+                )
+            fusing = (
+                self._halves if self._fusing.state() == QVariantAnimation.State.Running else None
+            )
+            marked = []
+            for place, rect in enumerate(self.places):
+                text, style = chips.texts[place], chips.styles[place]
+                if style != "lit" or not fusing:
+                    painter.drawPixmap(rect.x(), rect.y(), own.chip(text, style)[0])
+                if (
+                    text == self._chosen
+                    or chips.words[place] == self._word
+                    or (fusing and style == "lit")
+                ):
+                    marked.append(place)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for place in marked:
+                self._mark(painter, place, fusing)
+
+    def _mark(self, painter: QPainter, place: int, fusing: tuple[str, str] | None) -> None:
+        colours, own, rect, chips = theme.colours(), self.painter, self.places[place], self.chips
+        if fusing and chips.styles[place] == "lit":
+            apart = round(self._fusing.currentValue() * own.height / 4)
+            (left, _), (right, width) = (own.chip(half, "lit") for half in fusing)
+            painter.drawPixmap(rect.left() - apart, rect.y(), left)
+            painter.drawPixmap(rect.right() + 1 - width + apart, rect.y(), right)
+        if chips.words[place] == self._word:
+            painter.fillRect(
+                rect.left() - 1, rect.bottom() + 3, rect.width() + 2, 3, QColor(colours.accent)
+            )
+        if chips.texts[place] == self._chosen and chips.styles[place] != "bare":
+            painter.setPen(QPen(QColor(colours.chosen), 2))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRoundedRect(QRectF(rect), theme.TIGHT, theme.TIGHT)
+
+    def _lay_out(self, own: ChipPainter) -> list[QRect]:
+        chips, height, chip = self.chips, own.height, own.chip
+        left, right, between, line = 2, self.width() - 2, height // 3 + 1, height + height // 4 + 1
+        places: list[QRect] = []
+        x, y, word, word_start = left, 2, None, 0
+        for text, style, own_word in zip(chips.texts, chips.styles, chips.words, strict=True):
+            width = chip(text, style)[1]
+            if own_word != word:
+                x, word, word_start = x + between * (x > left), own_word, len(places)
+            if x + width > right and x > left:
+                start = places[word_start].x() if word_start < len(places) else x
+                y += line
+                if start > right / 2:  # the word moves down whole
+                    for rect in places[word_start:]:
+                        rect.translate(left - start, line)
+                    x += left - start
+                else:
+                    x, word_start = left, len(places)
+            if y + height > self.height() and y > 2:
+                return [rect for rect in places if rect.y() < y]
+            places.append(QRect(x, y, width, height))
+            x += width + 1
+            if text.endswith(_LINE_END):
+                x, y, word_start = left, y + line, len(places)
+        return places

@@ -1,0 +1,86 @@
+"""How a token is drawn. Each chip is painted once and then copied, since a page holds thousands."""
+
+import zlib
+from functools import lru_cache
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen, QPixmap
+
+from app.shell import theme
+
+# "plain" is grey, "own" has a colour that follows from the text, and "bare" is text alone.
+STYLES = ("plain", "own", "lit", "unknown", "bare")
+
+_HUES = (205, 150, 35, 320, 265, 175, 10, 70)
+_LONGEST = 28
+
+
+class ChipPainter:
+    def __init__(self, font: QFont, ratio: float) -> None:
+        self.font, self._ratio, self._colours = QFont(font), ratio, theme.colours()
+        self._metrics = QFontMetrics(font)
+        self.height = self._metrics.height() + 2 * (self._metrics.height() // 12)
+        self._padding = max(self._metrics.height() // 7, 2)
+        self.chip = lru_cache(maxsize=6000)(self._drawn)
+
+    def suits(self, font: QFont, ratio: float) -> bool:
+        return (font, ratio) == (self.font, self._ratio) and theme.colours() is self._colours
+
+    def width(self, text: str) -> int:
+        return self._metrics.horizontalAdvance(_shortened(text)) + 2 * self._padding
+
+    def _drawn(self, text: str, style: str) -> tuple[QPixmap, int]:
+        """The picture, and its width on screen."""
+        colours, width = self._colours, self.width(text)
+        picture = QPixmap(round(width * self._ratio), round(self.height * self._ratio))
+        picture.setDevicePixelRatio(self._ratio)
+        picture.fill(Qt.GlobalColor.transparent)
+        rect = QRectF(0.5, 0.5, width - 1, self.height - 1)
+        with QPainter(picture) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            fill, outline = (
+                self.fill(text, style),
+                {"unknown": colours.rejected, "plain": colours.line}.get(style),
+            )
+            painter.setPen(QPen(QColor(outline), 1) if outline else Qt.PenStyle.NoPen)
+            painter.setBrush(fill)
+            painter.drawRoundedRect(rect, self._padding + 1, self._padding + 1)
+            painter.setFont(self.font)
+            painter.setPen(
+                QColor({"lit": colours.on_accent, "bare": colours.muted}.get(style, colours.text))
+            )
+            painter.drawText(
+                rect, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, _shortened(text)
+            )
+        return picture, width
+
+    def fill(self, text: str, style: str) -> QColor:
+        colours = self._colours
+        if style != "own":
+            fills = {"plain": colours.inset, "lit": colours.accent, "unknown": colours.error_wash}
+            return QColor(fills.get(style, "transparent"))
+        hue = _HUES[zlib.crc32(text.encode(errors="replace")) % len(_HUES)]
+        return (
+            QColor.fromHsl(hue, 110, 72) if colours is theme.DARK else QColor.fromHsl(hue, 190, 218)
+        )
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST else text[: _LONGEST - 1] + "…"
+
+
+def scaled_font(font: QFont, growth: float) -> QFont:
+    result = QFont(font)
+    result.setPointSizeF(round(font.pointSizeF() * growth))
+    return result
+
+
+class HasChips:
+    """For a widget: a painter that is kept as long as its font and the theme last."""
+
+    _chip_painter: ChipPainter | None = None
+
+    def chips_for(self, font: QFont, ratio: float) -> ChipPainter:
+        if self._chip_painter is None or not self._chip_painter.suits(font, ratio):
+            self._chip_painter = ChipPainter(font, ratio)
+        return self._chip_painter
