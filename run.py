@@ -57,9 +57,10 @@ def install_system_packages() -> None:
     missing = [package for library, package in QT_LIBRARIES.items() if not has_library(library)]
     if not any(Path("/usr/share/fonts").glob("*/*")):
         missing.append("fonts-dejavu-core")
-    missing += [package for wanted, package in FONTS.items() if lacks_font(wanted)]
     if find_spec("ensurepip") is None:
         missing.append("python{}.{}-venv".format(*sys.version_info))
+    if missing or not os.geteuid():  # not worth a password of their own
+        missing += [package for wanted, package in FONTS.items() if lacks_font(wanted)]
     if not missing:
         return
     if shutil.which("apt-get") is None:

@@ -15,12 +15,18 @@ _WIDTH, _HEIGHT, _LEFT, _TOP, _BOTTOM = 300, 104, 46, 16, 18
 
 def before_and_after(before: pl.Series, after: pl.Series) -> str:
     """Each has its own axis: one wild value would squeeze the cleaned column into one bar."""
-    charts = _histogram(before, "before", tr("Before")) + _histogram(after, "after", tr("After"))
+    both = bins_for(before, after)  # labels, though, keep one order
+    charts = "".join(
+        _histogram(column, both if both.labels else bins_for(column), style, title)
+        for column, style, title in (
+            (before, "before", tr("Before")),
+            (after, "after", tr("After")),
+        )
+    )
     return f"<figure><figcaption>{escape(before.name)}</figcaption>{charts}</figure>\n"
 
 
-def _histogram(column: pl.Series, style: str, title: str) -> str:
-    bins = bins_for(column)
+def _histogram(column: pl.Series, bins: Bins, style: str, title: str) -> str:
     counts = bins.counts(column)
     heading = tr("{when}: {count:,} values", when=title, count=int(counts.sum()))
     floor = _HEIGHT - _BOTTOM

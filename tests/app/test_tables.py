@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 from app.shell import theme
 from app.shell.jobs import Job
 from engine.core.sources import sample_source
-from tests.app.user import CTRL, LEFT, PLAIN, SHIFT, has_colour, pixels
+from tests.app.user import CTRL, LEFT, PLAIN, SHIFT, has_colour, lines, pixels
 
 HEIGHT, WEIGHT, PRESSURE = 3, 4, 6
 CHECK_UPS = sample_source("check-ups.csv").content.decode()
@@ -25,15 +25,6 @@ def click_cell(user, row, column, keys=PLAIN):
         grid.viewport(), LEFT, keys, grid.visualRect(grid.grid.index(row, column)).center()
     )
     user.settle()
-
-
-def click_item(user, items, place):
-    items.scrollTo(items.model().index(place))
-    user.click(items.viewport(), items.item_rect(place).center())
-
-
-def lines(items):
-    return [str(items.item(place)) for place in range(items.count)]
 
 
 def type_in_cell(user, row, column, text):
@@ -171,7 +162,7 @@ def test_select_all_and_delete_can_be_undone(tables):
 def test_a_step_in_the_middle_is_changed_switched_off_and_removed(tables):
     tables.press_button("Fix all")
     card, steps = tables.page.step_card, tables.page.history.steps
-    click_item(tables, steps, 1)
+    tables.click_item(steps, 1)
     tables.choose(card.treatment, "Drop row")
     assert "3 rows dropped" in lines(steps)[1] and "197 rows" in tables.caption
     tables.click(card.enabled)
@@ -256,8 +247,8 @@ def test_a_number_that_looks_like_a_code_for_gaps_is_asked_about_first(
 def test_a_label_in_two_spellings_is_listed_and_leads_to_the_rarer(tables, tmp_path):
     tables.drop(written(tmp_path, "k,n\n" + "ok,1\nbad,2\n" * 6 + "OK,1\n"))
     problems = tables.page.problems.list
-    click_item(
-        tables, problems, lines(problems).index("“k” spells one label in several ways: “ok”, “OK”.")
+    tables.click_item(
+        problems, lines(problems).index("“k” spells one label in several ways: “ok”, “OK”.")
     )
     assert tables.page.cell_card.title.text() == "Row 14, k"
 
@@ -308,7 +299,7 @@ def test_a_lasso_catches_a_point_that_is_pinned_to_the_edge(tables):
 def test_a_forests_steps_follow_the_chosen_row(tables):
     tables.go_to("tables", "outliers")
     tables.choose(tables.bench.forms["outliers"].methods, "Isolation forest")
-    click_item(tables, tables.page.flagged, 1)
+    tables.click_item(tables.page.flagged, 1)
     tables.key("Home")
     assert "row 10" in tables.caption
 
@@ -322,7 +313,7 @@ def test_a_clean_reference_sets_the_standard(tables, tmp_path):
 
 def test_side_by_side_only_row_methods_see_an_odd_combination(tables):
     tables.go_to("tables", "compare")
-    click_item(tables, tables.page.votes, 2)
+    tables.click_item(tables.page.votes, 2)
     flagged_by = tables.page.card.text.text().splitlines()[0]
     assert "Mahalanobis" in flagged_by and "z-score" not in flagged_by
     tables.click(tables.page.tiles, tables.page.tiles.tile_rect(3).center())

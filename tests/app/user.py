@@ -27,6 +27,11 @@ def has_colour(widget, colour):
     return bool((pixels(widget) == wanted).all(axis=2).any())
 
 
+def lines(items):
+    """All that a list says."""
+    return [str(items.item(place)) for place in range(items.count)]
+
+
 class User:
     def __init__(self, qtbot, paths=()):
         self.window, self.mishaps = MainWindow(), []
@@ -93,6 +98,10 @@ class User:
         QTest.mouseClick(widget, LEFT, PLAIN, default if at is None else QPointF(at).toPoint())
         if settle:
             self.settle()
+
+    def click_item(self, items, place):
+        items.scrollTo(items.model().index(place))
+        self.click(items.viewport(), items.item_rect(place).center())
 
     def press_button(self, text, within=None, settle=True):
         buttons = (within or self.window).findChildren(QAbstractButton)
