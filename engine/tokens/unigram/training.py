@@ -1,0 +1,146 @@
+"""Learns a Unigram vocabulary, and keeps each round for the trace."""
+
+import numpy as np
+
+from engine.core.messages import Message, counted, msg
+from engine.core.progress import Progress
+from engine.tokens.learning import words_to_learn_from
+from engine.tokens.parameters import UnigramParameters
+from engine.tokens.shapes import Ids, Round
+from engine.tokens.unigram import substrings
+from engine.tokens.unigram.candidates import Candidates
+from engine.tokens.unigram.corpus import LONGEST_PART, Corpus, lay_out
+from engine.tokens.unigram.model import UnigramModel
+from engine.tokens.unigram.pruning import Verdict, planned_sizes, prune
+from engine.tokens.unigram.rounds import UNKNOWN_ID, Stage, UnigramLearning, pseudocode
+from engine.tokens.units import UNKNOWN, Units, starts_from
+from engine.tokens.vocabulary import Vocabulary
+from engine.tokens.words import SpaceSplitter, Words
+
+
+def train_unigram(text: str, parameters: UnigramParameters, progress: Progress) -> UnigramLearning:
+    splitter = SpaceSplitter()
+    words = words_to_learn_from(text, splitter, progress)
+    progress.begin(msg("Counting substrings"))
+    corpus = lay_out(words)
+    most = substrings.most_substrings(parameters.vocab_size)
+    candidates = substrings.count_substrings(corpus, most, progress)
+
+    alphabet = int((candidates.lengths == 1).sum())
+    unused = _unused_tokens(corpus)
+    wanted = parameters.vocab_size - len(unused)
+    sizes = planned_sizes(len(candidates), max(alphabet, wanted), parameters.prune_share)
+    progress.begin(msg("Removing tokens"))
+    verdicts = list(prune(corpus, candidates, sizes, parameters, progress))
+
+    by_id = _last_to_go_first(verdicts)
+    stages = _stages(verdicts, by_id, len(unused), progress)
+    vocabulary = _spelled(unused, corpus, candidates, by_id)
+    progress.check()
+    model = UnigramModel.of(vocabulary, stages[0].log_probabilities(), UNKNOWN_ID)
+    tokens = np.array([verdict.tokens for verdict in verdicts])
+    return UnigramLearning(
+        text=text,
+        method="unigram",
+        parameters=parameters,
+        splitter=splitter,
+        words=words,
+        notes=(
+            *_notes_on_start(words, corpus, len(candidates) - alphabet, most),
+            *_notes_on_size(sizes[-1] + len(unused), parameters.vocab_size),
+        ),
+        pseudocode=pseudocode(parameters),
+        sizes=np.array(sizes, np.int64) + len(unused),
+        tokens_per_word=tokens / len(words.order),
+        first_model=model.splitting_by(parameters.split),
+        stages=stages,
+    )
+
+
+def _unused_tokens(corpus: Corpus) -> Units:
+    """The unknown token, and the space if the text only ever implies it between words."""
+    space = ord(" ")
+    return np.array([UNKNOWN] if space in corpus.letters else [UNKNOWN, space], np.int32)
+
+
+def _last_to_go_first(verdicts: list[Verdict]) -> Ids:
+    """The candidates in the order of their ids, so that every step has the first so many ids."""
+    ranked = [verdict.numbers[verdict.ranking] for verdict in verdicts]
+    gone = [numbers[: verdict.removed] for numbers, verdict in zip(ranked, verdicts, strict=True)]
+    return np.concatenate([*gone, ranked[-1]])[::-1]
+
+
+def _stages(
+    verdicts: list[Verdict], by_id: Ids, unused: int, progress: Progress
+) -> tuple[Stage, ...]:
+    id_of = np.empty_like(by_id)
+    id_of[by_id] = np.arange(len(by_id)) + unused
+    stages = []
+    for verdict in verdicts:
+        progress.check()
+        ids, ranking = id_of[verdict.numbers], verdict.ranking
+        counts = np.zeros(len(ids) + unused)
+        counts[ids] = verdict.counts
+        judged = Round(ids[ranking], verdict.losses[ranking], verdict.removed)
+        stages.append(Stage(counts, verdict.log_likelihood, judged))
+    return tuple(stages)
+
+
+def _spelled(unused: Units, corpus: Corpus, candidates: Candidates, by_id: Ids) -> Vocabulary:
+    lengths = candidates.lengths[by_id]
+    starts = starts_from(lengths)
+    places = np.repeat(candidates.examples[by_id] - starts[:-1], lengths) + np.arange(starts[-1])
+    units = np.append(unused, corpus.letters[places])
+    return Vocabulary.flat(units, np.append(np.arange(len(unused)), starts + len(unused)))
+
+
+def _notes_on_start(words: Words, corpus: Corpus, longer: int, most: int) -> list[Message]:
+    notes = []
+    if longer == most:
+        notes.append(
+            msg(
+                "The text is large, so learning starts from its characters and its {most:,} "
+                "commonest substrings of up to {length} characters.",
+                most=most,
+                length=substrings.MOST_LENGTH,
+            )
+        )
+    elif not substrings.is_small(corpus) and corpus.room.max() > substrings.MOST_LENGTH:
+        notes.append(
+            msg(
+                "The text is large, so learning starts from substrings of up to {length} "
+                "characters.",
+                length=substrings.MOST_LENGTH,
+            )
+        )
+    if long_words := int((np.diff(words.starts) > LONGEST_PART).sum()):
+        notes.append(
+            counted(
+                "{n:,} long word is learned from in parts of {length} characters.",
+                "{n:,} long words are learned from in parts of {length} characters.",
+                n=long_words,
+                length=LONGEST_PART,
+            )
+        )
+    return notes
+
+
+def _notes_on_size(size: int, wanted: int) -> list[Message]:
+    if size > wanted:
+        return [
+            msg(
+                "The vocabulary has {size:,} tokens, not {wanted:,}: single characters and the "
+                "unknown token are never removed.",
+                size=size,
+                wanted=wanted,
+            )
+        ]
+    if size < wanted:
+        return [
+            msg(
+                "The text gives only {size:,} tokens, so none is removed. Choose a smaller "
+                "vocabulary to see the rounds.",
+                size=size,
+            )
+        ]
+    return []
