@@ -24,6 +24,13 @@ def brief(shown: str) -> str:
     return shown if len(shown) <= _IN_A_CAPTION else f"{shown[:8]}…{shown[-7:]}"
 
 
+def tokens_per_word(tokens: int, words: int) -> tuple[Message, ...]:
+    return (
+        msg("tokens per word"),
+        msg("= {tokens:,} / {words:,} = {x:.2f}", tokens=tokens, words=words, x=tokens / words),
+    )
+
+
 class Explanation:
     def __init__(self, splitter: Splitter, model: Model, sentence: str) -> None:
         self.pseudocode = model.pseudocode
@@ -95,7 +102,8 @@ class Explanation:
         )
         if not words:
             caption = msg("There are no words to split yet.")
-        return ApplyStep(caption, (0,), (msg("words = {n:,}", n=words),), self._sentence(0, ()))
+        formula = (msg("words = {n:,}", n=words), msg("different = {n:,}", n=len(self._words)))
+        return ApplyStep(caption, (0,), formula, self._sentence(0, ()))
 
     def _closing(self) -> ApplyStep:
         tokens, words = len(self._result.ids), len(self._words.order)
@@ -106,11 +114,7 @@ class Explanation:
             n=tokens,
             unknown=unknown,
         )
-        formula = (
-            msg("tokens per word"),
-            msg("= {tokens:,} / {words:,} = {x:.2f}", tokens=tokens, words=words, x=tokens / words),
-        )
-        return ApplyStep(caption, (), formula, self._result)
+        return ApplyStep(caption, (), tokens_per_word(tokens, words), self._result)
 
     def _sentence(self, place: int, spans: tuple[tuple[int, int, int], ...]) -> Pieces:
         """Finished words, then this word's tokens and its rest, then the words not yet reached."""

@@ -1,0 +1,195 @@
+"""Applies WordPiece: takes the longest known prefix, again and again."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from engine.core.kernels import kernel
+from engine.core.messages import counted, msg
+from engine.core.progress import Progress
+from engine.tokens.explanation import brief
+from engine.tokens.merge_model import MergeModel
+from engine.tokens.model import NO_TOKEN, Model, WordStep, spans_of
+from engine.tokens.pair_table import ABSENT, PairTable, empty_table, look_up, store
+from engine.tokens.shapes import Ids, Offsets
+from engine.tokens.units import CONTINUES, Units, places_of, show_rows
+from engine.tokens.vocabulary import Vocabulary
+from engine.tokens.words import Words
+
+_MOVES_A_PIECE = 500_000
+_ROOT = 0
+_NO_PREFIX = -2
+
+
+@dataclass(frozen=True, eq=False)
+class Trie:
+    """Built on first use, and shared by the models of all steps."""
+
+    vocabulary: Vocabulary
+
+    @cached_property
+    def arrays(self) -> tuple[PairTable, Ids]:
+        """From a node and a unit to the next node, and each node's token."""
+        units, starts = self.vocabulary.spelled()
+        children, tokens = empty_table(len(units)), np.full(len(units) + 1, NO_TOKEN, np.int32)
+        _grow_trie(units, starts, children, tokens)
+        return children, tokens
+
+
+@dataclass(frozen=True, eq=False)
+class PrefixModel(Model):
+    vocabulary: Vocabulary
+    unknown_ids: tuple[int, ...]  # one, or one for the start of a word and one for elsewhere
+    trie: Trie  # may hold later tokens than `vocabulary` does
+    # BERT's rule: a word longer than this, or with an unknown character, is one unknown token.
+    longest_word: int | None = None
+    learned: MergeModel | None = None  # the merges that made the tokens, if they are known
+
+    kind = "wordpiece"
+    pseudocode = (
+        (0, msg("for each word of the text:")),
+        (1, msg("while some of the word is left:")),
+        (2, msg("try all that is left")),
+        (2, msg("if unknown, drop its last letter")),
+        (2, msg("if known, take it as a token")),
+    )
+
+    @classmethod
+    def of(
+        cls, vocabulary: Vocabulary, unknown_ids: tuple[int, ...], longest_word: int | None = None
+    ) -> "PrefixModel":
+        return cls(vocabulary, unknown_ids, Trie(vocabulary), longest_word)
+
+    def as_learned(self, learned: MergeModel) -> "PrefixModel":
+        """With only the tokens that these merges had made."""
+        return replace(self, vocabulary=learned.vocabulary, learned=learned)
+
+    def parents(self, token: int) -> tuple[int, int] | None:
+        return self.learned.parents(token) if self.learned else None
+
+    def split(self, words: Words, progress: Progress | None = None) -> Ids:
+        tokens = self._prefixes(words.units, words.starts, progress)
+        if self.longest_word is not None:
+            failures = np.searchsorted(words.starts, np.flatnonzero(tokens == _NO_PREFIX), "right")
+            too_long = np.flatnonzero(np.diff(words.starts) > self.longest_word)
+            lost = np.union1d(failures - 1, too_long)
+            tokens[places_of(words.starts, lost)[0]] = NO_TOKEN
+            tokens[words.starts[lost]] = _NO_PREFIX
+        return self._with_unknown_ids(tokens, words.starts)
+
+    def steps(self, word: Units) -> list[WordStep]:
+        bounds = np.array([0, len(word)], np.int64)
+        prefixes = self._prefixes(word, bounds, None)
+        spans = spans_of(self._with_unknown_ids(prefixes.copy(), bounds))
+        if self.longest_word is not None and len(word) > self.longest_word:
+            return [self._lost(len(word))]
+        steps = []
+        for number, (start, end, token) in enumerate(spans):
+            is_known = bool(prefixes[start] != _NO_PREFIX)
+            tries = _shown_prefixes(word, start)
+            for stop in range(len(word), end, -1):
+                steps.append(_miss(tries[stop - start - 1], start, stop, spans[:number]))
+            if not is_known and self.longest_word is not None:
+                return [*steps, self._lost(len(word))]
+            taken = tries[end - start - 1]
+            steps.append(_take(taken, token, is_known, len(word) - end, spans[: number + 1]))
+        return steps
+
+    def _prefixes(self, units: Units, starts: Offsets, progress: Progress | None) -> Ids:
+        tokens = np.full(len(units), NO_TOKEN, np.int32)
+        word = at = 0
+        while at < len(units):
+            if progress:
+                progress.advance(at, len(units))
+            word, at = _take_prefixes(
+                units, starts, *self.trie.arrays, len(self.vocabulary), tokens, word, at
+            )
+        return tokens
+
+    def _with_unknown_ids(self, tokens: Ids, starts: Offsets) -> Ids:
+        firsts = starts[:-1]
+        tokens[firsts[tokens[firsts] == _NO_PREFIX]] = self.unknown_ids[0]
+        tokens[tokens == _NO_PREFIX] = self.unknown_ids[-1]
+        return tokens
+
+    def _lost(self, length: int) -> WordStep:
+        caption = msg("This tokenizer cannot split the word, so all of it is one unknown token.")
+        formula = (msg("characters = {n}", n=length), msg("tokens = {n}", n=1))
+        return WordStep(caption, (3,), formula, ((0, length, self.unknown_ids[0]),))
+
+
+def _shown_prefixes(word: Units, start: int) -> list[str]:
+    """Each prefix of what is left of the word, the shortest first."""
+    rest = np.insert(word[start:], 0, CONTINUES) if start else word
+    lengths = np.arange(2 if start else 1, len(rest) + 1)
+    rows = np.concatenate([rest[:length] for length in lengths])
+    return [brief(shown) for shown in show_rows(rows, np.append(0, np.cumsum(lengths)))]
+
+
+def _miss(prefix: str, start: int, end: int, spans: tuple[tuple[int, int, int], ...]) -> WordStep:
+    caption = msg(
+        "{prefix}, characters {first} to {last}, is not a token, so the last one is dropped.",
+        prefix=prefix,
+        first=start + 1,
+        last=end,
+    )
+    formula = (msg("look up {prefix}", prefix=prefix), msg("→ not in the vocabulary"))
+    return WordStep(caption, (2, 3), formula, spans, trying=(start, end))
+
+
+def _take(
+    prefix: str, token: int, is_known: bool, left: int, spans: tuple[tuple[int, int, int], ...]
+) -> WordStep:
+    rest = counted("{n} character is left", "{n} characters are left", n=left)
+    if is_known:
+        caption = msg(
+            "{prefix} is token {id}, so it is taken; {rest}.", prefix=prefix, id=token, rest=rest
+        )
+    else:
+        caption = msg("{prefix} becomes the unknown token; {rest}.", prefix=prefix, rest=rest)
+    formula = (msg("look up {prefix}", prefix=prefix), msg("→ token {id}", id=token))
+    lines = (4,) if is_known else (3,)
+    return WordStep(caption, lines, formula, spans, trying=spans[-1][:2], found=is_known)
+
+
+@kernel
+def _grow_trie(units: Units, starts: Offsets, children: PairTable, tokens: Ids) -> None:
+    nodes = 1
+    for token in range(len(starts) - 1):
+        node = _ROOT
+        for at in range(starts[token], starts[token + 1]):
+            child = look_up(children, node, units[at])
+            if child == ABSENT:
+                child, nodes = nodes, nodes + 1
+                store(children, node, units[at], child)
+            node = child
+        tokens[node] = token
+
+
+@kernel
+def _take_prefixes(
+    units: Units,
+    starts: Offsets,
+    children: PairTable,
+    token_at: Ids,
+    known: int,
+    tokens: Ids,
+    word: int,
+    at: int,
+) -> tuple[int, int]:
+    """Walking down the trie finds the prefix at which shrinking it would stop."""
+    continuing, moves = look_up(children, _ROOT, CONTINUES), 0
+    while at < len(units) and moves < _MOVES_A_PIECE:
+        node = _ROOT if at == starts[word] else continuing
+        tokens[at], end = _NO_PREFIX, at + 1
+        for place in range(at, starts[word + 1]):
+            node, moves = look_up(children, node, units[place]), moves + 1
+            if node == ABSENT:
+                break
+            if 0 <= token_at[node] < known:
+                tokens[at], end = token_at[node], place + 1
+        at = end
+        if at == starts[word + 1]:
+            word += 1
+    return word, at
