@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 import numpy as np
+import polars as pl
 
 from engine.core.messages import msg
 from engine.core.progress import Progress
@@ -12,13 +13,13 @@ from engine.outliers.model import FARTHEST, Floats, Indices, Mask, Model, finite
 from engine.outliers.rules import RuleModel
 from engine.outliers.shapes import NumberShape, wild_limit
 from engine.outliers.space import scaled
+from engine.tables.precision import decimals_of
 
 if TYPE_CHECKING:
     from engine.outliers.result import Outliers
 
 _HALVINGS = 16
 _MOST_DECIMALS = 12
-_VALUES_FOR_PRECISION = 5000
 _HAIR = 1e-9
 
 
@@ -27,7 +28,10 @@ def clip(odd: "Outliers", rows: Indices, cells: Mask, progress: Progress) -> Flo
     values = table.values[rows]
     marked = cells & ~table.is_category & ~np.isnan(values)
     marked &= odd.flags[rows, None] | np.isinf(values)
-    decimals = np.array([_decimals(column) for column in table.values.T])
+    known = (pl.Series(column, nan_to_null=True) for column in table.values.T)
+    decimals = np.array(
+        [decimals_of(column, _MOST_DECIMALS) for column in known], float
+    )  # None is NaN
     busy = np.flatnonzero(marked.any(axis=1))
     model = odd.model_without(rows[busy])
 
@@ -45,18 +49,6 @@ def clip(odd: "Outliers", rows: Indices, cells: Mask, progress: Progress) -> Flo
         ends = (known.min(), known.max()) if len(known) else (0, 0)
         values[own, place] = values[own, place].clip(*ends)
     return values
-
-
-def _decimals(column: Floats) -> float:
-    """How many the column is written with; NaN if it uses all that a float has."""
-    known = finite(column[:: 1 + len(column) // _VALUES_FOR_PRECISION])
-    known = known if len(known) > 100 else finite(column)
-    known = known[np.abs(known) < 1e15]
-    for decimals in range(_MOST_DECIMALS + 1):
-        rounded = known.round(decimals)
-        if ((rounded == known) | (rounded.astype(np.float32) == known)).all():
-            return decimals
-    return np.nan
 
 
 def _rounded(values: Floats, decimals: Floats, towards: Floats) -> Floats:
