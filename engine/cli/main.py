@@ -17,6 +17,7 @@ COMMANDS = {
     "outliers": ("engine.cli.outliers", msg("list the odd rows of a table, and why they are odd")),
     "impute": ("engine.cli.impute", msg("print a table with its gaps filled")),
     "replay": ("engine.cli.replay", msg("clean a table by a saved recipe")),
+    "tokens": ("engine.cli.tokens", msg("train a tokenizer, or encode a text with one")),
 }
 
 

@@ -1,0 +1,68 @@
+"""Where a text can be cut without changing its words, so that equal chunks are treated once."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.tokens.files.chunks import OPENS, WHITE
+from engine.tokens.files.letters import GPT2_WORD
+from engine.tokens.files.probe import Probe
+from engine.tokens.units import END_OF_WORD, WHITE_SPACE, units_of
+
+Part = Mapping[str, Any]
+
+_LOCAL_NORMALISERS = {"BertNormalizer", "Precompiled", "Lowercase", "StripAccents", "Nmt"}
+_LOCAL_NORMALISERS |= {"NFC", "NFD", "NFKC", "NFKD"}
+_DROP_SPACES = {"BertPreTokenizer", "Whitespace", "WhitespaceSplit"}
+_IDEOGRAPHS = slice(0x4E00, 0xA000)
+_FREQUENT_PUNCTUATION = ",.;:!?\u3001\u3002\u300c\u300d\uff0c"
+
+
+def character_flags(document: Part, probe: Probe) -> NDArray[np.uint8]:
+    """For `chunk_starts`. Nothing opens a chunk unless all parts are known to look no further."""
+    flags = np.zeros(END_OF_WORD, np.uint8)
+    flags[units_of(WHITE_SPACE)] = WHITE
+    added = "".join(each["content"] for each in document["added_tokens"])
+    if set(added) & set(WHITE_SPACE) or not _ends_words_at_spaces(document):
+        return flags
+    if any(each["rstrip"] or each["single_word"] for each in document["added_tokens"]):
+        return flags
+    is_bert = document["pre_tokenizer"]["type"] == "BertPreTokenizer"
+    for character in " \r\n" + _FREQUENT_PUNCTUATION * is_bert:
+        if character not in added and _can_open(character, probe):
+            flags[ord(character)] |= OPENS
+    if is_bert and added.isascii() and _can_open(chr(_IDEOGRAPHS.start), probe):
+        flags[_IDEOGRAPHS] = OPENS
+    return flags
+
+
+def _can_open(character: str, probe: Probe) -> bool:
+    apart = np.concatenate([probe.codes("a"), probe.codes(character + "b")])
+    return np.array_equal(apart, probe.codes(f"a{character}b"))
+
+
+def _ends_words_at_spaces(document: Part) -> bool:
+    normalisers = set(_kinds(document["normalizer"]))
+    cutter, marker = document["pre_tokenizer"] or {}, document["piece_normalizer"] or {}
+    if cutter.get("pattern", {}).get("Regex", {}).get("pattern") == GPT2_WORD:
+        is_plain = cutter.get("behavior", "Isolated") == "Isolated" and not cutter.get("invert")
+        return is_plain and not normalisers and not marker
+    if not normalisers <= _LOCAL_NORMALISERS:
+        return False
+    if not marker:
+        return cutter.get("type") in _DROP_SPACES
+    return (
+        (marker.get("whitespace_match"), marker.get("prepend")) == ("any_unicode", "always")
+        and cutter.get("pattern") == {"String": marker["replacement"]}
+        and (cutter.get("behavior"), cutter.get("invert")) == ("MergedWithNext", False)
+    )
+
+
+def _kinds(normaliser: Part | None) -> Iterator[str]:
+    if normaliser and normaliser["type"] == "Sequence":
+        for each in normaliser["normalizers"]:
+            yield from _kinds(each)
+    elif normaliser:
+        yield normaliser["type"]

@@ -1,0 +1,144 @@
+"""Builds our model from the "model" and "added_tokens" of another program's tokenizer.json."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from engine.core.errors import StepglassError
+from engine.core.messages import Message, msg
+from engine.tokens.files.letters import LETTERS
+from engine.tokens.files.loaded import MISSING, FileModel
+from engine.tokens.files.splitter import FileSplitter
+from engine.tokens.merge_model import MergeModel
+from engine.tokens.model import NO_TOKEN, Model
+from engine.tokens.prefix_model import PrefixModel
+from engine.tokens.unigram import UnigramModel
+from engine.tokens.units import CONTINUES, FIRST_BYTE
+from engine.tokens.vocabulary import Vocabulary
+
+Part = Mapping[str, Any]
+
+_UNSUPPORTED = {
+    "BPE": (
+        *("dropout", "byte_fallback", "ignore_merges"),
+        *("continuing_subword_prefix", "end_of_word_suffix"),
+    ),
+    "WordPiece": (),
+    "Unigram": ("byte_fallback",),
+}
+_BYTE_UNITS = {letter: FIRST_BYTE + byte for byte, letter in enumerate(LETTERS)}
+
+
+def unsupported(name: str, part: str) -> StepglassError:
+    return StepglassError(
+        msg(
+            "“{name}” uses {part}, which Stepglass does not support. Choose a tokenizer like "
+            "that of GPT-2, BERT or T5.",
+            name=name,
+            part=part,
+        )
+    )
+
+
+def damaged(name: str, part: str, why: Message | str) -> StepglassError:
+    return StepglassError(
+        msg(
+            "The part “{part}” of “{name}” is damaged, or of a kind that is not known: {why}. "
+            "Get a new copy, or choose another tokenizer.",
+            part=part,
+            name=name,
+            why=why,
+        )
+    )
+
+
+def check_model(model: Part, name: str) -> None:
+    if model["type"] not in _UNSUPPORTED:
+        raise unsupported(name, f"model.type = {model['type']}")
+    for option in _UNSUPPORTED[model["type"]]:
+        if model.get(option):
+            raise unsupported(name, f"model.{option}")
+    if model.get("fuse_unk") and model.get("unk_token") is not None:
+        raise unsupported(name, "model.fuse_unk")
+
+
+def token_names(document: Part, name: str) -> list[str]:
+    """By id: the model's tokens, then the added ones that it lacks."""
+    vocab = document["model"]["vocab"]
+    if isinstance(vocab, dict):
+        numbered = {(token, spelling) for spelling, token in vocab.items()}
+    else:
+        numbered = {(token, row[0]) for token, row in enumerate(vocab)}
+    own = sorted(numbered)
+    everything = own + sorted(
+        {(each["id"], each["content"]) for each in document["added_tokens"]} - numbered
+    )
+    for wanted, (token, _) in enumerate(everything):
+        if token != wanted:
+            why = msg("the id {id:,} is missing or used twice", id=min(token, wanted))
+            raise damaged(name, "model.vocab" if wanted < len(own) else "added_tokens", why)
+    if not own:
+        raise damaged(name, "model.vocab", msg("it is empty"))
+    return [spelling for _, spelling in everything]
+
+
+def merge_rows(merges: Sequence[Sequence[str]], ids: Mapping[str, int]) -> Any:
+    return np.array([(ids[a], ids[b], ids[a + b]) for a, b in merges], np.int32).reshape(-1, 3)
+
+
+def file_model(document: Part, names: list[str], splitter: FileSplitter, name: str) -> FileModel:
+    model, size = document["model"], len(document["model"]["vocab"])
+    added = {
+        each["id"]: word
+        for each, word in zip(document["added_tokens"], splitter.added, strict=True)
+    }
+    spellings = [_spelling(each, model) for each in names[:size]]
+    vocabulary = Vocabulary.of([*spellings, *(added[token] for token in range(size, len(names)))])
+    own = vocabulary.part(slice(size))
+    unknown = _unknown_id(model, name)
+    known_ids, twins = () if unknown is None else (unknown,), []
+    inner_unknown = len(names) if unknown is None else unknown
+    inner: Model
+    if model["type"] == "BPE":
+        inner = MergeModel.of(own, merge_rows(model["merges"], model["vocab"]), (inner_unknown,))
+    elif model["type"] == "Unigram":
+        scores = [score for _, score in model["vocab"]]
+        inner = UnigramModel.of(own, scores, inner_unknown, fuses_unknowns=True)
+    else:
+        # At a word's start the library takes "##a" literally, so such a token gets a twin.
+        twins = [token for token, units in enumerate(spellings) if units[:1] == [CONTINUES]]
+        with_twins = Vocabulary.of([*spellings, *([*map(ord, names[token])] for token in twins)])
+        inner = PrefixModel.of(with_twins, known_ids, model["max_input_chars_per_word"])
+    own_ids = np.array(
+        [*range(size), *(twins or range(size, len(names))), MISSING, NO_TOKEN], np.int32
+    )
+    words = {word.tobytes(): token for token, word in added.items()}
+    return FileModel(
+        vocabulary,
+        inner,
+        own_ids,
+        words,
+        splitter.as_bytes,
+        inner.kind,
+        inner.pseudocode,
+        known_ids,
+    )
+
+
+def _spelling(token: str, model: Part) -> list[int]:
+    if model.get("byte_level"):
+        return [_BYTE_UNITS.get(letter, ord(letter)) for letter in token]
+    prefix = model["continuing_subword_prefix"] if model["type"] == "WordPiece" else None
+    if prefix is not None and token.startswith(prefix) and token != prefix:
+        return [CONTINUES, *map(ord, token.removeprefix(prefix))]
+    return [*map(ord, token)]
+
+
+def _unknown_id(model: Part, name: str) -> int | None:
+    unknown = model.get("unk_token")
+    if unknown is not None and unknown not in model["vocab"]:
+        why = msg("“{token}” is not in the vocabulary", token=unknown)
+        raise damaged(name, "model.unk_token", why)
+    token: int | None = model.get("unk_id") if unknown is None else model["vocab"][unknown]
+    return token

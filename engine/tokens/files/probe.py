@@ -1,0 +1,57 @@
+"""Asks the `tokenizers` library which words a file's model would be given.
+
+The library does not run a normaliser or pre-tokenizer alone. So they get a stand-in model whose
+ids are the bytes of each word, with the last one marked.
+"""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import tokenizers
+
+from engine.tokens.files.letters import LETTERS
+from engine.tokens.shapes import Ids
+
+LAST_BYTE = 256  # added to the byte that ends a word
+FIRST_ADDED = 512  # the i-th added token is FIRST_ADDED + i
+
+_SUFFIX = "</w>"
+_STAND_IN = {
+    "type": "BPE",
+    "byte_level": True,
+    "end_of_word_suffix": _SUFFIX,
+    "vocab": {
+        name: token
+        for token, name in enumerate([*LETTERS, *(letter + _SUFFIX for letter in LETTERS)])
+    },
+    "merges": [],
+}
+
+
+class Probe:
+    def __init__(self, document: Mapping[str, Any], separator: str | None = None) -> None:
+        """A separator is one more added token, so the text on each side is treated alone."""
+        added = list(document["added_tokens"])
+        if separator:
+            added.append(tokenizers.AddedToken(separator, special=True).__getstate__())
+        probing = {
+            **document,
+            **dict.fromkeys(
+                ("post_processor", "decoder", "padding", "truncation", "role_to_token")
+            ),
+            "added_tokens": [{**each, "id": FIRST_ADDED + n} for n, each in enumerate(added)],
+            "model": _STAND_IN,
+        }
+        self._library = tokenizers.Tokenizer.from_str(json.dumps(probing)).compile()
+        found = {token.content: code for code, token in self._library.added_tokens.items()}
+        self.misread = [
+            each["content"]
+            for code, each in enumerate(added, FIRST_ADDED)
+            if found.get(each["content"]) != code
+        ]
+
+    def codes(self, text: str) -> Ids:
+        encoding = self._library.encode(text, add_special_tokens=False)
+        return np.from_dlpack(encoding.ids_dlpack).astype(np.int32)
