@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.core.kernels import inlined, kernel
+from engine.tokens.prefetch import AHEAD, prefetch
 from engine.tokens.shapes import Ids, Offsets
 from engine.tokens.words import Words
 
@@ -86,6 +87,15 @@ def touch(corpus: Corpus, pair: int) -> None:
 
 
 @inlined
+def _fetch(sites: Records, places: Ids, number: int) -> int:
+    """One of the places, while the sites around a later one are already on their way."""
+    later = places[min(number + AHEAD, len(places) - 1)]
+    prefetch(sites, later - 1)
+    prefetch(sites, later + 2)
+    return int(places[number])
+
+
+@inlined
 def _break_pair(corpus: Corpus, at: int) -> None:
     site = corpus.sites[at]
     if site.pair != NONE:
@@ -100,7 +110,8 @@ def fuse(corpus: Corpus, pair: int, made: int) -> None:
     sites, tokens, merged = corpus.sites, corpus.tokens, corpus.pairs[pair]
     places = corpus.places[merged.first : merged.first + merged.listed]
     total = count = 0
-    for at in places:
+    for number in range(len(places)):
+        at = _fetch(sites, places, number)
         site = sites[at]
         if site.pair != pair:
             continue
@@ -126,8 +137,8 @@ def list_pairs(corpus: Corpus, token: int, places: Ids, leftwards: bool, least: 
     first_new = corpus.used[0].pairs
     _count_pairs(corpus, token, places, leftwards)
     _keep_common_pairs(corpus, first_new, leftwards, least)
-    for place in places:
-        at, other = _neighbour(corpus.sites, place, leftwards)
+    for number in range(len(places)):
+        at, other = _neighbour(corpus.sites, _fetch(corpus.sites, places, number), leftwards)
         if other != NONE and corpus.tokens[other].partner >= first_new:
             pair = corpus.sites[at].pair = corpus.tokens[other].partner
             record = corpus.pairs[pair]
@@ -149,7 +160,8 @@ def _neighbour(sites: Records, place: int, leftwards: bool) -> tuple[int, int]:
 def _count_pairs(corpus: Corpus, token: int, places: Ids, leftwards: bool) -> None:
     used = corpus.used[0]
     first_new = used.pairs
-    for place in places:
+    for number in range(len(places)):
+        place = _fetch(corpus.sites, places, number)
         other = _neighbour(corpus.sites, place, leftwards)[1]
         if other == NONE:
             continue

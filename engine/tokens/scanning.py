@@ -11,6 +11,7 @@ from engine.core.errors import StepglassError
 from engine.core.kernels import inlined, kernel
 from engine.core.messages import msg
 from engine.core.progress import Progress
+from engine.tokens.prefetch import AHEAD, prefetch
 from engine.tokens.shapes import Ids, Offsets
 from engine.tokens.units import END_OF_WORD, FIRST_BYTE, WHITE_SPACE, Units
 
@@ -221,6 +222,9 @@ def _count_words(
 ) -> int:
     mask = len(slots) - 1
     for new in range(len(found)):
+        if new + 2 * AHEAD < len(found):
+            prefetch(slots, found[new + 2 * AHEAD, _HASH] & mask)
+            prefetch(distinct, 4 * slots[found[new + AHEAD, _HASH] & mask])
         slot = found[new, _HASH] & mask
         while slots[slot] >= 0 and not _is_same_word(data, found, new, distinct, slots[slot]):
             slot = (slot + 1) & mask

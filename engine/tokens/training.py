@@ -5,7 +5,9 @@ from typing import Any
 from engine.core.parameters import method_named
 from engine.core.progress import Progress
 from engine.tokens.learning import Learning
-from engine.tokens.parameters import METHODS, MergeParameters
+from engine.tokens.merge_learning import train_merges
+from engine.tokens.parameters import METHODS, MergeParameters, UnigramParameters
+from engine.tokens.unigram import train_unigram
 
 
 def train(
@@ -15,9 +17,6 @@ def train(
     parameters = method_named(method, METHODS).changed(**settings)
     progress = progress or Progress()
     if isinstance(parameters, MergeParameters):
-        from engine.tokens.merge_learning import train_merges
-
         return train_merges(text, method, parameters, progress)
-    from engine.tokens.unigram import train_unigram
-
+    assert isinstance(parameters, UnigramParameters)
     return train_unigram(text, parameters, progress)
