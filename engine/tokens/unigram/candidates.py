@@ -51,7 +51,8 @@ class Candidates:
 
 
 def log_shares(counts: Floats) -> Floats:
-    return np.round(np.log(counts / counts.sum()) / GRAIN) * GRAIN
+    grains: Floats = np.round(np.log(counts / counts.sum()) / GRAIN)
+    return grains * GRAIN
 
 
 @kernel

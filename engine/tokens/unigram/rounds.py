@@ -50,9 +50,12 @@ class Stage:
 @dataclass(frozen=True, eq=False)
 class UnigramLearning(Learning):
     first_model: UnigramModel
+    last_model: UnigramModel  # with a trie of its own, which is smaller and so faster
     stages: tuple[Stage, ...]
 
     def model_at(self, step: int) -> UnigramModel:
+        if step == len(self) - 1:
+            return self.last_model
         return self.first_model.first(self.stages[step].log_probabilities())
 
     def frame(self, step: int) -> LearnStep:

@@ -15,8 +15,8 @@ from engine.tokens.unigram.corpus import LONGEST_PART, Corpus, in_pieces
 from engine.tokens.units import UNIT_LIMIT, starts_from
 
 MOST_LENGTH = 16
-MOST_SUBSTRINGS = 50_000
-SUBSTRINGS_PER_TOKEN = 4  # a large vocabulary needs more to choose from
+SPARE_SUBSTRINGS = 40_000  # beyond the vocabulary; more gave no fewer tokens on unseen text
+_PLACES_IN_A_PIECE = 500_000
 
 # A table has one row for each substring of one length. It occurs at `places[FIRST:END]`.
 Table = NDArray[np.int32]
@@ -25,11 +25,7 @@ PREFIX, LETTER, COUNT, FIRST, END = range(5)
 
 def is_small(corpus: Corpus) -> bool:
     parts = np.diff(corpus.starts)
-    return bool((parts * (parts + 1) // 2).sum() <= MOST_SUBSTRINGS)
-
-
-def most_substrings(vocab_size: int) -> int:
-    return max(MOST_SUBSTRINGS, SUBSTRINGS_PER_TOKEN * vocab_size)
+    return bool((parts * (parts + 1) // 2).sum() <= SPARE_SUBSTRINGS)
 
 
 def count_substrings(corpus: Corpus, most: int, progress: Progress) -> Candidates:
@@ -37,7 +33,7 @@ def count_substrings(corpus: Corpus, most: int, progress: Progress) -> Candidate
     most_length = LONGEST_PART if is_small(corpus) else MOST_LENGTH
     search = _Search(corpus, progress.silent())
     least_count = 1
-    for length in range(most_length):
+    for length in range(1, most_length):
         progress.advance(length, most_length)
         if not search.lengthen(least_count):
             break
@@ -57,29 +53,19 @@ class _Search:
     def __init__(self, corpus: Corpus, progress: Progress) -> None:
         self.tables: list[Table] = []
         self._corpus, self._progress = corpus, progress
-        self._places = np.arange(len(corpus.letters), dtype=np.int32)
-        self._longest = np.empty_like(self._places)
+        self._places, self._longest = np.empty_like(corpus.letters), np.empty_like(corpus.letters)
+        self._add(self._characters())
 
     def lengthen(self, least_count: int) -> bool:
         """Add the next length. A substring is no commoner than its prefix, so rare ones end."""
-        found = sum(map(len, self.tables))
-        if self.tables:
-            prefixes = self.tables[-1].copy()
-            prefixes[:, PREFIX] = np.arange(found - len(prefixes), found)
-            prefixes = prefixes[prefixes[:, COUNT] >= least_count]
-        else:
-            prefixes = np.array([[NO_TOKEN, 0, 0, 0, len(self._places)]], np.int32)
+        found, prefixes = sum(map(len, self.tables)), self.tables[-1].copy()
+        prefixes[:, PREFIX] = np.arange(found - len(prefixes), found)  # that of their extensions
+        prefixes = prefixes[prefixes[:, COUNT] >= least_count]
         pieces = [prefixes[piece] for piece in _pieces_of(prefixes)]
         longer = run_pieces(partial(self._extend, least_count), pieces, self._progress)
         if not any(map(len, longer)):
             return False
-        table = np.concatenate(longer)
-        self.tables.append(table)
-
-        def mark(rows: slice) -> None:
-            _mark_places(table[rows], found + rows.start, self._places, self._longest)
-
-        run_pieces(mark, _pieces_of(table), self._progress)
+        self._add(np.concatenate(longer))
         return True
 
     def counts(self) -> Ids:
@@ -94,6 +80,34 @@ class _Search:
             counts=self.counts().astype(np.float64),
             examples=np.concatenate([self._places[table[:, FIRST]] for table in self.tables]),
         )
+
+    def _characters(self) -> Table:
+        letters, weights = self._corpus.letters, self._corpus.weights
+        pieces = range(0, len(letters), _PLACES_IN_A_PIECE)
+        sizes, counts = np.zeros((2, UNIT_LIMIT), np.int32)
+        for start in pieces:
+            self._progress.check()
+            piece = slice(start, start + _PLACES_IN_A_PIECE)
+            np.add.at(sizes, letters[piece], np.int32(1))
+            np.add.at(counts, letters[piece], weights[piece])
+        used = np.flatnonzero(sizes > 0)
+        starts = starts_from(sizes[used])
+        slots = np.zeros(UNIT_LIMIT, np.int32)
+        slots[used] = starts[:-1]
+        for start in pieces:
+            self._progress.check()
+            _sort_by_letter(letters[start : start + _PLACES_IN_A_PIECE], start, slots, self._places)
+        columns = np.full(len(used), NO_TOKEN), used, counts[used], starts[:-1], starts[1:]
+        return np.column_stack(columns).astype(np.int32)
+
+    def _add(self, table: Table) -> None:
+        found = sum(map(len, self.tables))
+        self.tables.append(table)
+
+        def mark(rows: slice) -> None:
+            _mark_places(table[rows], found + rows.start, self._places, self._longest)
+
+        run_pieces(mark, _pieces_of(table), self._progress)
 
     def _extend(self, least_count: int, prefixes: Table) -> Table:
         corpus = self._corpus
@@ -117,6 +131,13 @@ def _pieces_of(table: Table) -> list[slice]:
 
 
 _Text = tuple[Ids, Ids, NDArray[np.uint8]]  # a corpus's letters, weights and room
+
+
+@kernel
+def _sort_by_letter(letters: Ids, first_place: int, slots: Ids, places: Ids) -> None:
+    for index in range(len(letters)):
+        places[slots[letters[index]]] = first_place + index
+        slots[letters[index]] += 1
 
 
 @kernel

@@ -23,7 +23,7 @@ def train_unigram(text: str, parameters: UnigramParameters, progress: Progress) 
     words = words_to_learn_from(text, splitter, progress)
     progress.begin(msg("Counting substrings"))
     corpus = lay_out(words)
-    most = substrings.most_substrings(parameters.vocab_size)
+    most = parameters.vocab_size + substrings.SPARE_SUBSTRINGS
     candidates = substrings.count_substrings(corpus, most, progress)
 
     alphabet = int((candidates.lengths == 1).sum())
@@ -36,8 +36,13 @@ def train_unigram(text: str, parameters: UnigramParameters, progress: Progress) 
     by_id = _last_to_go_first(verdicts)
     stages = _stages(verdicts, by_id, len(unused), progress)
     vocabulary = _spelled(unused, corpus, candidates, by_id)
-    progress.check()
-    model = UnigramModel.of(vocabulary, stages[0].log_probabilities(), UNKNOWN_ID)
+
+    def model_of(stage: Stage) -> UnigramModel:
+        progress.check()
+        known = vocabulary.part(slice(len(stage.counts)))
+        model = UnigramModel.of(known, stage.log_probabilities(), UNKNOWN_ID)
+        return model.splitting_by(parameters.split)
+
     tokens = np.array([verdict.tokens for verdict in verdicts])
     return UnigramLearning(
         text=text,
@@ -52,7 +57,8 @@ def train_unigram(text: str, parameters: UnigramParameters, progress: Progress) 
         pseudocode=pseudocode(parameters),
         sizes=np.array(sizes, np.int64) + len(unused),
         tokens_per_word=tokens / len(words.order),
-        first_model=model.splitting_by(parameters.split),
+        first_model=model_of(stages[0]),
+        last_model=model_of(stages[-1]),
         stages=stages,
     )
 

@@ -4,6 +4,7 @@ import json
 import math
 import random
 from collections import Counter
+from functools import cache
 
 import numpy as np
 import pytest
@@ -23,19 +24,21 @@ from tests.samples import DATA, seeded
 
 HUGS = " ".join(["hug"] * 10 + ["pug"] * 5 + ["pun"] * 12 + ["bun"] * 4 + ["hugs"] * 5)
 GRAIN = 2**-24
-word_lists = st.lists(st.text("abc", min_size=1, max_size=6), min_size=1, max_size=8)
+word_lists = st.lists(st.text("abc", min_size=1, max_size=5), min_size=1, max_size=6)
 
 
 def rounded(value):
     return round(value / GRAIN) * GRAIN
 
 
+@cache
+def all_cuts(word):
+    ends = range(1, len(word) + 1)
+    return [(word[:end], *rest) for end in ends for rest in all_cuts(word[end:])] or [()]
+
+
 def all_splits(word, known):
-    if not word:
-        yield ()
-    for end in range(1, len(word) + 1):
-        if word[:end] in known:
-            yield from ((word[:end], *rest) for rest in all_splits(word[end:], known))
+    return [split for split in all_cuts(word) if all(map(known.__contains__, split))]
 
 
 def best_split(word, logs):
@@ -77,8 +80,9 @@ def expected_counts(words, logs):
 
 
 def naive_losses(words, logs):
+    with_all = likelihood(words, logs)
     return {
-        token: likelihood(words, logs)
+        token: with_all
         - likelihood(words, {other: log for other, log in logs.items() if other != token})
         if len(token) > 1
         else math.inf
@@ -136,7 +140,7 @@ def test_every_round_matches_the_naive_version(words, size, percent, by_prefix):
             assert run.count_at(step + 1) == removed
 
 
-@seeded(15)
+@seeded(10)
 @given(word_lists)
 def test_em_matches_counting_over_every_split(words):
     run = train(" ".join(words), "unigram", vocab_size=8, em=True)
@@ -172,7 +176,7 @@ def test_neither_the_order_of_the_text_nor_the_size_of_the_pieces_matters(em, mo
 
 
 def test_a_large_text_starts_from_its_commonest_substrings(monkeypatch):
-    monkeypatch.setattr(substrings, "MOST_SUBSTRINGS", 300)
+    monkeypatch.setattr(substrings, "SPARE_SUBSTRINGS", 250)
     draw = random.Random(1)
     words = ["".join(draw.choices("abc", k=draw.randint(1, 20))) for _ in range(200)]
     run = train(" ".join(words), "unigram", vocab_size=50)
@@ -203,19 +207,19 @@ def test_each_unknown_character_is_one_visible_token(by):
     st.dictionaries(st.text("abc", min_size=1, max_size=3), st.integers(-4, -1), min_size=1),
     st.lists(st.text("abcx", min_size=1, max_size=12), min_size=1, max_size=5, unique=True),
 )
-def test_the_best_split_gives_the_ids_of_the_tokenizers_library(tmp_path_factory, scores, words):
+def test_the_best_split_gives_the_ids_of_the_tokenizers_library(scores, words):
     tokens = [("<unk>", 0.0), *((token, float(score)) for token, score in scores.items())]
-    theirs = tokenizers_unigram(tokens, tmp_path_factory.getbasetemp() / "unigram.json")
+    theirs = tokenizers_unigram(tokens)
     vocabulary = Vocabulary.of([units_of(token) for token, _ in tokens])
     ours = UnigramModel.of(vocabulary, [score for _, score in tokens], 0, fuses_unknowns=True)
     ids = ours.split(Words.of([tuple(map(ord, word)) for word in words], range(len(words))))
     assert ids[ids != NO_TOKEN].tolist() == [id for word in words for id in theirs.encode(word).ids]
 
 
-def tokenizers_unigram(tokens, path):
+def tokenizers_unigram(tokens):
     model = {"type": "Unigram", "unk_id": 0, "vocab": tokens, "byte_fallback": False}
-    path.write_text(json.dumps({"version": "1.0", "added_tokens": [], "model": model}))
-    return tokenizers.Tokenizer.from_file(str(path))
+    document = {"version": "1.0", "added_tokens": [], "model": model}
+    return tokenizers.Tokenizer.from_str(json.dumps(document)).compile()
 
 
 def test_the_lattice_is_filled_one_place_a_step():

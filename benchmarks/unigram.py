@@ -1,0 +1,143 @@
+"""Unigram against sentencepiece and `tokenizers`, at equal threads and default settings."""
+
+import argparse
+import io
+import json
+import time
+from collections.abc import Callable
+from multiprocessing import get_context
+from pathlib import Path
+
+import numpy as np
+import sentencepiece
+import tokenizers
+
+from benchmarks.face_set import DATA
+from benchmarks.outliers import seconds
+from engine.core.progress import Progress
+from engine.core.threads import set_thread_count, thread_count
+from engine.tokens import train
+
+VOCAB_SIZE = 8000
+HELD_OUT = 0.1
+
+
+def their_training(lines: list[str]) -> sentencepiece.SentencePieceProcessor:
+    model = io.BytesIO()
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=iter(lines),
+        model_writer=model,
+        model_type="unigram",
+        vocab_size=VOCAB_SIZE,
+        character_coverage=1.0,
+        normalization_rule_name="identity",
+        remove_extra_whitespaces=False,
+        max_sentence_length=1 << 20,
+        bos_id=-1,
+        eos_id=-1,
+        num_threads=thread_count(),
+        minloglevel=2,
+    )
+    return sentencepiece.SentencePieceProcessor(model_proto=model.getvalue())
+
+
+def their_encoding_seconds(trained: sentencepiece.SentencePieceProcessor, text: str) -> float:
+    """With sentencepiece's vocabulary, set up as T5 is. The faster of whole and line by line."""
+    vocab = [(trained.id_to_piece(id), trained.get_score(id)) for id in range(VOCAB_SIZE)]
+    document = {
+        "version": "1.0",
+        "added_tokens": [],
+        "pre_tokenizer": {"type": "Metaspace", "replacement": "▁", "prepend_scheme": "always"},
+        "model": {"type": "Unigram", "unk_id": 0, "vocab": vocab, "byte_fallback": False},
+    }
+    lines = text.split("\n")
+
+    def afresh(encode: Callable[[tokenizers.CompiledTokenizer], object]) -> float:
+        """Or its cache would hold the novel's words from the round before."""
+        library = tokenizers.Tokenizer.from_str(json.dumps(document)).compile()
+        return seconds(lambda: encode(library))
+
+    ways = (lambda library: library.encode(text), lambda library: library.encode_batch(lines))
+    return min(afresh(way) for way in ways * 5)
+
+
+def compare(name: str, text: str) -> None:
+    """Line ends count for neither side: both are given the unseen text one line at a time."""
+    lines = text.split("\n")
+    cut = round(len(lines) * (1 - HELD_OUT))
+    seen, unseen = "\n".join(lines[:cut]), lines[cut:]
+    ours, theirs = train(seen, "unigram").tokenizer, their_training(lines[:cut])
+    tokens = sum(len(ours.ids(line)) for line in unseen) / sum(map(len, theirs.encode(unseen)))
+    training = seconds(lambda: train(seen, "unigram"), 3)
+    their_seconds = seconds(lambda: their_training(lines[:cut]))
+    encoding = seconds(lambda: ours.ids(text), 5)
+    their_encoding = their_encoding_seconds(theirs, text)
+    print(
+        f"{name:28} training {training:.2f} s, {their_seconds / training:4.1f}×   "
+        f"unseen tokens {tokens - 1:+6.1%}   "
+        f"encoding {encoding * 1000:3.0f} ms, {their_encoding / encoding:.1f}×"
+    )
+
+
+def generated(megabytes: int) -> str:
+    """Words by Zipf's law, so that new ones keep coming. A word spells its rank in syllables."""
+    rng = np.random.default_rng(0)
+    syllables = [first + second for first in "bdfghjklmnprstvz" for second in "aeiou"]
+    ranks, order = np.unique(rng.zipf(1.2, megabytes * 250_000), return_inverse=True)
+
+    def spelled(rank: int) -> str:
+        rest, last = divmod(rank, len(syllables))
+        return (spelled(rest) if rest else "") + syllables[last]
+
+    words = np.array([spelled(rank % 80**5) for rank in ranks.tolist()], object)
+    return " ".join(words[order])[: megabytes * 1_000_000]
+
+
+class Watch(Progress):
+    """Cancel is answered at the next check, so the longest wait between two is the worst case."""
+
+    longest_wait = 0.0
+    _last: float | None = None
+
+    def check(self) -> None:
+        now = time.perf_counter()
+        self.longest_wait, self._last = max(self.longest_wait, now - (self._last or now)), now
+
+
+def resident_bytes(field: str) -> int:
+    status = Path("/proc/self/status").read_text()
+    return 1024 * int(status.partition(f"{field}:")[2].split()[0])
+
+
+def train_on_large(text: str) -> None:
+    """In a fresh process, whose peak memory is that of this run. Linux only."""
+    train(text[:10_000], "unigram", vocab_size=100)
+    before, watch = resident_bytes("VmRSS"), Watch()
+    began = time.perf_counter()
+    words = len(train(text, "unigram", progress=watch).words)
+    watch.check()
+    print(
+        f"{len(text) / 1e6:.0f} MB, {words:,} distinct words: {time.perf_counter() - began:.1f} s, "
+        f"peak memory {(resident_bytes('VmHWM') - before) / len(text):.1f}× the text, "
+        f"Cancel within {watch.longest_wait * 1000:.0f} ms",
+        flush=True,
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--threads", type=int, default=thread_count())
+    parser.add_argument("--megabytes", type=int, default=50, help="of generated text; 0 for none")
+    arguments = parser.parse_args()
+    set_thread_count(arguments.threads)
+    tokenizers.set_max_threads(thread_count())
+    print(f"threads: {thread_count()}")
+    for path in sorted((DATA / "text").glob("*.txt")):
+        compare(path.stem, path.read_text(encoding="utf-8"))
+    if arguments.megabytes:
+        with get_context("spawn").Pool(1, set_thread_count, (thread_count(),)) as fresh:
+            fresh.apply(train_on_large, (generated(arguments.megabytes),))
+
+
+if __name__ == "__main__":
+    main()
