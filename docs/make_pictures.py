@@ -59,11 +59,26 @@ def tables(session: Session) -> None:
     save_card(session, page.grid.grab(page.grid.rect().adjusted(1, 1, -12, -12)))
 
 
+def tokens(session: Session) -> None:
+    bench = session.window.bench
+    page = bench.page
+    bench.select(token=page.learning.tokenizer.shown(page.learning.made_at(30)))
+    screenshot(session, "learn", 30)
+    bench.select(token=None)
+    page.player.to_end()
+    session.window.resize(1280, 900)
+    session.run_until(session.settled)
+    save_card(session, page.text.flow.grab())
+    session.window.resize(1440, 860)
+    bench.edit(page.title, method=bench.document.method.with_method("unigram"))
+    screenshot(session, "apply", theme="dark")
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
         os.environ["STEPGLASS_HOME"] = home
         session = Session()
-        for draw in (detector, tables):
+        for draw in (detector, tables, tokens):
             if draw.__name__ in (sys.argv[1:] or [draw.__name__]):
                 session.window.resize(1440, 860)
                 session.window.show_tab(draw.__name__)

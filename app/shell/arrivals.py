@@ -1,6 +1,9 @@
 """What a drop or a paste brings, and the tab that it belongs in."""
 
+from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QUrl
@@ -11,9 +14,12 @@ from app.shell.registry import FOLDER, TABS
 from engine.core.errors import StepglassError
 from engine.core.messages import msg, tr
 from engine.core.progress import Progress
-from engine.core.sources import Source
+from engine.core.sources import Source, as_source, typed_source
+from engine.core.suffixes import PICTURES, TEXTS, VIDEOS
 
 _LONGEST_PATH = 4096
+_TEXT, _PROSE = ".txt", ".md"  # a table may be the first kind, but never the second
+_BYTES_TO_JUDGE, _FILES_TO_JUDGE = 8192, 200
 
 
 def paths_in(mime: QMimeData) -> list[Path]:
@@ -40,12 +46,11 @@ def _pack_picture(pixels: bytes, width: int, height: int, _: Progress) -> Source
     return Source(tr("Pasted picture") + ".png", png_of_rgba(pixels, width, height))
 
 
-def text_in(mime: QMimeData) -> Source | None:
-    """Several lines, or a spreadsheet's cells. The byte-order mark tells the encoding."""
+def text_in(mime: QMimeData, current: str) -> Source | None:
+    """Several lines or a spreadsheet's cells; on a tab for texts, any text."""
     text = mime.text()
-    if not any(mark in text.strip() for mark in "\n\r\t"):
-        return None
-    return Source(tr("Pasted"), text.encode("utf-8-sig", errors="replace"))
+    is_wanted = text.strip() and tab_for(_PROSE, current) == current
+    return typed_source(tr("Pasted"), text) if is_wanted or not text.strip().isprintable() else None
 
 
 def kind_of(path: Path) -> str:
@@ -58,20 +63,46 @@ def tab_for(kind: str, current: str) -> str | None:
     return current if current in names else next(iter(names), None)
 
 
+def tab_for_source(source: Source, current: str) -> str | None:
+    """Where two tabs could open it and neither is on show, what it holds decides."""
+    kind = kind_of(source.path) if source.path else Path(source.name).suffix or _TEXT
+    if kind in (_TEXT, FOLDER) and tab_for(kind, current) != current:
+        with suppress(OSError, StepglassError):
+            kind = _PROSE if _is_prose(source) else kind
+    return tab_for(kind, current)
+
+
+def _is_prose(source: Source) -> bool:
+    if source.path is not None and source.path.is_dir():
+        kinds = {each.suffix.lower() for each in islice(source.path.iterdir(), _FILES_TO_JUDGE)}
+        return bool(kinds & TEXTS) and not kinds & (PICTURES | VIDEOS)
+    with source.open() as stream:
+        start = stream.read(_BYTES_TO_JUDGE).replace(b"\0", b"")
+    lines = [line for line in start.splitlines() if line.strip()]
+    if len(lines) < 2:
+        return b"\t" not in start
+    for mark in b"\t;|,":
+        cells, alike = Counter(line.count(mark) for line in lines).most_common(1)[0]
+        if cells and alike > 0.7 * len(lines):
+            return False
+    return len(start.translate(None, b"0123456789")) > 0.8 * len(start)
+
+
 def sort_by_tab(
     paths: Sequence[Path], current: str
 ) -> tuple[dict[str, list[Path]], StepglassError | None]:
     """Each tab's files, and a complaint about the first file that no tab opens."""
     by_tab: dict[str | None, list[Path]] = {}
     for path in paths:
-        by_tab.setdefault(tab_for(kind_of(path), current), []).append(path)
+        by_tab.setdefault(tab_for_source(as_source(path), current), []).append(path)
     complaint = None
     if None in by_tab:
         path = by_tab[None][0]
         complaint = StepglassError(
             msg(
-                "Stepglass does not open files like “{name}”. It opens tables, pictures, folders "
-                "of pictures, videos, cascades (.xml), and its own workspaces and recipes.",
+                "Stepglass does not open files like “{name}”. It opens tables, texts, pictures, "
+                "videos, folders, cascades (.xml), tokenizers (.json), and its own workspaces "
+                "and recipes.",
                 name=path.name,
             )
             if path.exists()

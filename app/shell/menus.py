@@ -62,7 +62,7 @@ class Menus:
             menu, "", self._on_bench(lambda bench: bench.redo()), "Ctrl+Shift+Z", "Ctrl+Y"
         )
         menu.addSeparator()
-        _add(menu, tr("&Paste a picture, table or file"), self._window.paste, "Ctrl+V")
+        _add(menu, tr("&Paste a picture, table, text or file"), self._window.paste, "Ctrl+V")
 
     def _add_view_menu(self, menu: QMenu) -> None:
         window = self._window

@@ -38,4 +38,14 @@ TABS = (
         suffixes.TABLES | {suffixes.RECIPE},
         "engine.cleaning.analyst",
     ),
+    TabEntry(
+        "tokens",
+        msg("Tokens"),
+        msg(
+            "Watch BPE, WordPiece and Unigram learn a vocabulary from any text, and split a "
+            "sentence step by step."
+        ),
+        suffixes.TEXTS | suffixes.TOKENIZERS | {FOLDER},
+        "engine.tokens.tutor",
+    ),
 )

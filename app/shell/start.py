@@ -70,7 +70,8 @@ class StartPage(QWidget):
             label(tr("Use your own files"), "title"),
             label(
                 tr(
-                    "Drop a spreadsheet, a photo or a video anywhere on this window, or paste "
+                    "Drop a spreadsheet, a text, a photo or a video anywhere on this window, or "
+                    "paste "
                     "cells or a picture. Nothing leaves your computer."
                 ),
                 "muted",

@@ -153,7 +153,7 @@ class MainWindow(QMainWindow):
     def _receive(self, mime: QMimeData) -> None:
         if paths := arrivals.paths_in(mime):
             QTimer.singleShot(0, self, partial(self.open_paths, paths))  # let the drag end first
-        elif not mime.hasUrls() and (text := arrivals.text_in(mime)):
+        elif not mime.hasUrls() and (text := arrivals.text_in(mime, self.tab_name)):
             self._open_pasted(text)  # before a picture, as a spreadsheet copies its cells as both
         elif picture := arrivals.picture_in(mime):
             self._paster.submit(picture, self._open_pasted, self.show_error)
@@ -166,11 +166,13 @@ class MainWindow(QMainWindow):
             )
         else:
             self.banner.show_error(
-                msg("There is nothing to paste. Copy a picture, some cells or a file first.")
+                msg(
+                    "There is nothing to paste. Copy a picture, a text, some cells or a file first."
+                )
             )
 
     def _open_pasted(self, source: Source) -> None:
-        name = arrivals.tab_for(Path(source.name).suffix or ".txt", self.tab_name)
+        name = arrivals.tab_for_source(source, self.tab_name)
         assert name is not None
         self.show_tab(name)
         self.hosts[name].when_ready(lambda bench: bench.open_pasted(source))

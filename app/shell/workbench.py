@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QVariantAnimation, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from app.shell import preferences
@@ -172,7 +172,10 @@ class Workbench(QWidget, Generic[Document, Selection]):
 
     @property
     def settled(self) -> bool:
-        return all(worker.progress is None for worker in self.findChildren(Worker))
+        moving = (
+            each.state() == each.State.Running for each in self.findChildren(QVariantAnimation)
+        )
+        return not any(moving) and all(each.progress is None for each in self.findChildren(Worker))
 
     @property
     def out_of_date(self) -> bool:

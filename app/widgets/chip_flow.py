@@ -169,6 +169,6 @@ class ChipFlow(QWidget, HasChips):
                 return [rect for rect in places if rect.y() < y]
             places.append(QRect(x, y, width, height))
             x += width + 1
-            if text.endswith(_LINE_END):
+            if _LINE_END in text:
                 x, y, word_start = left, y + line, len(places)
         return places

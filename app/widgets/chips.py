@@ -12,7 +12,9 @@ from app.shell import theme
 STYLES = ("plain", "own", "lit", "unknown", "bare")
 
 _HUES = (205, 150, 35, 320, 265, 175, 10, 70)
+_CENTRE = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
 _LONGEST = 28
+END_MARK = "▪"  # drawn as a faint square, or a page of words would be a page of marks
 
 
 class ChipPainter:
@@ -21,13 +23,16 @@ class ChipPainter:
         self._metrics = QFontMetrics(font)
         self.height = self._metrics.height() + 2 * (self._metrics.height() // 12)
         self._padding = max(self._metrics.height() // 7, 2)
+        self._dot = self._metrics.height() // 3
+        self.width = lru_cache(maxsize=6000)(self._width)
         self.chip = lru_cache(maxsize=6000)(self._drawn)
 
     def suits(self, font: QFont, ratio: float) -> bool:
         return (font, ratio) == (self.font, self._ratio) and theme.colours() is self._colours
 
-    def width(self, text: str) -> int:
-        return self._metrics.horizontalAdvance(_shortened(text)) + 2 * self._padding
+    def _width(self, text: str) -> int:
+        letters, dot = text.removesuffix(END_MARK), self._dot * text.endswith(END_MARK)
+        return self._metrics.horizontalAdvance(_shortened(letters)) + dot + 2 * self._padding
 
     def _drawn(self, text: str, style: str) -> tuple[QPixmap, int]:
         """The picture, and its width on screen."""
@@ -49,9 +54,17 @@ class ChipPainter:
             painter.setPen(
                 QColor({"lit": colours.on_accent, "bare": colours.muted}.get(style, colours.text))
             )
-            painter.drawText(
-                rect, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, _shortened(text)
-            )
+            if text.endswith(END_MARK):
+                rect.setRight(rect.right() - self._dot)
+                side = 0.7 * self._dot
+                corner = (
+                    rect.right() - self._padding + self._dot - side - (text == END_MARK),
+                    rect.center().y() - side / 4,
+                )
+                painter.fillRect(
+                    QRectF(*corner, side, side), theme.faded(painter.pen().color().name(), 0.45)
+                )
+            painter.drawText(rect, _CENTRE, _shortened(text.removesuffix(END_MARK)))
         return picture, width
 
     def fill(self, text: str, style: str) -> QColor:

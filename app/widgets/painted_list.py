@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import (
-    QAbstractListModel,
     QModelIndex,
     QPersistentModelIndex,
     QRect,
     QSize,
+    QStringListModel,
     Qt,
     Signal,
 )
@@ -27,6 +27,8 @@ from engine.core.messages import Message
 Index = QModelIndex | QPersistentModelIndex
 Paint = Callable[[QPainter, QRect, int], None]
 
+_SPOKEN = (Qt.ItemDataRole.ToolTipRole, Qt.ItemDataRole.AccessibleTextRole)
+
 
 class PaintedList(QListView):
     """A click or Enter picks an item. `describe` gives its tooltip and its accessible text."""
@@ -37,6 +39,7 @@ class PaintedList(QListView):
     def __init__(self, name: Message, paint: Paint, describe: Callable[[int], object]) -> None:
         super().__init__(uniformItemSizes=True)
         self.setMouseTracking(True)
+        self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.setAccessibleName(str(name))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
@@ -58,9 +61,9 @@ class PaintedList(QListView):
     def show_items(self, count: int, marked: int | None, size: QSize, content: object) -> None:
         """Repaints all if `content` differs from the last, and brings a new mark into view."""
         if count != self.count or size != self.item_size:
-            self._rows.beginResetModel()
             self.count, self.item_size, self.marked = count, size, None
-            self._rows.endResetModel()
+            self._rows.setStringList([])
+            self._rows.insertRows(0, count)
         if marked != self.marked:
             for item in (self.marked, marked):
                 if item is not None:
@@ -96,20 +99,19 @@ class PaintedList(QListView):
             event.setAccepted(event.key() != Qt.Key.Key_Tab)  # an arrow at the end is not a step
 
 
-class _Rows(QAbstractListModel):
+class _Rows(QStringListModel):
+    """Of empty strings. The view asks for the count once a row, which is slow in Python."""
+
     def __init__(self, view: PaintedList) -> None:
         super().__init__(view)
         self._view = view
 
-    def rowCount(self, parent: Index | None = None) -> int:
-        return self._view.count
-
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
+        if role not in _SPOKEN or index.row() >= self._view.count:
+            return None
         if role == Qt.ItemDataRole.ToolTipRole:
             return plain_tip(self._view.describe(index.row()))
-        if role == Qt.ItemDataRole.AccessibleTextRole:
-            return str(self._view.describe(index.row()))
-        return None
+        return str(self._view.describe(index.row()))
 
 
 class _Painter(QStyledItemDelegate):

@@ -5,12 +5,14 @@ import random
 import time
 
 import pytest
+from engine.tokens.files import save_tokenizer
 from PIL import Image
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QPushButton, QWidget
 
 from app.widgets.basics import Chooser
+from engine.tokens import train
 from engine.vision.stock import stock_path
 from tests.app.user import CTRL, LEFT, PLAIN, SHIFT
 from tests.samples import PORTRAIT, ROOT, write_video
@@ -68,7 +70,17 @@ def tables_files(folder):
     return [*sorted(folder.glob("*.csv")), ROOT / "resources/samples/check-ups.csv"]
 
 
-FILES = {"detector": detector_files, "tables": tables_files}  # the last of each is sound
+def tokens_files(folder):
+    texts = ["", "a", " \n\t", "a" * 3000, "猫在看书。" * 40, "to be or not to be\n" * 9]
+    for number, text in enumerate(texts):
+        (folder / f"{number}.md").write_text(text, "utf-8")
+    (folder / "broken.json").write_text("{}")
+    save_tokenizer(train("to be or not to be", "wordpiece").tokenizer, folder / "small.json")
+    return [folder, *folder.glob("*.json"), *sorted(folder.glob("*.md"))]
+
+
+# The last file of each is sound.
+FILES = {"detector": detector_files, "tables": tables_files, "tokens": tokens_files}
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("STEPGLASS_RANDOM_RUNS", 2))))

@@ -1,0 +1,168 @@
+"""The Learn page's lists: what competed in a step, the steps so far, and the vocabulary."""
+
+import math
+from collections.abc import Callable
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QStackedLayout, QWidget
+
+from app.shell import theme
+from app.widgets.basics import ElidedLabel, card, column, tab_bar
+from app.widgets.fields import TextBox
+from app.widgets.line_list import Item, LineList
+from engine.core.messages import counted, msg, tr
+from engine.tokens.learning import Learning
+from engine.tokens.shapes import LearnStep, Pair, Round
+from engine.tokens.tokenizer import Tokenizer
+
+
+class Contest(QWidget):
+    """The leading pairs of a merge, or the tokens that a round of Unigram judged."""
+
+    picked = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.title, self.list = (
+            ElidedLabel(role="heading"),
+            LineList(msg("What the step compared"), bars=True),
+        )
+        self._token_at: Callable[[int], str] = str
+        self.list.picked.connect(lambda place: self.picked.emit(self._token_at(place)))
+        column(self, card([self.title], self.list))
+
+    def show_step(self, learning: Learning, step: int, frame: LearnStep) -> None:
+        before = learning.tokenizer_at(max(step - 1, 0))
+        if frame.round is not None:
+            self._show_round(before, frame.round)
+            return
+        tied = counted("Leading pairs: {n:,} tie", "Leading pairs: {n:,} tie", frame.ties + 1)
+        self.title.show_text(
+            str(tied)
+            if frame.ties
+            else tr("Losses")
+            if learning.method == "unigram"
+            else tr("Leading pairs")
+        )
+        self.list.when_empty = (
+            msg("Nothing is compared before the first step.")
+            if step == 0 and len(learning.trace) > 1
+            else msg("The file keeps no counts.")
+            if step
+            else ""
+        )
+        leaders, by_count = frame.leaders, learning.method == "bpe"
+        self._token_at = lambda place: before.shown(leaders[place].left)
+        self.list.set_lazy_items(
+            len(leaders), lambda place: _pair(before, leaders[place], leaders[0], by_count)
+        )
+
+    def _show_round(self, tokenizer: Tokenizer, judged: Round) -> None:
+        self.title.show_text(tr("Losses: {removed:,} removed", removed=judged.removed))
+        last = judged.losses[min(2 * judged.removed, len(judged.losses) - 1)]
+        longest = last if 0 < last < math.inf else 1
+
+        def item(place: int) -> Item:
+            loss, gone = float(judged.losses[place]), place < judged.removed
+            figure = (
+                tr("always kept")
+                if loss == math.inf
+                else tr("removed, {loss:.3g}", loss=loss)
+                if gone
+                else f"{loss:.3g}"
+            )
+            return Item(
+                self._token_at(place),
+                figure,
+                "rejected" if gone else "accepted",
+                max(loss, 0) / longest,
+            )
+
+        self._token_at = lambda place: tokenizer.shown(int(judged.ids[place]))
+        self.list.set_lazy_items(len(judged.ids), item)
+
+
+def _pair(tokenizer: Tokenizer, pair: Pair, winner: Pair, by_count: bool) -> Item:
+    figure = f"{pair.count:,}" if by_count else f"{pair.score:.3g}"
+    if pair.is_tied:
+        figure = (
+            tr("wins the tie, {score}", score=figure)
+            if pair is winner
+            else tr("tie, {score}", score=figure)
+        )
+    colour = "accent" if pair is winner else "candidate" if pair.is_tied else "faint"
+    return Item(
+        f"{tokenizer.shown(pair.left)} + {tokenizer.shown(pair.right)}",
+        figure,
+        colour,
+        pair.score / winner.score,
+    )
+
+
+class Records(QWidget):
+    """The merges or rounds, and behind them the vocabulary."""
+
+    step_picked = Signal(int)
+    token_picked = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._learning: Learning | None = None
+        self._step = 0
+        self.tabs = tab_bar(tr("Lists"), [tr("Merges"), tr("Vocabulary")], "small")
+        self.steps, self.tokens = LineList(msg("Merges")), LineList(msg("Vocabulary"))
+        self.tokens.when_empty = msg("No token holds that.")
+        self.search = TextBox(msg("Search the vocabulary"), msg("Search"))
+        vocabulary, body = QWidget(), QWidget()
+        column(vocabulary, self.search, self.tokens, spacing=theme.TIGHT)
+        self._stack = QStackedLayout(body)
+        self._stack.addWidget(self.steps)
+        self._stack.addWidget(vocabulary)
+        column(self, card([self.tabs, ...], body))
+        self.tabs.currentChanged.connect(self._turn)
+        self.search.textChanged.connect(self._show_vocabulary)
+        self.steps.picked.connect(lambda place: self.step_picked.emit(place + 1))
+        self.tokens.picked.connect(
+            lambda place: self.token_picked.emit(str(self.tokens.item(place).text))
+        )
+
+    def show_learning(self, learning: Learning) -> None:
+        self._learning = learning
+        self.tabs.setTabText(0, tr("Rounds") if learning.method == "unigram" else tr("Merges"))
+        self.steps.set_lazy_items(
+            len(learning.trace) - 1, lambda place: _step_item(learning, place + 1)
+        )
+
+    def show_step(self, step: int) -> None:
+        self._step = step
+        self.steps.mark(step - 1 if step else None)
+        self._show_vocabulary()
+
+    def _turn(self, place: int) -> None:
+        self._stack.setCurrentIndex(place)
+        self._show_vocabulary()
+
+    def _show_vocabulary(self) -> None:
+        if self._learning is None or self.tabs.currentIndex() == 0:
+            return
+        tokenizer = self._learning.tokenizer_at(self._step)
+        found = tokenizer.search(self.search.text())[::-1]  # the newest first
+
+        def item(place: int) -> Item:
+            token = int(found[place])
+            chance = tokenizer.probability(token)
+            return Item(
+                tokenizer.shown(token),
+                tr("id {id:,}", id=token) if chance is None else f"{chance:.3g}",
+            )
+
+        self.tokens.set_lazy_items(len(found), item)
+
+
+def _step_item(learning: Learning, step: int) -> Item:
+    if learning.method == "unigram":
+        left = counted("{n:,} token left", "{n:,} tokens left", int(learning.sizes[step]))
+        return Item(tr("Round {number}", number=step), left)
+    tokenizer, made = learning.tokenizer, learning.made_at(step)
+    parts = " + ".join(map(tokenizer.shown, tokenizer.parents(made) or ()))
+    return Item(f"{step:,}.  {parts}", f"{learning.count_at(step):,}×")

@@ -1,0 +1,260 @@
+"""The jobs of the Tokens tab. Each takes up what the earlier ones have already worked out."""
+
+from bisect import bisect_left
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from engine.core.files import refuse_to_overwrite
+from engine.core.memo import Memo
+from engine.core.messages import Message, msg
+from engine.core.progress import Progress
+from engine.core.sources import Source
+from engine.tokens import train
+from engine.tokens.choice import TokenChoice
+from engine.tokens.comparison import Comparison, compare_tokenizers
+from engine.tokens.excerpts import typical_sentence
+from engine.tokens.explanation import Explanation
+from engine.tokens.files import load_tokenizer, save_tokenizer, save_vocabulary, stepping_through
+from engine.tokens.learning import Learning
+from engine.tokens.pieces import pieces_of
+from engine.tokens.shapes import ApplyStep, Pieces
+from engine.tokens.texts import read_texts
+from engine.tokens.tokenizer import Tokenizer
+from engine.tokens.unigram import differences
+from engine.tokens.units import text_of, units_of
+from engine.tokens.words import Words
+
+Subject = TypeVar("Subject")
+
+_WORDS_LISTED = 150
+_CHARACTERS_A_PIECE = 2**21
+_ROOM_FOR_BYTES = 300
+_SHORT_TEXT = 20_000
+_LARGEST_ON_THE_SLIDER = 32_000
+
+
+@dataclass(frozen=True)
+class Request:
+    texts: tuple[Source, ...]
+    versions: tuple[
+        object, ...
+    ]  # of the files, so that a job is another one once they have changed
+    encoding: str | None
+    method: TokenChoice
+    loaded: Source | None
+
+    def for_comparing(self) -> "Request":
+        return replace(self, method=TokenChoice(settings={"vocab_size": self.method.size}))
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    text: str
+    encoding: str | None  # if one was judged that is not Unicode
+    notes: tuple[Message, ...]
+    alphabet: int
+    sentence: str
+
+    def useful_sizes(self, method: TokenChoice) -> tuple[int, int]:
+        least = method.least_size(self.alphabet)
+        return least, min(
+            least + max(len(self.text) // 3, 20), max(_LARGEST_ON_THE_SLIDER, 2 * least)
+        )
+
+    def settings(self, method: TokenChoice) -> dict[str, object]:
+        return method.settings_for(len(self.text), self.alphabet)
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson(Generic[Subject]):
+    corpus: Corpus
+    vocab_size: int | None  # what Auto came to
+    subject: Subject
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    learning: Learning
+    commonest: Words
+    counts: list[int]
+    words: str  # the commonest, as one text
+
+    def word_pieces(self, step: int) -> Pieces:
+        model = self.learning.learning_model_at(step)
+        return pieces_of(model, self.commonest, model.split(self.commonest))
+
+
+@dataclass(frozen=True, eq=False)
+class Application:
+    learning: Learning
+    step: int
+    tokenizer: Tokenizer
+    trace: Explanation
+    differing_count: int | None  # words on which best split and longest prefix differ
+    differing: list[tuple[str, int, list[str], list[str]]]
+
+    def steps_of(self, word: int) -> range:
+        def word_at(step: int) -> int:
+            return self.trace.frame(step).word or 0
+
+        inner = range(1, len(self.trace) - 1)
+        return inner[
+            bisect_left(inner, word, key=word_at) : bisect_left(inner, word + 1, key=word_at)
+        ]
+
+    def of_word(self, word: int | None, at_the_end: bool) -> ApplyStep | None:
+        """Its first or last step. By default, of the word with the most tokens."""
+        words = self.trace.frame(-1).sentence.words
+        steps = (
+            self.steps_of(int(np.bincount(words).argmax()) if word is None else word)
+            if len(words)
+            else ()
+        )
+        return self.trace.frame(steps[-at_the_end]) if steps else None
+
+
+class Tutor:
+    def __init__(self) -> None:
+        self._corpora, self._files = Memo(_read), Memo(_load)
+        self._studies, self._comparisons = Memo(_study), Memo(_compare)
+        self._differences = Memo(_differences)
+
+    def _inputs(self, request: Request, progress: Progress) -> tuple[Corpus, Tokenizer | None]:
+        corpus = self._corpora(
+            request.texts,
+            request.encoding,
+            request.versions[: len(request.texts)],
+            progress=progress,
+        )
+        file = request.loaded
+        return corpus, None if file is None else self._files(
+            file, file.version(), progress=progress
+        )
+
+    def study(self, request: Request, progress: Progress) -> Lesson[Study]:
+        corpus, loaded = self._inputs(request, progress)
+        study = self._studies(corpus, loaded or request.method, progress=progress)
+        is_automatic = request.method.size is None and loaded is None
+        return Lesson(corpus, study.learning.tokenizer.size if is_automatic else None, study)
+
+    def apply(
+        self, request: Request, step: int | None, sentence: str | None, progress: Progress
+    ) -> Lesson[Application]:
+        lesson = self.study(request, progress)
+        learning = lesson.subject.learning
+        step = len(learning) - 1 if step is None else min(step, len(learning) - 1)
+        tokenizer = learning.tokenizer_at(step)
+        trace = tokenizer.explain(lesson.corpus.sentence if sentence is None else sentence)
+        differing = (
+            self._differences(learning, step, progress=progress)
+            if tokenizer.kind == "unigram"
+            else (None, [])
+        )
+        return Lesson(
+            lesson.corpus,
+            lesson.vocab_size,
+            Application(learning, step, tokenizer, trace, *differing),
+        )
+
+    def compare(
+        self, request: Request, sentence: str | None, progress: Progress
+    ) -> Lesson[Comparison]:
+        corpus, loaded = self._inputs(request, progress)
+        automatic = TokenChoice(method="unigram").settings_for(len(corpus.text), corpus.alphabet)
+        size = request.method.size or max(automatic["vocab_size"], _ROOM_FOR_BYTES)
+        # A short text has no part to spare, and on the text itself whole words always win.
+        is_short = len(corpus.text) < _SHORT_TEXT and sentence is not None and sentence.strip()
+        unseen = sentence if is_short else None
+        named = None if request.loaded is None else (request.loaded.name, loaded)
+        return Lesson(
+            corpus,
+            None if request.method.size else size,
+            self._comparisons(corpus, size, named, unseen, progress=progress),
+        )
+
+    def export(
+        self, request: Request, step: int | None, path: Path, as_files: bool, progress: Progress
+    ) -> Message:
+        learning = self.study(request, progress).subject.learning
+        tokenizer = (
+            learning.tokenizer
+            if step is None
+            else learning.tokenizer_at(min(step, len(learning) - 1))
+        )
+        if as_files:
+            names = [each.name for each in save_vocabulary(tokenizer, path)]
+        else:
+            refuse_to_overwrite(
+                path, [each.path for each in (*request.texts, request.loaded) if each]
+            )
+            save_tokenizer(tokenizer, path)
+            names = [path.name]
+        return msg(
+            "Saved {names}, with {size:,} tokens.",
+            names=", ".join(f"“{each}”" for each in names),
+            size=tokenizer.size,
+        )
+
+
+def _read(
+    sources: tuple[Source, ...], encoding: str | None, _versions: object, progress: Progress
+) -> Corpus:
+    texts = read_texts(sources, encoding, progress)
+    seen = np.zeros(0x110000, np.bool_)
+    for start in range(0, len(texts.text), _CHARACTERS_A_PIECE):
+        progress.check()
+        seen[units_of(texts.text[start : start + _CHARACTERS_A_PIECE])] = True
+    judged = next((each for each in texts.encodings if not each.startswith(("utf", "ascii"))), None)
+    return Corpus(texts.text, judged, texts.notes, int(seen.sum()), typical_sentence(texts.text))
+
+
+def _load(source: Source, _version: object, progress: Progress) -> Tokenizer:
+    progress.begin(msg("Reading “{name}”", name=source.name))
+    return load_tokenizer(source)
+
+
+@cache
+def _prepare(method: str) -> None:
+    """Gets its kernels compiled, or loaded from disk, while the user is told so."""
+    train("low lower lowest", method, vocab_size=20).tokenizer.explain("slow")
+
+
+def _study(corpus: Corpus, how: TokenChoice | Tokenizer, progress: Progress) -> Study:
+    progress.begin(msg("Preparing the tokenizers (slow only the first time)"))
+    _prepare("bpe" if isinstance(how, Tokenizer) else how.method)
+    if isinstance(how, Tokenizer):
+        learning = stepping_through(how, corpus.text, progress)
+    else:
+        learning = train(corpus.text, how.method, progress=progress, **corpus.settings(how))
+    learning.tokenizer_at(0).search("")  # spells out every token here, and not on the GUI thread
+    by_count = np.argsort(-learning.words.counts, kind="stable")[: 2 * _WORDS_LISTED]
+    numbers = [each for each in by_count if text_of(learning.words.word(each)).strip()][
+        :_WORDS_LISTED
+    ]
+    units = [tuple(learning.words.word(each).tolist()) for each in numbers]
+    words = " ".join(text_of(learning.words.word(each)) for each in numbers)
+    return Study(
+        learning, Words.of(units, range(len(units))), learning.words.counts[numbers].tolist(), words
+    )
+
+
+def _differences(
+    learning: Learning, step: int, progress: Progress
+) -> tuple[int, list[tuple[str, int, list[str], list[str]]]]:
+    return differences(learning.tokenizer_at(step), learning.text, progress=progress)
+
+
+def _compare(
+    corpus: Corpus,
+    size: int,
+    loaded: tuple[str, Tokenizer] | None,
+    unseen: str | None,
+    progress: Progress,
+) -> Comparison:
+    found = compare_tokenizers(corpus.text, size, unseen=unseen, loaded=loaded, progress=progress)
+    told = msg("Measured on the sentence, since the text is too short to hold a part back.")
+    return found if unseen is None else replace(found, measured_on=told)
