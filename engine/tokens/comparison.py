@@ -25,7 +25,7 @@ _EXCERPT = 300
 _NAME_IN_A_CAPTION = 24
 _REST_OF_WORD = re.compile(r"\S{0,30}")
 _PLAIN = SpaceSplitter(marked=False)
-_TRAINED = (
+_TRAINED: tuple[tuple[Message, str, dict[str, str]], ...] = (
     (msg("BPE on characters"), "bpe", {"alphabet": "characters"}),
     (msg("BPE on bytes"), "bpe", {"alphabet": "bytes"}),
     (msg("WordPiece"), "wordpiece", {}),

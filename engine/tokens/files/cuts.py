@@ -38,6 +38,15 @@ def character_flags(document: Part, probe: Probe) -> NDArray[np.uint8]:
     return flags
 
 
+def has_gpt2_words(document: Part) -> bool:
+    cutter = document["pre_tokenizer"] or {}
+    return (
+        cutter.get("pattern", {}).get("Regex", {}).get("pattern") == GPT2_WORD
+        and cutter.get("behavior", "Isolated") == "Isolated"
+        and not (cutter.get("invert") or document["normalizer"] or document["piece_normalizer"])
+    )
+
+
 def _can_open(character: str, probe: Probe) -> bool:
     apart = np.concatenate([probe.codes("a"), probe.codes(character + "b")])
     return np.array_equal(apart, probe.codes(f"a{character}b"))
@@ -46,9 +55,8 @@ def _can_open(character: str, probe: Probe) -> bool:
 def _ends_words_at_spaces(document: Part) -> bool:
     normalisers = set(_kinds(document["normalizer"]))
     cutter, marker = document["pre_tokenizer"] or {}, document["piece_normalizer"] or {}
-    if cutter.get("pattern", {}).get("Regex", {}).get("pattern") == GPT2_WORD:
-        is_plain = cutter.get("behavior", "Isolated") == "Isolated" and not cutter.get("invert")
-        return is_plain and not normalisers and not marker
+    if has_gpt2_words(document):
+        return True
     if not normalisers <= _LOCAL_NORMALISERS:
         return False
     if not marker:

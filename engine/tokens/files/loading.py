@@ -9,6 +9,7 @@ import tokenizers
 from engine.core.errors import StepglassError
 from engine.core.messages import msg
 from engine.core.sources import Source, as_source
+from engine.tokens.files.library import first_clause, misnumbered, panics_as_errors
 from engine.tokens.files.loaded import FileTokenizer
 from engine.tokens.files.models import check_model, damaged, file_model, token_names, unsupported
 from engine.tokens.files.own import own_tokenizer
@@ -17,9 +18,10 @@ from engine.tokens.tokenizer import Tokenizer
 
 MOST_BYTES = 64 * 2**20
 
-_PARTS = ("added_tokens", "normalizer", "piece_normalizer", "pre_tokenizer", "post_processor")
-_PARTS += ("decoder", "truncation", "padding")
-_LONGEST_REASON = 160
+_PARTS = (
+    *("normalizer", "piece_normalizer", "pre_tokenizer", "added_tokens"),
+    *("post_processor", "decoder", "truncation", "padding"),
+)
 
 
 def load_tokenizer(path: str | os.PathLike[str] | Source) -> Tokenizer:
@@ -29,19 +31,24 @@ def load_tokenizer(path: str | os.PathLike[str] | Source) -> Tokenizer:
     if own := own_tokenizer(written):
         return own
     try:
-        specification = tokenizers.Tokenizer.from_str(text)
-        # The library's own spelling has one form for each part, whatever the file's age.
-        document = json.loads(specification.to_str())
-        library = specification.compile()
+        specification, library = _compiled(text)
     except ValueError as error:
-        raise damaged(name, _part_at_fault(written), str(error)[:_LONGEST_REASON]) from error
+        raise damaged(name, _part_at_fault(written), first_clause(error)) from error
+    # The library's own spelling has one form for each part, whatever the file's age.
+    document = json.loads(specification.to_str())
     check_model(document["model"], name)
     names, splitter = token_names(document, name), FileSplitter(document)
-    if splitter.probe.misread:
-        raise unsupported(name, f"added_tokens: {splitter.probe.misread[0]!r}")
+    if misread := splitter.probe.misread + misnumbered(document, library):
+        raise unsupported(name, f"added_tokens: {misread[0]!r}")
     return FileTokenizer(
         splitter, file_model(document, names, splitter, name), text, names, library
     )
+
+
+def _compiled(text: str) -> tuple[tokenizers.Tokenizer, tokenizers.CompiledTokenizer]:
+    with panics_as_errors():
+        specification = tokenizers.Tokenizer.from_str(text)
+        return specification, specification.compile()
 
 
 def _parsed(content: bytes, name: str) -> tuple[str, dict[str, Any]]:
@@ -80,7 +87,7 @@ def _part_at_fault(document: dict[str, Any]) -> str:
     for part in ("model", *(each for each in _PARTS if each in document)):
         trial[part] = document[part]
         try:
-            tokenizers.Tokenizer.from_str(json.dumps(trial)).compile()
+            _compiled(json.dumps(trial))
         except ValueError:
             return part
     return "model"

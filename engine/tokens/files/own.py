@@ -147,7 +147,11 @@ def _model_part(model: Model, names: list[str], signs: Signs) -> Part:
 
 def _model(part: Mapping[str, Any], signs: Signs, is_wordpiece: bool) -> Model:
     vocab = part["vocab"]
-    names = sorted(vocab, key=vocab.get) if isinstance(vocab, dict) else [row[0] for row in vocab]
+    names = (
+        sorted(vocab, key=vocab.__getitem__)
+        if isinstance(vocab, dict)
+        else [row[0] for row in vocab]
+    )
     units = {signs.unknown: UNKNOWN, signs.mark: ord("#") if is_wordpiece else END_OF_WORD}
 
     def spelled(name: str) -> list[int]:

@@ -11,7 +11,10 @@ from typing import Any
 import numpy as np
 import tokenizers
 
+from engine.core.errors import StepglassError
+from engine.core.messages import msg
 from engine.tokens.files.letters import LETTERS
+from engine.tokens.files.library import first_clause, misnumbered, panics_as_errors
 from engine.tokens.shapes import Ids
 
 LAST_BYTE = 256  # added to the byte that ends a word
@@ -45,13 +48,18 @@ class Probe:
             "model": _STAND_IN,
         }
         self._library = tokenizers.Tokenizer.from_str(json.dumps(probing)).compile()
-        found = {token.content: code for code, token in self._library.added_tokens.items()}
-        self.misread = [
-            each["content"]
-            for code, each in enumerate(added, FIRST_ADDED)
-            if found.get(each["content"]) != code
-        ]
+        self.misread = misnumbered(probing, self._library)
 
     def codes(self, text: str) -> Ids:
-        encoding = self._library.encode(text, add_special_tokens=False)
+        try:
+            with panics_as_errors():
+                encoding = self._library.encode(text, add_special_tokens=False)
+        except ValueError as error:
+            raise StepglassError(
+                msg(
+                    "The tokenizer’s “normalizer” or “pre_tokenizer” fails on this text: {why}. "
+                    "Choose another tokenizer or text.",
+                    why=first_clause(error),
+                )
+            ) from error
         return np.from_dlpack(encoding.ids_dlpack).astype(np.int32)

@@ -1,5 +1,6 @@
 """Cuts a text into words as a tokenizer.json says, asking the library once for each chunk."""
 
+import unicodedata
 from collections.abc import Mapping
 from functools import cached_property
 from itertools import pairwise
@@ -10,11 +11,12 @@ import numpy as np
 from engine.core.progress import Progress
 from engine.core.threads import run_pieces
 from engine.tokens.files.chunks import chunk_starts, number_rows, words_in_order
-from engine.tokens.files.cuts import character_flags
+from engine.tokens.files.cuts import character_flags, has_gpt2_words
 from engine.tokens.files.probe import FIRST_ADDED, LAST_BYTE, Probe
 from engine.tokens.scanning import _utf8
 from engine.tokens.shapes import Ids, Offsets
 from engine.tokens.units import (
+    CONTINUES,
     FIRST_BYTE,
     Units,
     flattened,
@@ -23,7 +25,7 @@ from engine.tokens.units import (
     text_of,
     units_of,
 )
-from engine.tokens.words import Splitter, Words
+from engine.tokens.words import ByteSplitter, Splitter, Words
 
 _SEPARATOR = "\x1f"
 _CHARACTERS_A_PIECE = 1 << 16
@@ -31,6 +33,13 @@ _CHARACTERS_A_PIECE = 1 << 16
 
 def byte_units(data: bytes) -> Units:
     return np.frombuffer(data, np.uint8).astype(np.int32) + FIRST_BYTE
+
+
+def _python_knows_all(units: Units) -> bool:
+    """The library's Unicode may be newer, and take for a letter what our scanner does not."""
+    characters = units_of((units - FIRST_BYTE).astype(np.uint8).tobytes().decode())
+    present = np.flatnonzero(np.bincount(characters)).tolist()
+    return all(unicodedata.category(chr(code)) != "Cn" for code in present)
 
 
 class FileSplitter(Splitter):
@@ -42,6 +51,7 @@ class FileSplitter(Splitter):
     def __init__(self, document: Mapping[str, Any]) -> None:
         self._document = document
         self.as_bytes = bool(document["model"].get("byte_level"))
+        self._is_gpt2 = self.as_bytes and has_gpt2_words(document)
         self.probe = Probe(document)
         self._flags = character_flags(document, self.probe)
         self._contents = [each["content"] for each in document["added_tokens"]]
@@ -52,6 +62,10 @@ class FileSplitter(Splitter):
         self._added_units, self._added_starts = flattened(self.added)
 
     def split(self, text: str, progress: Progress | None = None) -> Words:
+        if self._is_gpt2 and not any(content in text for content in self._contents):
+            scanned = ByteSplitter().split(text, progress)
+            if _python_knows_all(scanned.units):
+                return scanned
         _utf8(text)  # refuses what our own splitters refuse
         starts, kinds, codes, first_codes = self._chunks(text, progress or Progress())
         bounds = np.append(0, np.flatnonzero(codes >= LAST_BYTE) + 1)
@@ -65,8 +79,8 @@ class FileSplitter(Splitter):
     def join(self, units: Units, starts: Offsets) -> str:
         """Undoes only the mark for a space. `FileTokenizer.decode` runs the file's decoder."""
         mark = (self._document["piece_normalizer"] or {}).get("replacement", " ")
-        whole = text_of(units).encode("utf-8", "surrogateescape").decode("utf-8", "replace")
-        return whole.replace(mark, " ")
+        data = text_of(units[units != CONTINUES]).encode("utf-8", "surrogateescape")
+        return data.decode("utf-8", "replace").replace(mark, " ")
 
     @cached_property
     def _separating_probe(self) -> Probe:

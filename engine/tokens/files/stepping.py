@@ -84,7 +84,7 @@ class FileLearning(Learning):
             )
         else:
             caption = msg(
-                "The file lists its {size:,} tokens, but keeps no history of how they were learned.",
+                "The file lists {size:,} tokens, but keeps no history of how they were learned.",
                 size=self.loaded.size,
             )
         return LearnStep(caption, (0,), formula)
@@ -125,7 +125,7 @@ def stepping_through(tokenizer: Tokenizer, text: str, progress: Progress | None 
 
 
 def _fused(model: Model, merges: Merges, steps: Ids, uses: NDArray[np.int64]) -> NDArray[np.int64]:
-    """How often each merge is made: once for each use of its token, alone or within a longer one."""
+    """How often each merge is made: once for each use of its token, alone or in a longer one."""
     made, counts, fused = np.flatnonzero(steps), uses.tolist(), np.zeros(len(merges), np.int64)
     if isinstance(model, FileModel):  # an added token is found whole, even if a merge can make it
         for token in model.added.values():
