@@ -2,9 +2,9 @@
 
 import numpy as np
 
-_ONSETS = " b c d f g h k l m n p r s t v w br ch cl dr gr pl pr sh st th tr".split(" ")
-_VOWELS = "e a o i u ea ou ai y".split()
-_CODAS = " n r s t l d m ng st ck".split(" ")
+_ONSETS = ["", *"bcdfghklmnprstvw", "br", "ch", "cl", "dr", "gr", "pl", "pr", "sh", "st", "th"]
+_VOWELS = [*"eaoiu", "ea", "ou", "ai", "y"]
+_CODAS = ["", *"nrstldm", "ng", "st", "ck"]
 _WORDS_A_PIECE = 200_000
 _GAPS = {" ": 0.87, ", ": 0.06, ". ": 0.05, ".\n": 0.02}
 

@@ -21,6 +21,7 @@ from benchmarks.generated_text import generated_text
 from benchmarks.outliers import seconds
 from engine.core.threads import set_thread_count, thread_count
 from engine.tokens import train
+from engine.tokens.files import save_tokenizer
 from engine.tokens.preparation import prepare_all
 
 NOVELS = DATA / "text"
@@ -93,17 +94,23 @@ def compare_training(name: str, text: str, size: int, rounds: int) -> None:
 
 
 def compare_encoding(name: str, text: str, rounds: int) -> None:
-    """The peer gets the text as a batch of lines, so that it can use every thread."""
-    lines, ratios = text.splitlines(keepends=True), []
+    """The peer loads our export. Both give a list of ids, and neither has seen the text before."""
+    ratios = []
     for run, settings in RUNS.items():
         ours = train(text, **settings).tokenizer
-        theirs = by_tokenizers(lines, ours.size, run == "bytes")
-        if run == "wordpiece":
-            vocabulary = {ours.shown(token): token for token in range(ours.size)}
-            theirs.model = models.WordPiece(vocabulary, max_input_chars_per_word=100)
-        their_time = seconds(partial(theirs.encode_batch_fast, lines), rounds)
-        ratios.append(f"{run} {their_time / seconds(partial(ours.encode, text), 2 * rounds):.1f}x")
+        with tempfile.TemporaryDirectory() as folder:
+            save_tokenizer(ours, path := Path(folder) / "tokenizer.json")
+            their_time = min(their_encoding_time(path, text) for _ in range(rounds))
+        our_time = seconds(partial(ours.encode, text), 2 * rounds)
+        ratios.append(f"{run} {their_time / our_time:.1f}x ({our_time:.3f} s)")
     print(f"{name:<28}encode", ", ".join(ratios), flush=True)
+
+
+def their_encoding_time(path: Path, text: str) -> float:
+    theirs = tokenizers.Tokenizer.from_file(str(path))
+    if hasattr(theirs, "compile"):
+        theirs = theirs.compile()
+    return seconds(lambda: list(theirs.encode(text, add_special_tokens=False).ids))
 
 
 def report_memory(text: str) -> None:
@@ -125,6 +132,8 @@ def main() -> None:
     options = parser.parse_args()
     set_thread_count(options.threads)
     os.environ["RAYON_NUM_THREADS"] = str(thread_count())
+    if hasattr(tokenizers, "set_max_threads"):
+        tokenizers.set_max_threads(thread_count())
     prepare_all()
     for path in sorted(NOVELS.glob("*.txt")):
         text = path.read_text("utf-8")

@@ -4,9 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
-from engine.core.kernels import inlined, kernel
 from engine.core.messages import counted, msg
 from engine.core.progress import Progress
 from engine.tokens.alphabet import Alphabet
@@ -15,19 +13,14 @@ from engine.tokens.model import NO_TOKEN, Model, WordStep, spans_of
 from engine.tokens.pair_table import (
     PairTable,
     empty_table,
-    look_up,
     look_up_neighbours,
     store_rows,
 )
-from engine.tokens.shapes import Ids, Offsets
+from engine.tokens.replay import Merges, replay
+from engine.tokens.shapes import Ids
 from engine.tokens.units import Units
 from engine.tokens.vocabulary import Vocabulary
 from engine.tokens.words import Words
-
-Merges = NDArray[np.int32]  # each row: left, right, and the token that they make
-Queue = NDArray[np.int64]  # a heap of rank << 32 | place, so the earliest and leftmost is first
-
-_MOVES_A_PIECE = 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +50,7 @@ class MergeModel(Model):
     ) -> "MergeModel":
         """Without an unknown token, every unit that the splitter gives must be a token."""
         merges = np.array(merges, np.int32, order="C").reshape(-1, 3)
-        ranks = empty_table(len(merges))
+        ranks = empty_table(4 * len(merges))  # sparse, because most look-ups miss
         store_rows(ranks, merges)
         alphabet = alphabet or Alphabet.of(vocabulary, unknown_ids)
         return cls(vocabulary, merges, unknown_ids, alphabet, ranks)
@@ -70,15 +63,7 @@ class MergeModel(Model):
 
     def split(self, words: Words, progress: Progress | None = None) -> Ids:
         tokens = self.alphabet.ids(words)
-        longest = int(np.diff(words.starts).max(initial=0))
-        links, queue = np.empty((longest + 1, 2), np.int32), np.empty(3 * longest, np.int64)
-        word = at = waiting = 0
-        while word < len(words):
-            if progress:
-                progress.advance(at, len(tokens))
-            word, at, waiting = _replay(
-                tokens, words.starts, self.merges, self.ranks, links, queue, word, at, waiting
-            )
+        replay(tokens, words.starts, self.merges, self.ranks, progress or Progress())
         return tokens
 
     def parents(self, token: int) -> tuple[int, int] | None:
@@ -130,81 +115,3 @@ class MergeModel(Model):
         ranks = np.full(len(self.vocabulary), -1, np.int32)
         ranks[self.merges[::-1, 2]] = np.arange(len(self.merges))[::-1]
         return ranks
-
-
-@inlined
-def _push(queue: Queue, size: int, value: int) -> None:
-    """Adds to a heap that had `size` values."""
-    at = size
-    while at > 0 and queue[(at - 1) >> 1] > value:
-        queue[at] = queue[(at - 1) >> 1]
-        at = (at - 1) >> 1
-    queue[at] = value
-
-
-@inlined
-def _pop(queue: Queue, size: int) -> int:
-    """Takes the least from a heap that then has `size` values."""
-    least, last, at = queue[0], queue[size], 0
-    while 2 * at + 1 < size:
-        child = 2 * at + 1
-        child += queue[child + 1] < queue[child]
-        if last <= queue[child]:
-            break
-        queue[at], at = queue[child], child
-    queue[at] = last
-    return int(least)
-
-
-@inlined
-def _offer(
-    word: Ids, left: int, right: int, known: int, ranks: PairTable, queue: Queue, waiting: int
-) -> int:
-    """Queues the pair at two places if it is a known merge. Gives the queue's length."""
-    if left < 0 or right == len(word):
-        return waiting
-    rank = look_up(ranks, word[left], word[right])
-    if not 0 <= rank < known:
-        return waiting
-    _push(queue, waiting, rank << 32 | left)
-    return waiting + 1
-
-
-@kernel
-def _replay(
-    tokens: Ids,
-    starts: Offsets,
-    merges: Merges,
-    ranks: PairTable,
-    links: Ids,
-    queue: Queue,
-    number: int,
-    at: int,
-    waiting: int,
-) -> tuple[int, int, int]:
-    """Queues a word's pairs, then fuses them. It can pause anywhere, even in a huge word."""
-    before, after, known = links[:, 0], links[:, 1], len(merges)
-    moves = 0
-    while number < len(starts) - 1 and moves < _MOVES_A_PIECE:
-        first, end = starts[number], starts[number + 1]
-        word = tokens[first:end]
-        while at < end and moves < _MOVES_A_PIECE:
-            place = at - first
-            before[place], after[place] = place - 1, place + 1
-            waiting = _offer(word, place, place + 1, known, ranks, queue, waiting)
-            at, moves = at + 1, moves + 1
-        while waiting and moves < _MOVES_A_PIECE:
-            waiting, moves = waiting - 1, moves + 1
-            entry = _pop(queue, waiting)
-            rank, left = entry >> 32, entry & 0xFFFFFFFF
-            right = after[left]
-            if word[left] != merges[rank, 0] or right == len(word):
-                continue
-            if word[right] == merges[rank, 1]:
-                word[left], word[right] = merges[rank, 2], NO_TOKEN
-                after[left], before[after[right]] = after[right], left
-                waiting = _offer(word, before[left], left, known, ranks, queue, waiting)
-                waiting = _offer(word, left, after[left], known, ranks, queue, waiting)
-        if at == end and not waiting:
-            number += 1
-    return number, at, waiting

@@ -54,7 +54,7 @@ def learn_merges(
     history = History(np.zeros((most, LEADERS), LEADER), np.empty(most, _OUTCOME))
     if not most:
         return history, False
-    corpus, by_token, firsts = corpus_of(words, ids, alphabet, size)
+    corpus, by_token, firsts = corpus_of(words, ids, alphabet, size, progress)
     highest = int(corpus.tokens["count"].max())
     ranking = empty_ranking(by_likelihood, seed, size, highest)
     corpus.used["bar"] = ranking.least_count if by_likelihood else max(2, highest // 64)

@@ -10,12 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.core.kernels import inlined, kernel
+from engine.core.progress import Progress
 from engine.tokens.prefetch import AHEAD, prefetch
 from engine.tokens.shapes import Ids, Offsets
 from engine.tokens.words import Words
 
 Records = NDArray[Any]
 NONE = -1
+
+_SITES_A_PIECE = 1 << 18
 
 
 def record_type(*names: str) -> np.dtype[Any]:
@@ -41,12 +44,18 @@ class Corpus(NamedTuple):
     used: Records  # one record: how much of these arrays is filled, and the bar
 
 
-def corpus_of(words: Words, ids: Ids, alphabet: int, size: int) -> tuple[Corpus, Ids, Offsets]:
+def corpus_of(
+    words: Words, ids: Ids, alphabet: int, size: int, progress: Progress
+) -> tuple[Corpus, Ids, Offsets]:
     """With no pairs listed yet. Also gives the places sorted by token, and each token's first."""
     sites, tokens = np.empty(len(ids), _SITE), np.zeros(size, _TOKEN)
     tokens["length"], tokens["initial"], tokens["partner"] = 1, np.arange(size), NONE
     by_token, firsts = np.empty(len(ids), np.int32), np.zeros(alphabet + 2, np.int64)
-    _chain(ids, words.starts, words.counts, sites, tokens)
+    for first in range(0, len(ids), _SITES_A_PIECE):
+        word = int(np.searchsorted(words.starts, first, "right")) - 1
+        so_far = ids[: first + _SITES_A_PIECE]
+        _chain(so_far, words.starts, words.counts, sites, tokens, first, word)
+        progress.check()
     _sort_places(ids, firsts, by_token)
     # Each fusion ends a site and lists at most two places.
     places = np.empty(3 * len(ids), np.int32)
@@ -56,15 +65,21 @@ def corpus_of(words: Words, ids: Ids, alphabet: int, size: int) -> tuple[Corpus,
 
 @kernel
 def _chain(
-    ids: Ids, starts: Offsets, counts: NDArray[np.int64], sites: Records, tokens: Records
+    ids: Ids,
+    starts: Offsets,
+    counts: NDArray[np.int64],
+    sites: Records,
+    tokens: Records,
+    first: int,
+    word: int,
 ) -> None:
-    for word in range(len(counts)):
-        for at in range(starts[word], starts[word + 1]):
-            site = sites[at]
-            site.token, site.pair, site.weight = ids[at], NONE, counts[word]
-            site.before, site.after = at - 1, at + 1
-            tokens[ids[at]].count += counts[word]
-        sites[starts[word]].before = sites[starts[word + 1] - 1].after = NONE
+    for at in range(first, len(ids)):
+        site, is_last = sites[at], at + 1 == starts[word + 1]
+        site.token, site.pair, site.weight = ids[at], NONE, counts[word]
+        site.before = NONE if at == starts[word] else at - 1
+        site.after = NONE if is_last else at + 1
+        tokens[ids[at]].count += counts[word]
+        word += is_last
 
 
 @kernel

@@ -2,15 +2,27 @@
 
 import numpy as np
 
+from engine.core.kernels import kernel
 from engine.tokens.model import Model, token_places
-from engine.tokens.shapes import Ids, Pieces
+from engine.tokens.shapes import Ids, Offsets, Pieces
 from engine.tokens.units import places_of, show_rows
 from engine.tokens.words import Words
 
 
 def ids_in_order(words: Words, tokens: Ids) -> Ids:
     places, firsts = token_places(words, tokens)
-    return tokens[places][places_of(firsts, words.order)[0]]
+    ids = np.empty(np.diff(firsts)[words.order].sum(), np.int32)
+    _lay_out(tokens[places], firsts, words.order, ids)
+    return ids
+
+
+@kernel
+def _lay_out(tokens: Ids, firsts: Offsets, order: Ids, ids: Ids) -> None:
+    total = 0
+    for word in order:
+        for at in range(firsts[word], firsts[word + 1]):
+            ids[total] = tokens[at]
+            total += 1
 
 
 def pieces_of(model: Model, words: Words, tokens: Ids) -> Pieces:

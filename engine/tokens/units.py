@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.core.kernels import inlined, kernel
 from engine.tokens.shapes import Offsets
 
 Units = NDArray[np.int32]
@@ -26,7 +27,7 @@ END_MARK = "▪"
 END_STAND_IN, CONTINUES_STAND_IN, UNKNOWN_STAND_IN, _SEPARATOR = map(chr, range(0xD800, 0xD804))
 _FIRST_STAND_IN = ord(END_STAND_IN)
 _FIRST_LOOSE_BYTE = 0xDC00
-_LOOSE_BYTES = re.compile("[\udc80-\udcff]{2,}")
+_LEAST_CODE = (0, 0, 0x80, 0x800, 0x10000)  # that UTF-8 spells with so many bytes
 _SIGNS = {
     " ": "␣",
     "\n": "↵",
@@ -68,11 +69,7 @@ def places_of(starts: Offsets, rows: NDArray[np.integer]) -> tuple[Offsets, Offs
 
 def text_of(units: Units) -> str:
     """The units as a string. Bytes that form a character become it; the rest are stand-ins."""
-    byte = units - FIRST_BYTE
-    codes = np.where(units >= END_OF_WORD, units - END_OF_WORD + _FIRST_STAND_IN, units)
-    codes = np.where(byte >= 0, np.where(byte < 0x80, byte, byte + _FIRST_LOOSE_BYTE), codes)
-    text = codes.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
-    return _LOOSE_BYTES.sub(_whole_characters, text)
+    return _string(_codes_of(units))
 
 
 def show(units: Units) -> str:
@@ -87,10 +84,11 @@ def show_each(units: Units) -> tuple[str, ...]:
 def show_rows(units: Units, starts: Offsets) -> list[str]:
     """`show` for many rows at once."""
     separator = ord(_SEPARATOR) - _FIRST_STAND_IN + END_OF_WORD
-    text = text_of(np.insert(units, starts[1:], separator))
-    for character in set(text) - _SIGNS.keys() - {_SEPARATOR}:
-        if not character.isprintable() or character in _SIGNS.values() or _BLANK.match(character):
-            text = text.replace(character, _code_of(character))
+    codes = _codes_of(np.insert(units, starts[1:], separator))
+    text = _string(codes)
+    characters = set(_string(np.unique(codes))) - _SIGNS.keys() - {_SEPARATOR}
+    if coded := {each: _code_of(each) for each in characters if _needs_code(each)}:
+        text = re.sub(f"[{re.escape(''.join(coded))}]", lambda found: coded[found[0]], text)
     if CONTINUES_STAND_IN in text:
         text = (_SEPARATOR + text).replace(_SEPARATOR + "##", _SEPARATOR + _code_of("#") + "#")[1:]
     for character, sign in _SIGNS.items():
@@ -98,10 +96,54 @@ def show_rows(units: Units, starts: Offsets) -> list[str]:
     return [row or "‹›" for row in text.split(_SEPARATOR)[:-1]]
 
 
-def _whole_characters(run: re.Match[str]) -> str:
-    return run[0].encode("utf-8", "surrogateescape").decode("utf-8", "surrogateescape")
+def _needs_code(character: str) -> bool:
+    is_blank = not character.isprintable() or _BLANK.match(character) is not None
+    return is_blank or character in _SIGNS.values()
 
 
 def _code_of(character: str) -> str:
     byte = ord(character) - _FIRST_LOOSE_BYTE
     return f"‹{byte:02X}›" if 0x80 <= byte <= 0xFF else f"‹U+{ord(character):04X}›"
+
+
+def _string(codes: Units) -> str:
+    """A codec is slow on surrogates. numpy is not, but drops a NUL that nothing follows."""
+    padded = np.append(codes, np.int32(1))
+    return str(padded.view(f"U{len(padded)}").item()[:-1])
+
+
+def _codes_of(units: Units) -> Units:
+    codes = np.array(units, np.int32)
+    return codes[: _decode_in_place(codes)]
+
+
+@inlined
+def _character_of_bytes(units: Units, at: int) -> tuple[int, int]:
+    """The code that the bytes from here spell in UTF-8, or a stand-in; and how many it takes."""
+    first = units[at] - FIRST_BYTE
+    size = 1 + (first >= 0xC0) + (first >= 0xE0) + (first >= 0xF0)
+    loose = first if first < 0x80 else _FIRST_LOOSE_BYTE + first
+    if size == 1 or first > 0xF4 or at + size > len(units):
+        return loose, 1
+    code = first & (0x7F >> size)
+    for later in units[at + 1 : at + size]:
+        if (later - FIRST_BYTE) >> 6 != 0b10:
+            return loose, 1
+        code = code << 6 | later & 0x3F
+    if not _LEAST_CODE[size] <= code < END_OF_WORD or 0xD800 <= code <= 0xDFFF:
+        return loose, 1
+    return code, size
+
+
+@kernel
+def _decode_in_place(units: Units) -> int:
+    at = total = 0
+    while at < len(units):
+        code, size = units[at], 1
+        if code >= FIRST_BYTE:
+            code, size = _character_of_bytes(units, at)
+        elif code >= END_OF_WORD:
+            code += _FIRST_STAND_IN - END_OF_WORD
+        units[total] = code
+        at, total = at + size, total + 1
+    return total

@@ -7,7 +7,7 @@ import pytest
 
 from engine.core.errors import StepglassError
 from engine.tokens import scanning
-from engine.tokens.units import WHITE_SPACE, show, show_rows, text_of, units_of
+from engine.tokens.units import FIRST_BYTE, WHITE_SPACE, show, show_rows, text_of, units_of
 from engine.tokens.words import ByteSplitter, SpaceSplitter
 from tests.engine.tokens.naive_merges import AWKWARD, random_text
 
@@ -58,3 +58,10 @@ def test_a_text_above_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(scanning, "MOST_CHARACTERS", 3)
     with pytest.raises(StepglassError, match="limit is 3"):
         SpaceSplitter().split("abcd")
+
+
+def test_bytes_form_the_characters_that_utf8_says():
+    edges = list(b"\0a\x80\x8f\x90\x9f\xa0\xbf\xc0\xc2\xe0\xe4\xed\xf0\xf4\xf5\xff")
+    data = np.random.default_rng(0).choice(edges, 50_000).tolist() + edges[:1]
+    units = np.array(data, np.int32) + FIRST_BYTE
+    assert text_of(units) == bytes(data).decode("utf-8", "surrogateescape")
