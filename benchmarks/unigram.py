@@ -3,20 +3,22 @@
 import argparse
 import io
 import json
+import tempfile
 import time
 from collections.abc import Callable
 from multiprocessing import get_context
 from pathlib import Path
 
-import numpy as np
 import sentencepiece
 import tokenizers
 
 from benchmarks.face_set import DATA
+from benchmarks.generated_text import generated_text
 from benchmarks.outliers import seconds
 from engine.core.progress import Progress
 from engine.core.threads import set_thread_count, thread_count
-from engine.tokens import train
+from engine.tokens import Tokenizer, train
+from engine.tokens.files import save_tokenizer
 
 VOCAB_SIZE = 8000
 HELD_OUT = 0.1
@@ -41,8 +43,14 @@ def their_training(lines: list[str]) -> sentencepiece.SentencePieceProcessor:
     return sentencepiece.SentencePieceProcessor(model_proto=model.getvalue())
 
 
-def their_encoding_seconds(trained: sentencepiece.SentencePieceProcessor, text: str) -> float:
-    """With sentencepiece's vocabulary, set up as T5 is. The faster of whole and line by line."""
+def exported(tokenizer: Tokenizer) -> str:
+    with tempfile.TemporaryDirectory() as folder:
+        save_tokenizer(tokenizer, path := Path(folder) / "tokenizer.json")
+        return path.read_text(encoding="utf-8")
+
+
+def set_up_as_t5(trained: sentencepiece.SentencePieceProcessor) -> str:
+    """The library has a fast path for words that start with ▁."""
     vocab = [(trained.id_to_piece(id), trained.get_score(id)) for id in range(VOCAB_SIZE)]
     document = {
         "version": "1.0",
@@ -50,15 +58,20 @@ def their_encoding_seconds(trained: sentencepiece.SentencePieceProcessor, text: 
         "pre_tokenizer": {"type": "Metaspace", "replacement": "▁", "prepend_scheme": "always"},
         "model": {"type": "Unigram", "unk_id": 0, "vocab": vocab, "byte_fallback": False},
     }
+    return json.dumps(document)
+
+
+def their_encoding_seconds(document: str, text: str) -> float:
+    """The faster of the whole text and a batch of lines. Neither side makes a Python list."""
     lines = text.split("\n")
 
     def afresh(encode: Callable[[tokenizers.CompiledTokenizer], object]) -> float:
         """Or its cache would hold the novel's words from the round before."""
-        library = tokenizers.Tokenizer.from_str(json.dumps(document)).compile()
+        library = tokenizers.Tokenizer.from_str(document).compile()
         return seconds(lambda: encode(library))
 
     ways = (lambda library: library.encode(text), lambda library: library.encode_batch(lines))
-    return min(afresh(way) for way in ways * 5)
+    return min(afresh(way) for way in ways * 3)
 
 
 def compare(name: str, text: str) -> None:
@@ -70,27 +83,17 @@ def compare(name: str, text: str) -> None:
     tokens = sum(len(ours.ids(line)) for line in unseen) / sum(map(len, theirs.encode(unseen)))
     training = seconds(lambda: train(seen, "unigram"), 3)
     their_seconds = seconds(lambda: their_training(lines[:cut]))
-    encoding = seconds(lambda: ours.ids(text), 5)
-    their_encoding = their_encoding_seconds(theirs, text)
+    encoding = seconds(lambda: ours.ids(text), 6)
+    with_ours, as_t5 = (
+        their_encoding_seconds(document, text) / encoding
+        for document in (exported(ours), set_up_as_t5(theirs))
+    )
     print(
         f"{name:28} training {training:.2f} s, {their_seconds / training:4.1f}×   "
         f"unseen tokens {tokens - 1:+6.1%}   "
-        f"encoding {encoding * 1000:3.0f} ms, {their_encoding / encoding:.1f}×"
+        f"encoding {encoding * 1000:3.0f} ms, "
+        f"{with_ours:.1f}× with our file, {as_t5:.1f}× set up as T5"
     )
-
-
-def generated(megabytes: int) -> str:
-    """Words by Zipf's law, so that new ones keep coming. A word spells its rank in syllables."""
-    rng = np.random.default_rng(0)
-    syllables = [first + second for first in "bdfghjklmnprstvz" for second in "aeiou"]
-    ranks, order = np.unique(rng.zipf(1.2, megabytes * 250_000), return_inverse=True)
-
-    def spelled(rank: int) -> str:
-        rest, last = divmod(rank, len(syllables))
-        return (spelled(rest) if rest else "") + syllables[last]
-
-    words = np.array([spelled(rank % 80**5) for rank in ranks.tolist()], object)
-    return " ".join(words[order])[: megabytes * 1_000_000]
 
 
 class Watch(Progress):
@@ -110,9 +113,9 @@ def resident_bytes(field: str) -> int:
 
 
 def train_on_large(text: str) -> None:
-    """In a fresh process, whose peak memory is that of this run. Linux only."""
+    """In a fresh process, whose peak memory is that of this run. It counts the text. Linux only."""
     train(text[:10_000], "unigram", vocab_size=100)
-    before, watch = resident_bytes("VmRSS"), Watch()
+    before, watch = resident_bytes("VmRSS") - len(text), Watch()
     began = time.perf_counter()
     words = len(train(text, "unigram", progress=watch).words)
     watch.check()
@@ -136,7 +139,7 @@ def main() -> None:
         compare(path.stem, path.read_text(encoding="utf-8"))
     if arguments.megabytes:
         with get_context("spawn").Pool(1, set_thread_count, (thread_count(),)) as fresh:
-            fresh.apply(train_on_large, (generated(arguments.megabytes),))
+            fresh.apply(train_on_large, (generated_text(arguments.megabytes),))
 
 
 if __name__ == "__main__":

@@ -85,12 +85,8 @@ class ViterbiSteps:
                 score=score,
             )
         formula = (
-            msg(
-                "best[{place}] = best[{start}] + ln p({token})",
-                place=place,
-                start=winner.start,
-                token=token,
-            ),
+            msg("ln p({token}) = {log:.2f}", token=token, log=winner.log_probability),
+            msg("best[{place}] = best[{start}] + ln p", place=place, start=winner.start),
             msg(
                 "= {before:.2f} − {cost:.2f} = {score:.2f}",
                 before=self._best[winner.start],
