@@ -44,6 +44,19 @@ train(Path(sys.argv[1]).read_text("utf-8"), vocab_size=32000, **{settings})
 print(1024 * (kilobytes("VmHWM") - before))
 """  # noqa: E501
 
+# tokenizers 1.0 has no trainers, and the engine needs it, so 0.23 runs in a process of its own.
+_OLD_TRAINER = """
+import sys, time
+from tokenizers import Tokenizer, models, pre_tokenizers, trainers
+lines = sys.stdin.buffer.read().decode().splitlines()
+tokenizer = Tokenizer(models.BPE())
+tokenizer.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
+trainer = trainers.BpeTrainer(vocab_size=int(sys.argv[1]), min_frequency=2, show_progress=False)
+began = time.perf_counter()
+tokenizer.train_from_iterator(lines, trainer)
+print(time.perf_counter() - began)
+"""
+
 
 def by_sentencepiece(lines: list[str], size: int) -> None:
     sentencepiece.SentencePieceTrainer.train(
@@ -64,24 +77,24 @@ def by_rustbpe(lines: list[str], size: int) -> None:
     rustbpe.Tokenizer().train_from_iterator(iter(lines), size, pattern=GPT2_WORDS)
 
 
-def by_tokenizers(lines: list[str], size: int) -> None:
-    tokenizer = tokenizers.Tokenizer(tokenizers.models.BPE())
-    tokenizer.pre_tokenizer = tokenizers.pre_tokenizers.WhitespaceSplit()
-    trainer = tokenizers.trainers.BpeTrainer(vocab_size=size, min_frequency=2, show_progress=False)
-    tokenizer.train_from_iterator(lines, trainer)
+def old_tokenizers_time(folder: Path, text: str, size: int) -> float:
+    command = [sys.executable, "-c", _OLD_TRAINER, str(size)]
+    environment = {**os.environ, "PYTHONPATH": str(folder)}
+    return float(subprocess.check_output(command, input=text.encode(), env=environment))
 
 
-# tokenizers 1.0 has no trainers. Put 0.23 first on PYTHONPATH to time its training.
-PEERS = [by_sentencepiece, by_rustbpe] + [by_tokenizers] * hasattr(tokenizers, "trainers")
-
-
-def compare_training(name: str, text: str, size: int, rounds: int) -> None:
+def compare_training(name: str, text: str, size: int, rounds: int, old: Path | None) -> None:
     lines = text.splitlines(keepends=True)
     ours = {
         run: seconds(partial(train, text, vocab_size=size, **settings), 2 * rounds)
         for run, settings in RUNS.items()
     }
-    peers = {peer.__name__[3:]: seconds(partial(peer, lines, size), rounds) for peer in PEERS}
+    peers = {
+        peer.__name__[3:]: seconds(partial(peer, lines, size), rounds)
+        for peer in (by_sentencepiece, by_rustbpe)
+    }
+    if old:
+        peers["tokenizers 0.23"] = old_tokenizers_time(old, text, size)
     best = min(peers.values())
     print(
         f"{name:<28}{size:>6}",
@@ -107,9 +120,7 @@ def compare_encoding(name: str, text: str, rounds: int) -> None:
 
 
 def their_encoding_time(path: Path, text: str) -> float:
-    theirs = tokenizers.Tokenizer.from_file(str(path))
-    if hasattr(theirs, "compile"):
-        theirs = theirs.compile()
+    theirs = tokenizers.Tokenizer.from_file(str(path)).compile()
     return seconds(lambda: list(theirs.encode(text, add_special_tokens=False).ids))
 
 
@@ -129,22 +140,22 @@ def main() -> None:
     parser.add_argument("--sizes", nargs="+", type=int, default=[8000, 32_000])
     parser.add_argument("--threads", type=int, default=thread_count())
     parser.add_argument("--rounds", type=int, default=2)
+    parser.add_argument("--old-tokenizers", type=Path, help="a folder that holds tokenizers 0.23")
     options = parser.parse_args()
     set_thread_count(options.threads)
     os.environ["RAYON_NUM_THREADS"] = str(thread_count())
-    if hasattr(tokenizers, "set_max_threads"):
-        tokenizers.set_max_threads(thread_count())
+    tokenizers.set_max_threads(thread_count())
     prepare_all()
     for path in sorted(NOVELS.glob("*.txt")):
         text = path.read_text("utf-8")
         for size in options.sizes if "novels" in options.parts else ():
-            compare_training(path.stem, text, size, options.rounds)
+            compare_training(path.stem, text, size, options.rounds, options.old_tokenizers)
         if "encoding" in options.parts:
             compare_encoding(path.stem, text, options.rounds)
     if {"generated", "memory"} & set(options.parts):
         text = generated_text()
         for size in options.sizes if "generated" in options.parts else ():
-            compare_training("generated, 50 MB", text, size, 1)
+            compare_training("generated, 50 MB", text, size, 1, options.old_tokenizers)
         if "memory" in options.parts:
             report_memory(text)
 

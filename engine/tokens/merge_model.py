@@ -22,6 +22,8 @@ from engine.tokens.units import Units
 from engine.tokens.vocabulary import Vocabulary
 from engine.tokens.words import Words
 
+__all__ = ["MergeModel", "Merges"]
+
 
 @dataclass(frozen=True, eq=False)
 class MergeModel(Model):
