@@ -36,7 +36,8 @@ def inlined(function: Function) -> Function:
 def _cache_for(package: Path) -> Path:
     """numba sees a change only in a kernel's own file, so what it may call names the folder."""
     here = Path(__file__)
-    sources = [path.read_bytes() for path in sorted(package.glob("*.py"))]
+    subject = package.parent if package.parent.parent.name == "engine" else package
+    sources = [path.read_bytes() for path in sorted(subject.rglob("*.py"))]
     called = [here.read_bytes(), here.with_name("lanes.py").read_bytes()]
     called += [source for source in sources if __name__.encode() in source]
     checks = os.environ.get("NUMBA_BOUNDSCHECK", "").encode()

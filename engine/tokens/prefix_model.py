@@ -87,13 +87,13 @@ class PrefixModel(Model):
         steps = []
         for number, (start, end, token) in enumerate(spans):
             is_known = bool(prefixes[start] != _NO_PREFIX)
-            tries = _shown_prefixes(word, start)
+            tries = shown_prefixes(word, start)
             for stop in range(len(word), end, -1):
-                steps.append(_miss(tries[stop - start - 1], start, stop, spans[:number]))
+                steps.append(missed_step(tries[stop - start - 1], start, stop, spans[:number]))
             if not is_known and self.longest_word is not None:
                 return [*steps, self._lost(len(word))]
             taken = tries[end - start - 1]
-            steps.append(_take(taken, token, is_known, len(word) - end, spans[: number + 1]))
+            steps.append(taking_step(taken, token, is_known, len(word) - end, spans[: number + 1]))
         return steps
 
     def _prefixes(self, units: Units, starts: Offsets, progress: Progress | None) -> Ids:
@@ -119,7 +119,7 @@ class PrefixModel(Model):
         return WordStep(caption, (3,), formula, ((0, length, self.unknown_ids[0]),))
 
 
-def _shown_prefixes(word: Units, start: int) -> list[str]:
+def shown_prefixes(word: Units, start: int) -> list[str]:
     """Each prefix of what is left of the word, the shortest first."""
     rest = np.insert(word[start:], 0, CONTINUES) if start else word
     lengths = np.arange(2 if start else 1, len(rest) + 1)
@@ -127,7 +127,9 @@ def _shown_prefixes(word: Units, start: int) -> list[str]:
     return [brief(shown) for shown in show_rows(rows, np.append(0, np.cumsum(lengths)))]
 
 
-def _miss(prefix: str, start: int, end: int, spans: tuple[tuple[int, int, int], ...]) -> WordStep:
+def missed_step(
+    prefix: str, start: int, end: int, spans: tuple[tuple[int, int, int], ...]
+) -> WordStep:
     caption = msg(
         "{prefix}, characters {first} to {last}, is not a token, so the last one is dropped.",
         prefix=prefix,
@@ -138,7 +140,7 @@ def _miss(prefix: str, start: int, end: int, spans: tuple[tuple[int, int, int], 
     return WordStep(caption, (2, 3), formula, spans, trying=(start, end))
 
 
-def _take(
+def taking_step(
     prefix: str, token: int, is_known: bool, left: int, spans: tuple[tuple[int, int, int], ...]
 ) -> WordStep:
     rest = counted("{n} character is left", "{n} characters are left", n=left)

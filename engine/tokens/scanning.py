@@ -38,7 +38,7 @@ def scan(
     text: str, rule: Rule, progress: Progress | None
 ) -> tuple[Units, Offsets, NDArray[np.int64], Ids, NDArray[np.int32]]:
     """The fields of `Words`."""
-    data, as_bytes = _utf8(text), rule is Rule.BYTES
+    data, as_bytes = utf8_of(text), rule is Rule.BYTES
     classes = _classes(as_bytes)
     found = np.empty((min(_WORDS_A_PIECE, len(text)), 4), np.int32)
     # Pages that are never written cost no memory.
@@ -63,7 +63,7 @@ def scan(
     return units[: starts[-1]], starts, counts, order[:total], offsets[:total]
 
 
-def _utf8(text: str) -> Bytes:
+def utf8_of(text: str) -> Bytes:
     if len(text) > MOST_CHARACTERS:
         raise StepglassError(
             msg(

@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -20,7 +19,9 @@ from engine.tokens.excerpts import typical_sentence
 from engine.tokens.explanation import Explanation
 from engine.tokens.files import load_tokenizer, save_tokenizer, save_vocabulary, stepping_through
 from engine.tokens.learning import Learning
+from engine.tokens.parameters import METHODS
 from engine.tokens.pieces import pieces_of
+from engine.tokens.preparation import prepare_kernels
 from engine.tokens.shapes import ApplyStep, Pieces
 from engine.tokens.texts import read_texts
 from engine.tokens.tokenizer import Tokenizer
@@ -217,15 +218,8 @@ def _load(source: Source, _version: object, progress: Progress) -> Tokenizer:
     return load_tokenizer(source)
 
 
-@cache
-def _prepare(method: str) -> None:
-    """Gets its kernels compiled, or loaded from disk, while the user is told so."""
-    train("low lower lowest", method, vocab_size=20).tokenizer.explain("slow")
-
-
 def _study(corpus: Corpus, how: TokenChoice | Tokenizer, progress: Progress) -> Study:
-    progress.begin(msg("Preparing the tokenizers (slow only the first time)"))
-    _prepare("bpe" if isinstance(how, Tokenizer) else how.method)
+    prepare_kernels(how.kind if isinstance(how, Tokenizer) else how.method, progress)
     if isinstance(how, Tokenizer):
         learning = stepping_through(how, corpus.text, progress)
     else:
@@ -255,6 +249,8 @@ def _compare(
     unseen: str | None,
     progress: Progress,
 ) -> Comparison:
+    for method in METHODS:
+        prepare_kernels(method, progress)
     found = compare_tokenizers(corpus.text, size, unseen=unseen, loaded=loaded, progress=progress)
     told = msg("Measured on the sentence, since the text is too short to hold a part back.")
     return found if unseen is None else replace(found, measured_on=told)

@@ -2,11 +2,11 @@
 
 import pytest
 import tokenizers
-from engine.tokens.files import save_tokenizer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from engine.tokens import train
+from engine.tokens.files import save_tokenizer
 from tests.app.user import CTRL, lines
 
 PROSE = "Call me later, when the tide turns.\nThe boats are out and the nets are wet\n" * 3

@@ -13,7 +13,7 @@ from engine.core.threads import run_pieces
 from engine.tokens.files.chunks import chunk_starts, number_rows, words_in_order
 from engine.tokens.files.cuts import character_flags, has_gpt2_words
 from engine.tokens.files.probe import FIRST_ADDED, LAST_BYTE, Probe
-from engine.tokens.scanning import _utf8
+from engine.tokens.scanning import utf8_of
 from engine.tokens.shapes import Ids, Offsets
 from engine.tokens.units import (
     CONTINUES,
@@ -66,7 +66,7 @@ class FileSplitter(Splitter):
             scanned = ByteSplitter().split(text, progress)
             if _python_knows_all(scanned.units):
                 return scanned
-        _utf8(text)  # refuses what our own splitters refuse
+        utf8_of(text)  # refuses what our own splitters refuse
         starts, kinds, codes, first_codes = self._chunks(text, progress or Progress())
         bounds = np.append(0, np.flatnonzero(codes >= LAST_BYTE) + 1)
         words, firsts = number_rows(codes, bounds)
