@@ -56,6 +56,10 @@ class ChipFlow(QWidget, HasChips):
         size = self.painter.height
         return int(self.width() / (0.3 * size) * (self.height() / size + 1))
 
+    @property
+    def shows_all(self) -> bool:
+        return len(self._lay_out(self.painter)) == len(self.chips.texts)
+
     def grow_to_fill(self, letters: int, least: float, most: float) -> None:
         """As large as lets so many letters fit, even if each is a chip of its own."""
         side = math.sqrt(self.width() * self.height() / max(letters, 1) / 1.5)

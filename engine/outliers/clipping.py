@@ -28,9 +28,9 @@ def clip(odd: "Outliers", rows: Indices, cells: Mask, progress: Progress) -> Flo
     values = table.values[rows]
     marked = cells & ~table.is_category & ~np.isnan(values)
     marked &= odd.flags[rows, None] | np.isinf(values)
-    known = (pl.Series(column, nan_to_null=True) for column in table.values.T)
+    columns = (pl.Series(column, nan_to_null=True) for column in table.values.T)
     decimals = np.array(
-        [decimals_of(column, _MOST_DECIMALS) for column in known], float
+        [decimals_of(column, _MOST_DECIMALS) for column in columns], float
     )  # None is NaN
     busy = np.flatnonzero(marked.any(axis=1))
     model = odd.model_without(rows[busy])

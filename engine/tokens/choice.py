@@ -19,7 +19,7 @@ _Size = Annotated[
     ),
 ]
 _USUAL_SIZE = 8000
-_CHARACTERS_A_TOKEN = 8
+_CHARACTERS_A_TOKEN = 2
 _BYTES = 256
 
 
@@ -47,10 +47,13 @@ class TokenChoice(MethodChoice):
             return _BYTES
         return alphabet * (2 if self.method == "wordpiece" else 1) + 2
 
-    def settings_for(self, characters: int, alphabet: int) -> dict[str, Any]:
-        """Merging stops by itself on a short text, but Unigram must have something to remove."""
+    def settings_for(self, variety: int, alphabet: int) -> dict[str, Any]:
+        """Merging stops by itself on a short text, but Unigram must have something to remove.
+
+        `variety` counts the characters of the distinct words.
+        """
         least = self.least_size(alphabet)
         size = max(_USUAL_SIZE, -(-least * 3 // 2000) * 1000)
         if self.method == "unigram":
-            size = min(size, alphabet + 1 + max(characters // _CHARACTERS_A_TOKEN - alphabet, 2))
+            size = min(size, alphabet + 2 + variety // _CHARACTERS_A_TOKEN)
         return {"vocab_size": size, **self.settings}

@@ -114,7 +114,9 @@ class Explanation:
             n=tokens,
             unknown=unknown,
         )
-        return ApplyStep(caption, (), tokens_per_word(tokens, words), self._result)
+        return ApplyStep(
+            caption, (len(self.pseudocode) - 1,), tokens_per_word(tokens, words), self._result
+        )
 
     def _sentence(self, place: int, spans: tuple[tuple[int, int, int], ...]) -> Pieces:
         """Finished words, then this word's tokens and its rest, then the words not yet reached."""

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
@@ -31,7 +31,7 @@ from engine.tokens.words import Words
 
 Subject = TypeVar("Subject")
 
-_WORDS_LISTED = 150
+_WORDS_LISTED, _LONGEST_LISTED = 150, 200
 _CHARACTERS_A_PIECE = 2**21
 _ROOM_FOR_BYTES = 300
 _SHORT_TEXT = 20_000
@@ -58,6 +58,7 @@ class Corpus:
     encoding: str | None  # if one was judged that is not Unicode
     notes: tuple[Message, ...]
     alphabet: int
+    variety: int  # characters in the distinct words of its start
     sentence: str
 
     def useful_sizes(self, method: TokenChoice) -> tuple[int, int]:
@@ -66,8 +67,8 @@ class Corpus:
             least + max(len(self.text) // 3, 20), max(_LARGEST_ON_THE_SLIDER, 2 * least)
         )
 
-    def settings(self, method: TokenChoice) -> dict[str, object]:
-        return method.settings_for(len(self.text), self.alphabet)
+    def settings(self, method: TokenChoice) -> dict[str, Any]:
+        return method.settings_for(self.variety, self.alphabet)
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,13 +81,14 @@ class Lesson(Generic[Subject]):
 @dataclass(frozen=True, eq=False)
 class Study:
     learning: Learning
-    commonest: Words
+    commonest: list[tuple[int, ...]]  # each word's units
     counts: list[int]
-    words: str  # the commonest, as one text
+    words: str  # the same as one text, with a NUL between them, to scroll through
 
-    def word_pieces(self, step: int) -> Pieces:
-        model = self.learning.learning_model_at(step)
-        return pieces_of(model, self.commonest, model.split(self.commonest))
+    def word_pieces(self, step: int, first: int) -> Pieces:
+        model, units = self.learning.learning_model_at(step), self.commonest[first:]
+        words = Words.of(units, range(len(units)))
+        return pieces_of(model, words, model.split(words))
 
 
 @dataclass(frozen=True, eq=False)
@@ -165,7 +167,7 @@ class Tutor:
         self, request: Request, sentence: str | None, progress: Progress
     ) -> Lesson[Comparison]:
         corpus, loaded = self._inputs(request, progress)
-        automatic = TokenChoice(method="unigram").settings_for(len(corpus.text), corpus.alphabet)
+        automatic = corpus.settings(TokenChoice(method="unigram"))
         size = request.method.size or max(automatic["vocab_size"], _ROOM_FOR_BYTES)
         # A short text has no part to spare, and on the text itself whole words always win.
         is_short = len(corpus.text) < _SHORT_TEXT and sentence is not None and sentence.strip()
@@ -209,8 +211,11 @@ def _read(
     for start in range(0, len(texts.text), _CHARACTERS_A_PIECE):
         progress.check()
         seen[units_of(texts.text[start : start + _CHARACTERS_A_PIECE])] = True
+    variety = sum(map(len, set(texts.text[: _CHARACTERS_A_PIECE // 4].split())))
     judged = next((each for each in texts.encodings if not each.startswith(("utf", "ascii"))), None)
-    return Corpus(texts.text, judged, texts.notes, int(seen.sum()), typical_sentence(texts.text))
+    return Corpus(
+        texts.text, judged, texts.notes, int(seen.sum()), variety, typical_sentence(texts.text)
+    )
 
 
 def _load(source: Source, _version: object, progress: Progress) -> Tokenizer:
@@ -229,11 +234,9 @@ def _study(corpus: Corpus, how: TokenChoice | Tokenizer, progress: Progress) -> 
     numbers = [each for each in by_count if text_of(learning.words.word(each)).strip()][
         :_WORDS_LISTED
     ]
-    units = [tuple(learning.words.word(each).tolist()) for each in numbers]
-    words = " ".join(text_of(learning.words.word(each)) for each in numbers)
-    return Study(
-        learning, Words.of(units, range(len(units))), learning.words.counts[numbers].tolist(), words
-    )
+    units = [tuple(learning.words.word(each)[:_LONGEST_LISTED].tolist()) for each in numbers]
+    words = "\0".join(text_of(np.array(each, np.int32)) for each in units)
+    return Study(learning, units, learning.words.counts[numbers].tolist(), words)
 
 
 def _differences(

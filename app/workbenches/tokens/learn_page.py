@@ -136,7 +136,7 @@ class LearnPage(Page["TokensBench", Lesson[Study]]):
         elif selection.view == "words":
             self.text.show_text(
                 study.words,
-                lambda _: study.word_pieces(step),
+                lambda _: study.word_pieces(step, self._first_word),
                 made,
                 selection.token,
                 self._with_counts,
@@ -145,12 +145,20 @@ class LearnPage(Page["TokensBench", Lesson[Study]]):
             self.text.show_text(learning.text, split, made, selection.token)
         self.card.show_token(learning, step, selection.token, made)
 
+    @property
+    def _first_word(self) -> int:
+        assert self.result is not None
+        return self.result.subject.words.count("\0", 0, self.text.bar.value())
+
     def _with_counts(self, pieces: Pieces, chips: Chips) -> Chips:
         assert self.result is not None
         counts, texts, styles, words = self.result.subject.counts, [], [], []
         for place, word in enumerate(chips.words):
             is_last = place + 1 == len(chips.words) or chips.words[place + 1] != word
-            texts += [chips.texts[place].replace("↵", "⏎"), *[f"×{counts[word]:,}"] * is_last]
+            texts += [
+                chips.texts[place].replace("↵", "⏎"),
+                *[f"×{counts[self._first_word + word]:,}"] * is_last,
+            ]
             styles += [chips.styles[place], *["bare"] * is_last]
             words += [word] * (1 + is_last)
         return Chips(texts, styles, words)

@@ -68,12 +68,13 @@ class TextView(QWidget):
             return
         least = max(self.window().width() / 1150, 1.1)
         self.flow.grow_to_fill(len(self._text) * (3 if self._dress else 1), least, 3 * least)
-        fits = len(self._text) * 6 < self.flow.capacity
-        self.bar.blockSignals(True)
-        self.bar.setRange(0, 0 if fits else max(len(self._text) - _LETTERS_A_LINE, 0))
-        self.bar.setPageStep(max(self.flow.capacity // 4, 1))
-        self.bar.blockSignals(False)
-        self.bar.setEnabled(not fits)
         pieces = self._split(excerpt(self._text, self.bar.value(), self.flow.capacity))
         chips = chips_of(pieces, self._lit)
         self.flow.show_chips(self._dress(pieces, chips) if self._dress else chips, self._chosen)
+        is_short = len(self._text) < self.flow.capacity and not self.bar.value()
+        fits = is_short and self.flow.shows_all
+        self.bar.blockSignals(True)
+        self.bar.setRange(0, 0 if fits else max(len(self._text) - _LETTERS_A_LINE, 1))
+        self.bar.setPageStep(max(self.flow.capacity // 4, 1))
+        self.bar.blockSignals(False)
+        self.bar.setEnabled(not fits)

@@ -62,7 +62,7 @@ class WordView(QWidget, HasChips):
         chips = self.chips_for(scaled_font(self.font(), growth), self.devicePixelRatio())
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setFont(scaled_font(self.font(), min(max(growth * 0.62, 0.9), 1.6)))
+            painter.setFont(scaled_font(self.font(), min(max(growth * 0.55, 0.9), 1.4)))
             if self.step.lattice is not None:
                 self._paint_lattice(painter, self.step.lattice, chips)
             else:
@@ -169,7 +169,7 @@ class WordView(QWidget, HasChips):
         colours, line = theme.colours(), painter.fontMetrics().height()
         floor = self.height() - chips.height - line - (line + theme.MEDIUM) - theme.SMALL
         longest = max((each.end - each.start for each in lattice.edges), default=1)
-        rise = (floor - line - theme.TIGHT) / max(longest, 2) ** 0.75
+        rise = min((floor - line - theme.TIGHT) / longest**0.75, 0.8 * self._cell)
         on_path = set(lattice.path)
         for edge in lattice.edges:
             self._paint_arc(painter, edge, floor, rise, QPen(theme.faded(colours.faint, 0.6), 1))
@@ -185,7 +185,7 @@ class WordView(QWidget, HasChips):
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(colours.text if reached else colours.faint))
             painter.drawEllipse(QPointF(self._x(place), floor), 5, 5)
-            if reached and (self._cell > 2.2 * line or place == len(lattice.best) - 1):
+            if reached and (self._cell > 1.7 * line or place == len(lattice.best) - 1):
                 painter.setPen(QColor(colours.muted))
                 painter.drawText(
                     self._box(place - 1, place + 1, floor + chips.height, line),
