@@ -219,10 +219,8 @@ class WordView(QWidget, HasChips):
         painter.strokePath(path, pen)
         if labelled:
             metrics, text = painter.fontMetrics(), f"{edge.log_probability:.1f}"
-            if (
-                metrics.horizontalAdvance(named := f"{self._shown(edge.token)}  {text}")
-                < right - left
-            ):
+            named = f"{self._shown(edge.token)}  {text}"
+            if edge.end - edge.start > 1 and metrics.horizontalAdvance(named) < right - left:
                 text = named
             box = QRectF(0, 0, metrics.horizontalAdvance(text) + 4, metrics.height())
             box.moveCenter(QPointF((left + right) / 2, floor - height - metrics.height() / 2 - 2))
