@@ -1,0 +1,1 @@
+"""Decision trees: growing and pruning. See docs/tree-methods.md."""
