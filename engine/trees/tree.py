@@ -1,8 +1,10 @@
 """A tree as flat arrays. Pruning never changes it: a mask says which nodes count as leaves."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from engine.tables.matrix import Matrix
@@ -36,7 +38,7 @@ class Tree:
     parent: Nodes
     depth: Nodes
     column: Nodes
-    threshold: Floats  # a number up to it goes left
+    threshold: Floats  # a number up to it goes left; NaN for a category, inf to set gaps apart
     gaps_left: Floats  # how much of a row with a gap goes left: 0, 1, or a share in between
     weight: Floats  # training rows; a fraction where rows were forked
     value: Floats  # (nodes, classes): the weight of each class; or (nodes, 1): the mean
@@ -49,3 +51,14 @@ class Tree:
 
     def __len__(self) -> int:
         return len(self.left)
+
+    @cached_property
+    def outputs(self) -> Floats:
+        """What each node predicts as a leaf: (nodes, classes) chances, or (nodes, 1) means."""
+        return self.value if self.problem.classes is None else self.value / self.weight[:, None]
+
+    def predict(self, frame: pl.DataFrame, closed: Mask | None = None) -> pl.Series:
+        """The class's name, or the number, for each row of a table with the same columns."""
+        from engine.trees.walking import predict_frame  # which imports this module
+
+        return predict_frame(self, frame, closed)

@@ -1,0 +1,187 @@
+"""Questions to a grown tree. `closed` marks the nodes that count as leaves; None closes none."""
+
+import numpy as np
+import polars as pl
+
+from engine.core.kernels import inlined, kernel
+from engine.core.progress import Progress
+from engine.core.threads import run_pieces
+from engine.tables.matrix import to_matrix_like
+from engine.trees.problem import only_answered
+from engine.trees.routing import (
+    Routes,
+    Trail,
+    add_output,
+    cells_of,
+    follow,
+    follow_from_root,
+    likeliest,
+    loss_of,
+    new_trail,
+    routes_of,
+    row_batches,
+    share_left,
+    stops_of,
+)
+from engine.trees.tree import NONE, Floats, Mask, Nodes, Rows, Tree
+
+_ROWS_ABREAST = 64
+
+
+def predict(tree: Tree, values: Floats, closed: Mask | None = None) -> Floats:
+    """(rows, classes) chances, or (rows, 1) numbers, for values laid out as the tree's inputs."""
+    return _guesses(tree, _checked_cells(tree, values), np.arange(len(values)), closed)
+
+
+def predict_frame(tree: Tree, frame: pl.DataFrame, closed: Mask | None = None) -> pl.Series:
+    problem = tree.problem
+    guesses = predict(tree, to_matrix_like(frame, problem.inputs).values, closed)
+    if problem.classes is None:
+        return pl.Series(problem.target, guesses[:, 0])
+    return pl.Series(problem.target, problem.classes).gather(likeliest_classes(guesses))
+
+
+def travel(tree: Tree, values: Floats, closed: Mask | None = None) -> tuple[Nodes, Floats]:
+    """Every node that one row reaches, parents first, and its weight there."""
+    trail, cells = new_trail(tree), _checked_cells(tree, np.reshape(values, (1, -1)))
+    count = follow_from_root(routes_of(tree, closed), cells, 0, trail)
+    return trail.nodes[:count].copy(), trail.weights[:count].copy()
+
+
+def rows_at(tree: Tree, node: int, rows: Rows) -> tuple[Rows, Floats]:
+    """Which of these rows of the problem reach the node, and their weights there."""
+    way = [int(node)]
+    while way[-1] > 0:
+        way.append(int(tree.parent[way[-1]]))
+    rows = np.array(rows, np.int64)
+    weights = np.ones(len(rows))
+    cells = cells_of(tree.problem.inputs.values)
+    count = _keep_on_way(routes_of(tree), np.array(way[::-1]), cells, rows, weights)
+    return rows[:count].copy(), weights[:count].copy()
+
+
+def visible(tree: Tree, closed: Mask | None) -> Mask:
+    """The nodes with no closed ancestor."""
+    shown = np.ones(len(tree), np.bool_)
+    _hide_below(tree.parent, stops_of(tree, closed), shown)
+    return shown
+
+
+def leaves(tree: Tree, closed: Mask | None) -> Mask:
+    return visible(tree, closed) & stops_of(tree, closed)
+
+
+def importance(tree: Tree, closed: Mask | None) -> Floats:
+    """Each column's share of the fall in impurity; all 0 if nothing falls."""
+    inner = np.flatnonzero(visible(tree, closed) & ~stops_of(tree, closed))
+    loss = tree.weight * tree.impurity
+    falls = np.maximum(loss[inner] - loss[tree.left[inner]] - loss[tree.right[inner]], 0)
+    sums = np.bincount(tree.column[inner], falls, len(tree.problem.inputs.names))
+    return np.asarray(sums / (sums.sum() or 1.0), np.float64)
+
+
+def error(tree: Tree, rows: Rows, closed: Mask | None = None) -> float:
+    """The error rate or the mean squared error on those rows that have a target; NaN if none."""
+    problem = tree.problem
+    rows = only_answered(problem, rows)
+    if not len(rows):
+        return float("nan")
+    guesses = _guesses(tree, cells_of(problem.inputs.values), rows, closed)
+    return total_loss(guesses, problem.answers[rows], problem.classes is None) / len(rows)
+
+
+def likeliest_classes(chances: Floats) -> Rows:
+    """As `argmax`, but chances that differ only by rounding are a tie, which the first wins."""
+    classes = np.empty(len(chances), np.int64)
+    _pick_classes(chances, classes)
+    return classes
+
+
+@kernel
+def total_loss(guesses: Floats, answers: Floats, is_number: bool) -> float:
+    total = 0.0
+    for row in range(len(answers)):
+        total += loss_of(guesses[row], answers[row], is_number)
+    return total
+
+
+def _checked_cells(tree: Tree, values: Floats) -> Floats:
+    columns = len(tree.problem.inputs.names)
+    if np.ndim(values) != 2 or np.shape(values)[1] != columns:
+        raise ValueError(f"Expected values of shape (rows, {columns}), not {np.shape(values)}")
+    return cells_of(values)
+
+
+def _guesses(tree: Tree, cells: Floats, rows: Rows, closed: Mask | None) -> Floats:
+    routes, outputs = routes_of(tree, closed), tree.outputs
+    guesses = np.zeros((len(rows), outputs.shape[1]))
+
+    def guess(batch: slice) -> None:
+        _guess_rows(routes, outputs, cells, rows[batch], new_trail(tree), guesses[batch])
+
+    run_pieces(guess, row_batches(tree, len(rows)), Progress())
+    return guesses
+
+
+@kernel
+def _guess_rows(
+    routes: Routes, outputs: Floats, cells: Floats, rows: Rows, trail: Trail, guesses: Floats
+) -> None:
+    at, moving = np.empty(_ROWS_ABREAST, np.uint32), np.empty(_ROWS_ABREAST, np.uint32)
+    for first in range(0, len(rows), _ROWS_ABREAST):
+        abreast = rows[first : first + _ROWS_ABREAST]
+        _descend_abreast(routes, cells, abreast, at, moving)
+        for each in range(len(abreast)):
+            for place in range(follow(routes, at[each], cells, abreast[each], trail)):
+                node = trail.nodes[place]
+                if routes.stops[node]:
+                    add_output(guesses[first + each], outputs, node, trail.weights[place])
+
+
+@inlined
+def _descend_abreast(routes: Routes, cells: Floats, rows: Rows, at: Nodes, moving: Nodes) -> None:
+    """Takes rows down to a leaf, a gap or a category, in turns, so that none waits for memory."""
+    count = 0 if routes.stops[0] else len(rows)
+    for each in range(len(rows)):
+        at[each], moving[each] = 0, each
+    while count:
+        still = 0
+        for each in moving[:count]:
+            node = at[each]
+            value = cells[np.uint32(routes.column[node]), np.uint64(rows[each])]
+            threshold = routes.threshold[node]
+            if np.isnan(value) or np.isnan(threshold):
+                continue
+            left, right = routes.left[node], routes.right[node]
+            at[each] = left + (value > threshold) * (right - left)
+            moving[np.uint64(still)] = each
+            still += not routes.stops[at[each]]
+        count = still
+
+
+@kernel
+def _keep_on_way(routes: Routes, way: Rows, cells: Floats, rows: Rows, weights: Floats) -> int:
+    count = len(rows)
+    for step in range(len(way) - 1):
+        node, kept = way[step], 0
+        for place in range(count):
+            share = share_left(routes, node, cells, rows[place])
+            if way[step + 1] != routes.left[node]:
+                share = 1 - share
+            rows[kept], weights[kept] = rows[place], weights[place] * share
+            kept += share > 0
+        count = kept
+    return count
+
+
+@kernel
+def _hide_below(parent: Nodes, stops: Mask, shown: Mask) -> None:
+    for node in range(len(parent)):
+        if parent[node] != NONE:
+            shown[node] = shown[parent[node]] and not stops[parent[node]]
+
+
+@kernel
+def _pick_classes(chances: Floats, classes: Rows) -> None:
+    for row in range(len(chances)):
+        classes[row] = likeliest(chances[row])
