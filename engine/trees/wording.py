@@ -1,6 +1,7 @@
 """A node in words: its question, its answer, the rule that leads to it, and what it holds."""
 
 import math
+import re
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
@@ -14,6 +15,8 @@ from engine.trees.tree import NONE, Floats, Nodes, Rows, Tree
 
 _LABELS_IN_A_BOX, _LABELS_IN_A_RULE, _MOST_CLASSES = 3, 8, 6
 _FEWEST_DIGITS, _SHORT_ENOUGH, _ALL_DIGITS = 3, 5, 17
+_LINE_END = re.compile(r"\r\n|[\n\r\x85\u2028\u2029]")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,21 @@ def contents(tree: Tree, node: int) -> Message:
         for each in present[:_MOST_CLASSES]
     ]
     return msg("{rows}: {classes}", rows=rows, classes=_joined(parts, len(present)))
+
+
+def headline(tree: Tree, leaves: int) -> Message:
+    return counted(
+        "A tree for “{target}”: {n:,} leaf, grown on {rows}",
+        "A tree for “{target}”: {n:,} leaves, grown on {rows}",
+        n=leaves,
+        target=tree.problem.target,
+        rows=rows_in(tree, 0),
+    )
+
+
+def one_line(text: str) -> str:
+    """Without the characters that would start a line, steer a terminal or break XML."""
+    return _CONTROL.sub(" ", _LINE_END.sub("↵", text))
 
 
 def rows_in(tree: Tree, node: int) -> Message:
