@@ -15,6 +15,7 @@ from engine.trees.impurity import Rules, rules_for
 from engine.trees.level import Keys, Level, Pieces, column_groups, describe, sorted_keys
 from engine.trees.parameters import GrowParameters
 from engine.trees.problem import answered_rows, only_answered, pose
+from engine.trees.routing import cells_of
 from engine.trees.search import Offers, no_offers, search_columns
 from engine.trees.splitting import Moves, Splits, deal_keys, split_level
 from engine.trees.tree import NONE, Floats, Mask, Problem, Rows, Tree
@@ -43,7 +44,7 @@ def grow_rows(problem: Problem, rows: Rows, parameters: GrowParameters, progress
         raise StepglassError(msg("There are no rows to grow a tree on."))
     progress.begin(msg("Growing the tree"))
     quiet = progress.silent()
-    cells, is_category = np.ascontiguousarray(problem.inputs.values.T), problem.inputs.is_category
+    cells, is_category = cells_of(problem.inputs.values), problem.inputs.is_category
     asked = rules_for(problem, parameters, len(rows))
     keys = sorted_keys(problem, rows, quiet)
     spare = np.empty_like(keys)
@@ -51,7 +52,8 @@ def grow_rows(problem: Problem, rows: Rows, parameters: GrowParameters, progress
     moves = None
     grown: list[tuple[tuple[Floats, ...], Splits]] = []
     while count := len(pieces.row):
-        rules = within_fork_limit(asked, count - len(rows), len(cells))
+        may_fork = (count - len(rows)) * len(cells) <= MOST_FORKED_CELLS
+        rules = asked if may_fork else asked._replace(fork=False)
         level = describe(pieces, problem.answers, rules)
         if len(grown) == parameters.max_depth:
             level.may_split[:] = False
@@ -66,10 +68,6 @@ def grow_rows(problem: Problem, rows: Rows, parameters: GrowParameters, progress
         splits, pieces, moves = split_level(level, pieces, keys, offers, cells, is_category, rules)
         grown.append(((level.weight, level.value, level.impurity), splits))
     return _joined(problem, rows, grown)
-
-
-def within_fork_limit(rules: Rules, extra_pieces: int, columns: int) -> Rules:
-    return rules._replace(fork=False) if extra_pieces * columns > MOST_FORKED_CELLS else rules
 
 
 def _deal_and_search(

@@ -30,7 +30,13 @@ _ROWS_ABREAST = 64
 
 def predict(tree: Tree, values: Floats, closed: Mask | None = None) -> Floats:
     """(rows, classes) chances, or (rows, 1) numbers, for values laid out as the tree's inputs."""
-    return _guesses(tree, _checked_cells(tree, values), np.arange(len(values)), closed)
+    cells = _checked_cells(tree, values)
+    return _guesses(tree, cells, np.arange(len(values)), closed, Progress())
+
+
+def guesses_for(tree: Tree, rows: Rows, closed: Mask | None, progress: Progress) -> Floats:
+    """As `predict`, for rows of the tree's own problem."""
+    return _guesses(tree, cells_of(tree.problem.inputs.values), rows, closed, progress)
 
 
 def predict_frame(tree: Tree, frame: pl.DataFrame, closed: Mask | None = None) -> pl.Series:
@@ -86,7 +92,7 @@ def error(tree: Tree, rows: Rows, closed: Mask | None = None) -> float:
     rows = only_answered(problem, rows)
     if not len(rows):
         return float("nan")
-    guesses = _guesses(tree, cells_of(problem.inputs.values), rows, closed)
+    guesses = guesses_for(tree, rows, closed, Progress())
     return total_loss(guesses, problem.answers[rows], problem.classes is None) / len(rows)
 
 
@@ -112,14 +118,16 @@ def _checked_cells(tree: Tree, values: Floats) -> Floats:
     return cells_of(values)
 
 
-def _guesses(tree: Tree, cells: Floats, rows: Rows, closed: Mask | None) -> Floats:
+def _guesses(
+    tree: Tree, cells: Floats, rows: Rows, closed: Mask | None, progress: Progress
+) -> Floats:
     routes, outputs = routes_of(tree, closed), tree.outputs
     guesses = np.zeros((len(rows), outputs.shape[1]))
 
     def guess(batch: slice) -> None:
         _guess_rows(routes, outputs, cells, rows[batch], new_trail(tree), guesses[batch])
 
-    run_pieces(guess, row_batches(tree, len(rows)), Progress())
+    run_pieces(guess, row_batches(tree, len(rows)), progress)
     return guesses
 
 
