@@ -33,6 +33,7 @@ class ChipFlow(QWidget, HasChips):
         super().__init__(accessibleName=str(name))
         self.chips = Chips()
         self.growth = 1.2
+        self.is_whole = True  # so chips that do not fit must not go unnoticed
         self.when_empty: object = ""
         self.places: list[QRect] = []  # of the chips that were last painted
         self._chosen: str | None = None
@@ -134,6 +135,11 @@ class ChipFlow(QWidget, HasChips):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for place in marked:
                 self._mark(painter, place, fusing)
+            if self.is_whole and len(self.places) < len(chips.texts):
+                painter.setPen(QColor(colours.text))
+                painter.drawText(
+                    self.rect(), Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom, "…"
+                )
 
     def _mark(self, painter: QPainter, place: int, fusing: tuple[str, str] | None) -> None:
         colours, own, rect, chips = theme.colours(), self.painter, self.places[place], self.chips

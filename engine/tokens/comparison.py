@@ -89,6 +89,22 @@ class Comparison:
                 x=best.tokens_per_word,
                 unknowns=best.unknowns,
             )
+            alike = [
+                each
+                for each in self.entries
+                if not each.obstacle
+                and (each.tokens, each.unknowns) == (best.tokens, best.unknowns)
+            ]
+            if len(alike) > 1:
+                caption = msg(
+                    "A tie of {count}, among them {first} and {second}: {x:.2f} tokens a word "
+                    "and {unknowns:,} unknown.",
+                    count=len(alike),
+                    first=_brief(alike[0].name),
+                    second=_brief(alike[1].name),
+                    x=best.tokens_per_word,
+                    unknowns=best.unknowns,
+                )
             return ComparisonStep(caption, (4,), self._formula(best))
         entry = self.entries[step]
         if entry.obstacle:

@@ -152,7 +152,7 @@ def _notes(
     if wanted <= singles:
         reason = msg(
             "The alphabet alone takes {singles:,} tokens, so nothing is merged. "
-            "Raise the vocabulary from {wanted:,} to more than that.",
+            "Raise the number of tokens from {wanted:,} to more than that.",
             singles=singles,
             wanted=wanted,
         )

@@ -7,7 +7,7 @@ from engine.tokens.shapes import LearnStep, Pair, Pseudocode
 
 def pseudocode(method: str) -> Pseudocode:
     if method == "wordpiece":
-        rank, pick = msg("score each pair: n(ab) / n(a)·n(b)"), msg("pick the highest score")
+        rank, pick = msg("score each pair: n(ab) / (n(a)·n(b))"), msg("pick the highest score")
     else:
         rank, pick = msg("count each adjacent pair"), msg("pick the most frequent")
     return (
@@ -49,7 +49,7 @@ def merge(
     else:
         merit = msg("occurs {count:,} times", count=winner.count)
         formula = (
-            msg("n({left} {right}) = {count:,}", left=left, right=right, count=winner.count),
+            msg("count({left} + {right}) = {count:,}", left=left, right=right, count=winner.count),
             msg("→ {made}", made=made),
         )
         if fused != winner.count:

@@ -132,8 +132,8 @@ def _read(source: Source, given: str | None, notes: list[Message]) -> tuple[list
 def _binary(source: Source) -> StepglassError:
     return StepglassError(
         msg(
-            "“{name}” is not plain text: it holds binary bytes. Save it as a .txt file, or "
-            "choose another encoding.",
+            "“{name}” is not plain text: it holds binary bytes. Open it in its own program, and "
+            "save it as plain text.",
             name=source.name,
         )
     )

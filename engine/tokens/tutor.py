@@ -1,13 +1,15 @@
 """The jobs of the Tokens tab. Each takes up what the earlier ones have already worked out."""
 
+import json
 from bisect import bisect_left
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 import numpy as np
 
-from engine.core.files import refuse_to_overwrite
+from engine.core.errors import StepglassError
+from engine.core.files import refuse_to_overwrite, replacing
 from engine.core.memo import Memo
 from engine.core.messages import Message, msg
 from engine.core.progress import Progress
@@ -18,6 +20,7 @@ from engine.tokens.comparison import Comparison, compare_tokenizers
 from engine.tokens.excerpts import typical_sentence
 from engine.tokens.explanation import Explanation
 from engine.tokens.files import load_tokenizer, save_tokenizer, save_vocabulary, stepping_through
+from engine.tokens.files.loaded import FileModel
 from engine.tokens.learning import Learning
 from engine.tokens.parameters import METHODS
 from engine.tokens.pieces import pieces_of
@@ -84,6 +87,27 @@ class Study:
     commonest: list[tuple[int, ...]]  # each word's units
     counts: list[int]
     words: str  # the same as one text, with a NUL between them, to scroll through
+
+    @property
+    def remarks(self) -> list[Message]:
+        """On what may look like a fault, and is the method."""
+        learning = self.learning
+        if learning.method == "wordpiece" and len(learning) > 1:
+            return [
+                msg("The score favours pairs of rare parts, so common words stay split for long.")
+            ]
+        if (
+            learning.method == "unigram"
+            and len(learning) > 1
+            and np.ptp(learning.tokens_per_word) < 0.01
+        ):
+            return [
+                msg(
+                    "Tokens that no best split uses cost nothing, and go first. With fewer "
+                    "Tokens, words break up."
+                )
+            ]
+        return []
 
     def word_pieces(self, step: int, first: int) -> Pieces:
         model, units = self.learning.learning_model_at(step), self.commonest[first:]
@@ -180,7 +204,12 @@ class Tutor:
         )
 
     def export(
-        self, request: Request, step: int | None, path: Path, as_files: bool, progress: Progress
+        self,
+        request: Request,
+        step: int | None,
+        path: Path,
+        kind: Literal["tokenizer", "vocabulary", "ids"],
+        progress: Progress,
     ) -> Message:
         learning = self.study(request, progress).subject.learning
         tokenizer = (
@@ -188,14 +217,19 @@ class Tutor:
             if step is None
             else learning.tokenizer_at(min(step, len(learning) - 1))
         )
-        if as_files:
-            names = [each.name for each in save_vocabulary(tokenizer, path)]
-        else:
+        if kind != "vocabulary":
             refuse_to_overwrite(
                 path, [each.path for each in (*request.texts, request.loaded) if each]
             )
+        if kind == "ids":
+            ids = tokenizer.encode(learning.text, progress)
+            with replacing(path) as stream:
+                stream.write(json.dumps(ids).encode())
+            return msg("Saved “{name}”, with {ids:,} ids.", name=path.name, ids=len(ids))
+        if kind == "tokenizer":
             save_tokenizer(tokenizer, path)
-            names = [path.name]
+        saved = [path] if kind == "tokenizer" else save_vocabulary(tokenizer, path)
+        names = [each.name for each in saved]
         return msg(
             "Saved {names}, with {size:,} tokens.",
             names=", ".join(f"“{each}”" for each in names),
@@ -207,6 +241,10 @@ def _read(
     sources: tuple[Source, ...], encoding: str | None, _versions: object, progress: Progress
 ) -> Corpus:
     texts = read_texts(sources, encoding, progress)
+    if not texts.text:
+        raise StepglassError(
+            msg("“{name}” is empty. Choose a file with some text.", name=sources[0].name)
+        )
     seen = np.zeros(0x110000, np.bool_)
     for start in range(0, len(texts.text), _CHARACTERS_A_PIECE):
         progress.check()
@@ -242,7 +280,10 @@ def _study(corpus: Corpus, how: TokenChoice | Tokenizer, progress: Progress) -> 
 def _differences(
     learning: Learning, step: int, progress: Progress
 ) -> tuple[int, list[tuple[str, int, list[str], list[str]]]]:
-    return differences(learning.tokenizer_at(step), learning.text, progress=progress)
+    tokenizer = learning.tokenizer_at(step)
+    if isinstance(tokenizer.model, FileModel):
+        tokenizer = Tokenizer(tokenizer.splitter, tokenizer.model.inner)
+    return differences(tokenizer, learning.text, progress=progress)
 
 
 def _compare(

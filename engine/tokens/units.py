@@ -32,7 +32,7 @@ _SIGNS = {
     " ": "␣",
     "\n": "↵",
     "\t": "⇥",
-    "\r": "␍",
+    "\r": "‹CR›",
     END_STAND_IN: END_MARK,
     CONTINUES_STAND_IN: "##",
     UNKNOWN_STAND_IN: "[UNK]",

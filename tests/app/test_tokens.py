@@ -1,5 +1,7 @@
 """The Tokens tab, with mouse and keys."""
 
+import json
+
 import pytest
 import tokenizers
 from PySide6.QtTest import QTest
@@ -206,9 +208,19 @@ def test_a_bad_file_gets_a_message_and_the_work_stays(tokens, tmp_path, name, co
     assert tokens.window.banner.error is not None and chips(tokens) == before
 
 
-def test_a_tokenizer_without_a_history_is_stepped_on_apply(tokens, tmp_path):
-    save_tokenizer(train(PROSE, "wordpiece").tokenizer, tmp_path / "a.json")
+@pytest.mark.parametrize("method", ["wordpiece", "unigram"])
+def test_a_tokenizer_without_a_history_is_stepped_on_apply(tokens, tmp_path, method):
+    save_tokenizer(train(PROSE, method).tokenizer, tmp_path / "a.json")
     tokens.drop(tmp_path / "a.json")
     assert tokens.page.player.length == 1
     tokens.go_to("tokens", "apply")
-    assert tokens.page.player.length > 5
+    assert tokens.page.player.length > 5 and not tokens.banner
+    assert not tokens.bench.forms["method"].isVisible()
+
+
+def test_the_ids_of_the_whole_text_are_saved(textbook, tmp_path):
+    textbook.will_answer(path := tmp_path / "ids.json")
+    textbook.menu(textbook.bench.panels.export_menu, "The whole text as ids (JSON)…")
+    textbook.wait_for(path.exists)
+    learning = textbook.page.learning
+    assert learning.tokenizer.decode(json.loads(path.read_text())) == learning.text

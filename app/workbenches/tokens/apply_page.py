@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import Qt
+
 from app.shell.jobs import Job
 from app.shell.page import Page
 from app.widgets.basics import ElidedLabel, card, column, label, row
@@ -37,13 +39,15 @@ class ApplyPage(Page["TokensBench", Lesson[Application]]):
         self._word: int | None = None  # to show while the player is at either end
         self.sentence, self.flow = SentenceBox(bench), ChipFlow(msg("The sentence as tokens"))
         self.flow.when_empty = msg("Type a sentence above.")
-        self.ids = ElidedLabel(role="muted")
-        self.word, self.word_title, self.legend = WordView(), ElidedLabel(role="heading"), Legend()
+        self.ids = ElidedLabel(role="muted", cut=Qt.TextElideMode.ElideRight)
+        self.word, self.word_title, self.legend = WordView(), label(role="heading"), Legend()
         self.differing, self.differing_title = (
             LineList(msg("Words that split differently"), lines=2),
             ElidedLabel(role="heading"),
         )
-        self.differing.when_empty = msg("Both ways agree on every word of the text.")
+        self.differing.when_empty = msg(
+            "On the words of the text, best split and longest prefix agree."
+        )
         self.vocabulary, self.vocabulary_title = (
             Slider(msg("Step of the learning")),
             label(role="muted"),
@@ -94,7 +98,10 @@ class ApplyPage(Page["TokensBench", Lesson[Application]]):
         self.show_document()
         self._word = None
         self.why.code.set_lines(applied.trace.pseudocode)
-        note(self.notes, applied.trace.notes)
+        unknown = applied.trace.frame(-1).sentence.unknown.any()
+        lenient = msg("Only the unknown character is lost here. BERT would lose its whole word.")
+        is_own = applied.tokenizer.kind == "wordpiece" and self.bench.document.loaded is None
+        note(self.notes, [*applied.trace.notes, *[lenient] * bool(unknown and is_own)])
         self.vocabulary.setEnabled(steps > 1)
         if not self.vocabulary.isSliderDown():
             self.vocabulary.show_value(applied.step, 0, steps - 1)
@@ -107,7 +114,13 @@ class ApplyPage(Page["TokensBench", Lesson[Application]]):
         )
         self._differing_card.setVisible(applied.differing_count is not None)
         self.differing_title.show_text(
-            str(counted("{n:,} word differs", "{n:,} words differ", applied.differing_count or 0))
+            str(
+                counted(
+                    "In the text, {n:,} differs",
+                    "In the text, {n:,} differ",
+                    applied.differing_count or 0,
+                )
+            )
         )
         self.differing.set_items(
             [
@@ -149,7 +162,7 @@ class ApplyPage(Page["TokensBench", Lesson[Application]]):
         self.word.show_step(step, self._applied.tokenizer.shown)
         lattice = step.lattice if step else None
         kind = self._applied.tokenizer.kind
-        self.word_title.show_text(
+        self.word_title.setText(
             tr("Lattice")
             if lattice
             else tr("The earliest merge goes first")

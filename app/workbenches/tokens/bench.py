@@ -94,8 +94,16 @@ class TokensBench(Workbench[TokensDocument, TokensSelection]):
 
     def show_document(self) -> None:
         self.input_panel.show_document()
-        if form := self.forms.get("method"):
-            form.setEnabled(self.document.loaded is None or self.page.name == ComparePage.name)
+
+    def refresh(self) -> None:
+        super().refresh()
+        if form := self.forms.get("method"):  # an opened tokenizer has its own
+            form.setVisible(self.document.loaded is None or self.page.name == ComparePage.name)
+
+    def edit(self, label: Message, gesture: object = None, **changes: Any) -> None:
+        if "method" in changes and changes["method"].method != self.document.method.method:
+            self._start_again()  # one method's step means nothing to another
+        super().edit(label, gesture, **changes)
 
     def job_finished(self, result: Lesson[Any]) -> None:
         if self.lesson is not None and self.lesson.corpus is not result.corpus:

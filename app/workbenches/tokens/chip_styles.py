@@ -4,7 +4,12 @@ from app.widgets.chip_flow import Chips
 from engine.core.messages import msg
 from engine.tokens.shapes import Pieces
 
-KEY = (("faint", msg("one character")), ("accent", msg("new")), ("rejected", msg("unknown")))
+KEY = (
+    ("faint", msg("one character")),
+    ("accent", msg("new")),
+    ("rejected", msg("unknown")),
+    ("", msg("▪ ends a word, ## goes on with one")),
+)
 
 
 def style_of(shown: str) -> str:

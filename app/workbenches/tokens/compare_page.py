@@ -15,7 +15,7 @@ from app.widgets.line_list import Item, LineList
 from app.widgets.paragraphs import note, paragraph, say
 from app.workbenches.tokens.chip_styles import chips_of
 from app.workbenches.tokens.sentence_box import SentenceBox
-from engine.core.messages import Message, counted, msg
+from engine.core.messages import Message, counted, msg, tr
 from engine.tokens.comparison import Comparison, Entry
 from engine.tokens.tutor import Lesson
 
@@ -26,7 +26,7 @@ _MOST_ENTRIES = 7
 _MEASURES: tuple[tuple[Message, Callable[[Entry], float], str], ...] = (
     (msg("Tokens"), lambda entry: entry.tokens, ",.0f"),
     (msg("Unknown tokens"), lambda entry: entry.unknowns, ",.0f"),
-    (msg("Bytes a token (compression)"), lambda entry: entry.bytes_per_token, ".2f"),
+    (msg("Bytes per token"), lambda entry: entry.bytes_per_token, ".2f"),
 )
 
 
@@ -122,9 +122,10 @@ class ComparePage(Page["TokensBench", Lesson[Comparison]]):
                 if flow.height() > 2 * self.fontMetrics().height()
                 else str(entry.name)
             )
+            name.setToolTip(tr("A vocabulary of {size:,}", size=entry.vocabulary))
             flow.when_empty = entry.obstacle or ""
             flow.grow_to_fill(
-                len(sentence) * 3 // 2, 0.8, 1.3 * max(self.window().width() / 1280, 1)
+                len(sentence) * 3 // 2, 0.8, 1.45 * max(self.window().width() / 1280, 1)
             )
             flow.show_chips(chips, chosen)
             using += [str(entry.name)] * (chosen in chips.texts)

@@ -21,19 +21,25 @@ def offered_exports(bench: "TokensBench") -> list[Export]:
         Export(
             msg("{which} as vocabulary and merges files…", which=which), partial(_save_files, bench)
         ),
+        Export(msg("The whole text as ids (JSON)…"), partial(_save_ids, bench)),
     ]
 
 
 def _save_json(bench: "TokensBench") -> None:
     kinds = {tr("Tokenizer"): ".json"}
     if path := dialogs.ask_where_to_save(bench, msg("Save the tokenizer"), "tokenizer", kinds):
-        _save(bench, path, False)
+        _save(bench, path, "tokenizer")
+
+
+def _save_ids(bench: "TokensBench") -> None:
+    if path := dialogs.ask_where_to_save(bench, msg("Save the ids"), "ids", {tr("Ids"): ".json"}):
+        _save(bench, path, "ids")
 
 
 def _save_files(bench: "TokensBench") -> None:
     if folder := dialogs.ask_folder(bench, msg("Choose a folder for the files")):
-        _save(bench, folder, True)
+        _save(bench, folder, "vocabulary")
 
 
-def _save(bench: "TokensBench", path: Path, as_files: bool) -> None:
-    bench.run_export(Job(bench.tutor.export, bench.request, bench.selection.step, path, as_files))
+def _save(bench: "TokensBench", path: Path, kind: str) -> None:
+    bench.run_export(Job(bench.tutor.export, bench.request, bench.selection.step, path, kind))

@@ -117,9 +117,11 @@ class InputPanel(QWidget):
         if name:
             self._bench.open_texts([sample(name)])
         elif name == "":
+            if self.editor.isHidden():
+                self.editor.show_text("")
             self._shown = None
             self.editor.show()
-            self.editor.show_text("")
+            self.editor.selectAll()  # it stays until something is typed over it
             self.editor.setFocus()
 
     def _choose_origin(self, place: int) -> None:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 
+import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
@@ -36,7 +37,7 @@ class Contest(QWidget):
         if frame.round is not None:
             self._show_round(before, frame.round)
             return
-        tied = counted("Leading pairs: {n:,} tie", "Leading pairs: {n:,} tie", frame.ties + 1)
+        tied = msg("Leading pairs ({pairs:,} tied)", pairs=frame.ties + 1)
         self.title.show_text(
             str(tied)
             if frame.ties
@@ -67,7 +68,7 @@ class Contest(QWidget):
             figure = (
                 tr("always kept")
                 if loss == math.inf
-                else tr("removed, {loss:.3g}", loss=loss)
+                else tr("{loss:.3g}: removed", loss=loss)
                 if gone
                 else f"{loss:.3g}"
             )
@@ -127,6 +128,8 @@ class Records(QWidget):
         )
 
     def show_learning(self, learning: Learning) -> None:
+        if self._learning is not None and self._learning.text is not learning.text:
+            self.search.clear()
         self._learning = learning
         self.tabs.setTabText(0, tr("Rounds") if learning.method == "unigram" else tr("Merges"))
         self.steps.set_lazy_items(
@@ -147,6 +150,10 @@ class Records(QWidget):
             return
         tokenizer = self._learning.tokenizer_at(self._step)
         found = tokenizer.search(self.search.text())[::-1]  # the newest first
+        if self.search.text():  # the closest match first
+            found = found[
+                np.argsort([len(tokenizer.shown(each)) for each in found.tolist()], kind="stable")
+            ]
 
         def item(place: int) -> Item:
             token = int(found[place])

@@ -9,10 +9,12 @@ from app.shell.jobs import Job
 from app.shell.page import Page
 from app.widgets.basics import Chooser, ElidedLabel, card, column
 from app.widgets.chip_flow import Chips
+from app.widgets.legend import Legend
 from app.widgets.paragraphs import note, paragraph
 from app.widgets.plot import Dots, Line, extent_of
 from app.widgets.plot_card import PlotCard
 from app.widgets.scrub_plot import ScrubPlot
+from app.workbenches.tokens.chip_styles import KEY
 from app.workbenches.tokens.learn_lists import Contest, Records
 from app.workbenches.tokens.sentence_box import SentenceBox
 from app.workbenches.tokens.text_view import TextView
@@ -43,9 +45,13 @@ class LearnPage(Page["TokensBench", Lesson[Study]]):
         self.contest, self.records, self.card = Contest(), Records(), TokenCard()
         self.curve = ScrubPlot(msg("Tokens per word"), tr("Vocabulary"), tr("Tokens a word"))
         self.sentence.hide()
+        self.curve.count_across()
         self.notes = paragraph("muted")
         main = card(
-            [self.figures, self.view, self.arrangement.enlarge_button()], self.text, self.sentence
+            [self.figures, self.view, self.arrangement.enlarge_button()],
+            self.text,
+            self.sentence,
+            Legend(KEY, at_the_end=False),
         )
         self.arrangement.fill(
             main,
@@ -53,7 +59,7 @@ class LearnPage(Page["TokensBench", Lesson[Study]]):
             self.records,
             PlotCard(msg("Tokens per word"), plot=self.curve, legend=False),
         )
-        self.arrangement.setSizes([10_800, 9_200])
+        self.arrangement.setSizes([11_600, 8_400])
         column(self.side, self.notes, ...)
         self.why.set_detail(self.card)
         self.view.activated.connect(lambda: bench.select(view=self.view.currentData()))
@@ -80,7 +86,7 @@ class LearnPage(Page["TokensBench", Lesson[Study]]):
     def show_result(self, result: Lesson[Study]) -> None:
         learning, step = result.subject.learning, self.bench.selection.step
         self.why.code.set_lines(learning.pseudocode)
-        note(self.notes, [*result.corpus.notes, *learning.notes])
+        note(self.notes, [*result.corpus.notes, *learning.notes, *result.subject.remarks])
         self.records.show_learning(learning)
         self._points = np.column_stack([learning.sizes, learning.tokens_per_word]).astype(float)
         # Closer at the start, where the curve falls fastest.
@@ -102,7 +108,7 @@ class LearnPage(Page["TokensBench", Lesson[Study]]):
         self.why.explain(frame.lines, *frame.formula)
         size, ratio = self._points[step]
         self.figures.show_text(
-            tr("{size:,.0f} tokens known; {ratio:.2f} a word", size=size, ratio=ratio)
+            tr("Vocabulary: {size:,.0f}. Tokens per word: {ratio:.2f}", size=size, ratio=ratio)
         )
         self.contest.show_step(learning, step, frame)
         self.records.show_step(step)

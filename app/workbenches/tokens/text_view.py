@@ -25,6 +25,7 @@ class TextView(QWidget):
             ChipFlow(msg("The text as tokens")),
             QScrollBar(Qt.Orientation.Vertical),
         )
+        self.flow.is_whole = False
         self._text = ""
         self._split: Callable[[str], Pieces] | None = None
         self._dress: Callable[[Pieces, Chips], Chips] | None = None

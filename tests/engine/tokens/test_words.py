@@ -43,7 +43,7 @@ def test_counts_survive_a_growing_table():
 
 @pytest.mark.parametrize(
     ("text", "shown"),
-    [(" \n\t", "␣↵⇥"), ("▪␣", "‹U+25AA›‹U+2423›"), ("\r\u200d\ufe0f", "␍‹U+200D›‹U+FE0F›")],
+    [(" \n\t", "␣↵⇥"), ("▪␣", "‹U+25AA›‹U+2423›"), ("\r\u200d\ufe0f", "‹CR›‹U+200D›‹U+FE0F›")],
 )
 def test_nothing_is_invisible_or_mistaken_for_a_sign(text, shown):
     assert show(units_of(text)) == shown
