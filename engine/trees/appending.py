@@ -82,7 +82,7 @@ def _joined(
             names=(*(grid.names or values.columns), *(each.name for each in extra)),
             number_formats={place: code for place, code in formats.items() if code},
         ),
-        rows=pl.int_range(1, frame.height + 1, dtype=table.rows.dtype, eager=True),
+        rows=pl.int_range(1, frame.height + 1, eager=True).cast(table.rows.dtype),
         places=tuple(range(frame.width)),
         spellings={**table.spellings, **{each.name: Spelling() for each in extra}},
         set_aside=(),

@@ -37,8 +37,10 @@ class Bands:
         values = self.tree.problem.inputs.values[rows]
         before, after = (predict(each, values, self.closed) for each in (self.original, self.tree))
         if self.tree.problem.classes is None:
-            return rows[before[:, 0] != after[:, 0]]
-        return rows[likeliest_classes(before) != likeliest_classes(after)]
+            differs: Mask = before[:, 0] != after[:, 0]
+        else:
+            differs = likeliest_classes(before) != likeliest_classes(after)
+        return rows[differs]
 
 
 def transform_bands(

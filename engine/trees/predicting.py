@@ -90,14 +90,13 @@ def _column_named(table: Table, name: str, model: Matrix) -> pl.Series | None:
 def _of_kind(table: Table, column: pl.Series, labels: pl.Series | None) -> pl.Series:
     if column.null_count() == len(column):
         return column
-    has_words = not (column.dtype.is_numeric() or column.dtype.is_temporal())
     if labels is None:
-        if has_words:
+        if not column.dtype.is_numeric():
             raise StepglassError(
-                msg("The tree needs numbers in “{name}”, but there are words.", name=column.name)
+                msg("The tree needs numbers in “{name}”, not words or dates.", name=column.name)
             )
         return column
-    if has_words:
+    if not (column.dtype.is_numeric() or column.dtype.is_temporal()):
         return plain_text(column)
     # Of the labels 1, 2 and 2b, a new table may have only those that look like numbers.
     words = plain_text(table.written()[column.name]).str.strip_chars()

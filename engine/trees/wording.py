@@ -138,9 +138,9 @@ def _condition(inputs: Matrix, column: int, limit: Limit, most_labels: int | Non
     if known is None:
         return msg("{name} is missing", name=name)
     if gap_share == 1:
-        return msg("{condition} or is missing", condition=known)
+        return msg("{condition}, or is missing", condition=known)
     if gap_share:
-        return msg("{condition} or is missing (counted in part)", condition=known)
+        return msg("{condition}, or is missing (counted in part)", condition=known)
     return known
 
 

@@ -65,6 +65,7 @@ def test_a_number_is_predicted_and_scored(run):
     [
         ("kind,other\n2b,1\n1,2\n", "out.csv", "asks about “size”"),
         ("kind,size\n2b,big\n1,small\n", "out.csv", "needs numbers in “size”"),
+        ("kind,size\n2b,2024-01-31\n1,2024-02-01\n", "out.csv", "needs numbers in “size”"),
         ("kind,size\n5.5,1\n6.5,2\n", "out.csv", "needs labels such as “1”, “2b”"),
         (NEW, "new.csv", "one of your inputs"),
         (NEW, "out.svg", "cannot be saved"),
