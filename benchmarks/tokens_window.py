@@ -1,32 +1,11 @@
 """The Tokens tab, timed in the real window: `python -m benchmarks.tokens_window TEXT...`."""
 
 import os
-import random
 import sys
 import tempfile
-import time
 from pathlib import Path
-from statistics import median, quantiles
 
-from benchmarks.window import Session, peak_megabytes
-
-SEEKS = 200
-
-
-def seek_about(session: Session, label: str) -> None:
-    """To steps drawn at random, each until it is painted."""
-    player, draw, times = session.window.bench.page.player, random.Random(0), []
-    for _ in range(SEEKS):
-        began = time.perf_counter()
-        player.seek(draw.randrange(player.length))
-        session.application.processEvents()
-        times.append(1000 * (time.perf_counter() - began))
-    print(
-        f"{label}, {player.length:,} steps: median {median(times):.1f} ms, "
-        f"95% within {quantiles(times, n=20)[-1]:.1f} ms",
-        flush=True,
-    )
-    player.to_end()
+from benchmarks.window import Session, peak_megabytes, seek_about
 
 
 def time_text(session: Session, path: Path) -> None:

@@ -4,13 +4,14 @@ Needs a display, and Linux for the memory figure. Each scenario runs in a proces
 """
 
 import os
+import random
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
-from statistics import median
+from statistics import median, quantiles
 
 
 class Session:
@@ -93,6 +94,22 @@ def scrub(session: Session, label: str) -> None:
         f"{label}: {len(times) / sum(times):.0f} frames a second, slowest {1000 * max(times):.0f} "
         "ms"
     )
+
+
+def seek_about(session: Session, label: str) -> None:
+    """To steps drawn at random, each until it is painted."""
+    player, draw, times = session.window.bench.page.player, random.Random(0), []
+    for _ in range(200):
+        began = time.perf_counter()
+        player.seek(draw.randrange(player.length))
+        session.application.processEvents()
+        times.append(1000 * (time.perf_counter() - began))
+    print(
+        f"{label}, {player.length:,} steps: median {median(times):.1f} ms, "
+        f"95% within {quantiles(times, n=20)[-1]:.1f} ms",
+        flush=True,
+    )
+    player.to_end()
 
 
 def photos(folder: Path) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtGui import QImage
 
 from benchmarks.window import Session
+from engine.tables.planes import ready_set
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -74,11 +75,25 @@ def tokens(session: Session) -> None:
     screenshot(session, "apply", theme="dark")
 
 
+def trees(session: Session) -> None:
+    bench = session.window.bench
+    bench.select(row=3, node=2)
+    screenshot(session, "prune", 3)
+    bench.open_data(bench.page.title, points=ready_set("moons"), is_curve=False)
+    screenshot(session, "grow", 9, "dark")
+    bench.undo()
+    session.window.choose_theme("light")
+    session.window.resize(1440, 760)
+    bench.turn_to("instability")
+    session.run_until(session.settled)
+    save_card(session, bench.page.tree.grab())
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
         os.environ["STEPGLASS_HOME"] = home
         session = Session()
-        for draw in (detector, tables, tokens):
+        for draw in (detector, tables, tokens, trees):
             if draw.__name__ in (sys.argv[1:] or [draw.__name__]):
                 session.window.resize(1440, 860)
                 session.window.show_tab(draw.__name__)

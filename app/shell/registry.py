@@ -48,4 +48,14 @@ TABS = (
         suffixes.TEXTS | suffixes.TOKENIZERS | {FOLDER},
         "engine.tokens.tutor",
     ),
+    TabEntry(
+        "trees",
+        msg("Trees"),
+        msg(
+            "Grow a decision tree on a table or on painted points, and prune it while the error "
+            "curves move."
+        ),
+        suffixes.TABLES,
+        "engine.trees.tutor",
+    ),
 )

@@ -13,7 +13,7 @@ from app.shell.registry import TABS, TabEntry
 from app.widgets.basics import ElidedLabel, button, column, frame, label, plain_tip, row, scrolling
 from engine.core.messages import msg, tr
 
-_CARDS_A_ROW = 3
+_CARDS_A_ROW = 2 if len(TABS) == 4 else 3
 _RECENT_SHOWN = 6
 
 
@@ -147,10 +147,10 @@ class _CardPicture(QWidget):
     def __init__(self, picture: QPixmap) -> None:
         super().__init__()
         self._picture = picture
-        self.setMinimumSize(240, 140)
+        self.setMinimumSize(240, 90)
 
     def sizeHint(self) -> QSize:
-        return QSize(720, 345)
+        return QSize(720, 130)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         target = QRectF(self.rect())

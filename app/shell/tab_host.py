@@ -50,6 +50,7 @@ class Tab(QWidget):
 
 class TabHost(Tab):
     edited = Signal()
+    handed_over = Signal(str, object)
 
     def __init__(self, entry: TabEntry) -> None:
         waiting = label(tr("Preparing {tab}…", tab=entry.title), "caption")
@@ -113,6 +114,7 @@ class TabHost(Tab):
         # The first job starts only now: while it holds the GIL, building and painting crawl.
         self.bench = bench
         bench.edited.connect(self.edited)
+        bench.handed_over.connect(self.handed_over)
         bench.restore()
         while self._waiting:
             self._waiting.pop(0)(bench)

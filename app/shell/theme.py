@@ -72,6 +72,11 @@ def colours() -> Colours:
     return _current
 
 
+def colour(name: str) -> str:
+    """One of `Colours` by its name, or else a colour such as #112233 as it is."""
+    return name if name.startswith("#") else str(getattr(_current, name))
+
+
 def faded(colour: str, opacity: float) -> QColor:
     result = QColor(colour)
     result.setAlphaF(opacity)

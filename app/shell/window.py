@@ -53,6 +53,8 @@ class MainWindow(QMainWindow):
         self.mishaps.happened.connect(
             self._show_mishap, Qt.ConnectionType.QueuedConnection
         )  # not while painting
+        for host in self.hosts.values():
+            host.handed_over.connect(self._open_in)
         self.workspace.changed.connect(self._show_status)
         self.tab_bar.currentChanged.connect(self._tab_changed)
         self.start.tab_chosen.connect(self.show_tab)
@@ -174,6 +176,9 @@ class MainWindow(QMainWindow):
     def _open_pasted(self, source: Source) -> None:
         name = arrivals.tab_for_source(source, self.tab_name)
         assert name is not None
+        self._open_in(name, source)
+
+    def _open_in(self, name: str, source: Source) -> None:
         self.show_tab(name)
         self.hosts[name].when_ready(lambda bench: bench.open_pasted(source))
 

@@ -51,6 +51,7 @@ class Workbench(QWidget, Generic[Document, Selection]):
     page_types: ClassVar[Sequence[type[Page[Any, Any]]]]
 
     edited = Signal()
+    handed_over = Signal(str, object)  # the name of another tab, and a `Source` for it
 
     def __init__(self, parent: QWidget, banner: Banner) -> None:
         super().__init__(parent)

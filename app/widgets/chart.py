@@ -39,6 +39,10 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
             return []
         unit = 10.0 ** math.floor(math.log10(least))
         spacing = next(unit * factor for factor in (1, 2, 5, 10, 20) if unit * factor >= least)
+        if self.logarithmic and self.orientation == "bottom" and least < 0.35:
+            tens = range(math.floor(low), math.floor(high) + 1)
+            ticks = (ten + math.log10(each) for ten in tens for each in (1, 2, 5))
+            return [(0.3, [each for each in ticks if low <= each <= high])]
         if self.logarithmic or self.whole or self.names:
             spacing = max(spacing, 1)
         self.room_a_name = int(pixels * spacing / (high - low)) - theme.TIGHT

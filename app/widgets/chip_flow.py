@@ -4,13 +4,14 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import QEasingCurve, QEvent, QRect, QRectF, Qt, QVariantAnimation, Signal
+from PySide6.QtCore import QEvent, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from app.shell import theme
 from app.widgets.basics import plain_tip
 from app.widgets.chips import ChipPainter, HasChips, scaled_font
+from app.widgets.motion import Motion
 from engine.core.messages import Message
 
 _FUSING_MS = 240
@@ -39,10 +40,7 @@ class ChipFlow(QWidget, HasChips):
         self._chosen: str | None = None
         self._word: int | None = None
         self._halves: tuple[str, str] | None = None
-        self._fusing = QVariantAnimation(self, startValue=1.0, endValue=0.0, duration=_FUSING_MS)
-        self._fusing.setEasingCurve(QEasingCurve.Type.InCubic)
-        self._fusing.valueChanged.connect(self._repaint_fusing)
-        self._fusing.finished.connect(self.update)
+        self._fusing = Motion(self, _FUSING_MS)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setMinimumHeight(theme.WIDE)
@@ -74,13 +72,8 @@ class ChipFlow(QWidget, HasChips):
 
     def fuse(self, halves: tuple[str, str] | None) -> None:
         """The lit chips come together from these two."""
-        self._fusing.stop()
         self._halves = halves
-        if halves is not None and self.isVisible():
-            self._fusing.start()
-
-    def _repaint_fusing(self) -> None:
-        self.update()
+        self._fusing.play(halves is not None)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.resized.emit()
@@ -118,9 +111,7 @@ class ChipFlow(QWidget, HasChips):
                     Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap,
                     str(self.when_empty),
                 )
-            fusing = (
-                self._halves if self._fusing.state() == QVariantAnimation.State.Running else None
-            )
+            fusing = self._halves if self._fusing.done < 1 else None
             marked = []
             for place, rect in enumerate(self.places):
                 text, style = chips.texts[place], chips.styles[place]
@@ -144,7 +135,7 @@ class ChipFlow(QWidget, HasChips):
     def _mark(self, painter: QPainter, place: int, fusing: tuple[str, str] | None) -> None:
         colours, own, rect, chips = theme.colours(), self.painter, self.places[place], self.chips
         if fusing and chips.styles[place] == "lit":
-            apart = round(self._fusing.currentValue() * own.height / 4)
+            apart = round((1 - self._fusing.done**3) * own.height / 4)
             (left, _), (right, width) = (own.chip(half, "lit") for half in fusing)
             painter.drawPixmap(rect.left() - apart, rect.y(), left)
             painter.drawPixmap(rect.right() + 1 - width + apart, rect.y(), right)

@@ -63,7 +63,7 @@ class Legend(_Key):
                     left = self._write(painter, left, str(text)) + theme.MEDIUM
                     continue
                 painter.setPen(theme.faded(theme.colours().text, 0.25))
-                painter.setBrush(QColor(getattr(colours, colour)))
+                painter.setBrush(QColor(getattr(colours, colour, colour)))
                 painter.drawRoundedRect(
                     QRectF(left, (self.height() - _SWATCH) / 2, _SWATCH, _SWATCH), 2, 2
                 )

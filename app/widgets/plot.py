@@ -48,7 +48,13 @@ class Bars:
     opacity: float = 1
 
 
-Layer = Dots | Line | Bars
+@dataclass(frozen=True)
+class Picture:
+    pixels: NDArray[np.uint8]  # RGBA, from the bottom row up
+    extent: Extent
+
+
+Layer = Dots | Line | Bars | Picture
 
 
 def extent_of(points: Points, margin: float = 0.06) -> Extent:
@@ -101,6 +107,10 @@ class Plot(Chart):
         self._axes["left"].whole = True
         self.set_extent((edges[0] - pad, edges[-1] + pad, self._floor, 1.06 * top), (names, ()))
 
+    def set_logarithmic_across(self) -> None:
+        """The values along the bottom are then powers of ten."""
+        self._axes["bottom"].logarithmic = True
+
     def count_across(self) -> None:
         """Ticks on whole numbers only."""
         self._axes["bottom"].whole = True
@@ -125,7 +135,9 @@ class Plot(Chart):
         self.draw(self.layers)
 
     def _new_item(self, layer: Layer) -> Any:
-        if isinstance(layer, Bars):
+        if isinstance(layer, Picture):
+            item = pg.ImageItem(axisOrder="row-major")
+        elif isinstance(layer, Bars):
             item = pg.BarGraphItem(x0=[0], x1=[0], y0=0, y1=0, pen=pg.mkPen(None))
         else:
             item = pg.ScatterPlotItem() if isinstance(layer, Dots) else pg.PlotCurveItem()
@@ -137,7 +149,13 @@ class Plot(Chart):
 
     def _fill(self, item: Any, layer: Layer) -> bool:
         """Whether there is anything to show."""
-        colour = theme.faded(getattr(theme.colours(), layer.colour), layer.opacity)
+        if isinstance(layer, Picture):
+            left, right, bottom, top = layer.extent
+            item.setImage(
+                layer.pixels, autoLevels=False, rect=(left, bottom, right - left, top - bottom)
+            )
+            return True
+        colour = theme.faded(theme.colour(layer.colour), layer.opacity)
         if isinstance(layer, Bars):
             return self._fill_bars(item, layer, colour)
         if not len(layer.points):

@@ -1,5 +1,6 @@
 """The jobs of the Tables tab. Each takes up what the earlier ones have already worked out."""
 
+import io
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -30,7 +31,7 @@ from engine.cleaning.sheet import Sheet
 from engine.cleaning.view import View, rows_in_view
 from engine.core.errors import StepglassError
 from engine.core.memo import Memo
-from engine.core.messages import Message
+from engine.core.messages import Message, tr
 from engine.core.progress import Progress
 from engine.core.sources import Source
 from engine.imputation.cells import Rows
@@ -186,6 +187,12 @@ class Analyst:
 
     def export(self, request: Request, path: Path, progress: Progress) -> tuple[Message, ...]:
         return export(self.sheet(request, progress), path, progress=progress)
+
+    def as_source(self, request: Request, progress: Progress) -> Source:
+        """The cleaned table, for another tab."""
+        stream = io.BytesIO()
+        self.sheet(request, progress).live.write_parquet(stream)
+        return Source(tr("{name}, cleaned", name=Path(request.source.name).stem), stream.getvalue())
 
     def with_recipe(self, request: Request, recipe: Recipe, progress: Progress) -> Request:
         reading = reading_for(recipe, request.source, request.reading, self._cleaner, progress)

@@ -1,4 +1,4 @@
-"""What a step of any of these lessons says."""
+"""A trace whose frames say all that the player and the Why panel show."""
 
 from dataclasses import dataclass
 from typing import Generic, TypeVar

@@ -1,9 +1,9 @@
 """Words for people. The engine returns templates with values; a front end renders them."""
 
 import gettext
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, reduce
 from importlib.resources import files
 
 
@@ -29,6 +29,10 @@ def msg(template: str, /, **values: object) -> Message:
 
 def counted(one: str, many: str, /, n: int, **values: object) -> Message:
     return Message(one, {"n": n, **values}, many)
+
+
+def joined(lines: Sequence[Message]) -> Message:
+    return reduce(lambda first, rest: msg("{first}\n{rest}", first=first, rest=rest), lines)
 
 
 def tr(template: str, /, **values: object) -> str:

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from app.shell.application import prepare
+from app.widgets import motion
 from tests.app.user import User
 
 
@@ -14,6 +15,7 @@ from tests.app.user import User
 def application(qapp):
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     prepare(qapp)
+    motion.PACE = 20
     return qapp
 
 

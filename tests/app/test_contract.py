@@ -17,7 +17,7 @@ from app.shell.registry import TABS
 from app.widgets.basics import ElidedLabel
 from app.widgets.number_field import NumberField
 from app.widgets.painted_list import PaintedList
-from tests.app.user import CTRL, SHIFT, pixels
+from tests.app.user import CTRL, SHIFT
 
 PAGES = [
     (tab.name, page.name)
@@ -42,7 +42,7 @@ def looks(user):
     page = user.page
     for items in page.findChildren(PaintedList):
         items.scrollToTop()
-    return user.caption, page.why.formula.text(), list(page.why.code.lit), pixels(page).tobytes()
+    return user.caption, page.why.formula.text(), list(page.why.code.lit), page.grab().toImage()
 
 
 def change_a_setting(user):
@@ -56,8 +56,8 @@ def change_a_setting(user):
         user.drag(slider, QPoint(slider.width() - 10, 9), QPoint(slider.width() // 2, 9))
         user.close_popup()
     else:
-        with_form = next(kind.name for kind in user.bench.page_types if kind.settings_field)
-        user.go_to(tab, here if form else with_form)
+        with_form = {"detector": "stages", "trees": "grow"}.get(tab, here)
+        user.go_to(tab, here if form and first_slider(form) else with_form)
         slider = first_slider(user.bench.forms[user.page.settings_field])
         user.drag(slider, QPoint(10, 9), QPoint(slider.width() // 5, 9))
     user.go_to(tab, here)

@@ -5,7 +5,6 @@ import random
 import time
 
 import pytest
-from engine.tokens.files import save_tokenizer
 from PIL import Image
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
@@ -13,6 +12,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QPushBut
 
 from app.widgets.basics import Chooser
 from engine.tokens import train
+from engine.tokens.files import save_tokenizer
 from engine.vision.stock import stock_path
 from tests.app.user import CTRL, LEFT, PLAIN, SHIFT
 from tests.samples import PORTRAIT, ROOT, write_video
@@ -80,7 +80,12 @@ def tokens_files(folder):
 
 
 # The last file of each is sound.
-FILES = {"detector": detector_files, "tables": tables_files, "tokens": tokens_files}
+FILES = {
+    "detector": detector_files,
+    "tables": tables_files,
+    "tokens": tokens_files,
+    "trees": tables_files,
+}
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("STEPGLASS_RANDOM_RUNS", 2))))

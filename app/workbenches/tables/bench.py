@@ -1,7 +1,7 @@
 """Joins the Tables tab's input, history, pages and exports."""
 
 from collections.abc import Mapping, Sequence
-from functools import partial, reduce
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -32,7 +32,7 @@ from engine.cleaning.recipe import Recipe, load_recipe
 from engine.cleaning.rules import FillRule
 from engine.cleaning.sheet import Sheet
 from engine.core.errors import StepglassError
-from engine.core.messages import Message, counted, msg
+from engine.core.messages import Message, counted, joined, msg
 from engine.core.progress import Progress
 from engine.core.sources import Source, as_source
 from engine.core.suffixes import RECIPE
@@ -114,6 +114,13 @@ class TablesBench(Workbench[TablesDocument, TablesSelection]):
         if source == self.document.source:
             self.banner.dismiss_error()
             self.add(action)
+
+    def choose_axes(self, axes: tuple[str, str]) -> None:
+        self.edit(msg("Axes"), axes=axes)
+
+    def grow_a_tree(self) -> None:
+        job = Job(self.analyst.as_source, self.request)
+        self.opener.submit(job, partial(self.handed_over.emit, "trees"), self.show_error)
 
     def show_in_table(self, row: int, column: str) -> None:
         self.select(row=row, column=column, action=None)
@@ -222,6 +229,4 @@ class TablesBench(Workbench[TablesDocument, TablesSelection]):
                 for each in outcomes
             ]
             lines = [*done[: _LINES_TOLD - len(remarks[:2])], *remarks[:2]]
-            self.banner.show_notice(
-                reduce(lambda a, b: msg("{first}\n{rest}", first=a, rest=b), lines)
-            )
+            self.banner.show_notice(joined(lines))

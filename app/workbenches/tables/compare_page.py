@@ -7,13 +7,14 @@ import numpy as np
 from app.shell import theme
 from app.shell.jobs import Job
 from app.widgets.basics import ElidedLabel, Part, button, card, column
+from app.widgets.column_choosers import AxisChoosers
 from app.widgets.legend import Legend
 from app.widgets.line_list import Item, LineList
 from app.widgets.paragraphs import note, paragraph
 from app.widgets.plot import Extent
 from app.workbenches.tables.cell_card import CellCard
 from app.workbenches.tables.method_tiles import MethodTiles, Tile
-from app.workbenches.tables.scope_controls import AxisChoosers, OutlierScope
+from app.workbenches.tables.scope_controls import OutlierScope
 from app.workbenches.tables.tables_page import TablesPage
 from engine.cleaning.analyst import Study
 from engine.cleaning.lessons.scores import near_extent, pinned
@@ -43,7 +44,7 @@ class ComparePage(TablesPage[SideBySide]):
     def __init__(self, bench: "TablesBench") -> None:
         super().__init__(bench)
         self._extent: Extent = (0, 1, 0, 1)
-        self.tiles, self.axis_choosers = MethodTiles(), AxisChoosers(bench)
+        self.tiles, self.axis_choosers = MethodTiles(), AxisChoosers(bench.choose_axes)
         self.votes = LineList(msg("Rows by votes"), bars=True)
         self.votes.when_empty = msg("No method flags any row.")
         self.overlap, self.overlap_title = (
@@ -95,7 +96,9 @@ class ComparePage(TablesPage[SideBySide]):
         self.axis_choosers.show_axes(
             comparison.results[DEFAULT_METHOD].columns, first.across, first.up
         )
-        self.scope.columns.show_columns(result.looks, self.bench.document.outliers.columns)
+        self.scope.columns.show_columns(
+            list(result.looks.roles), result.looks.modelled, self.bench.document.outliers.columns
+        )
         samples = [
             tr("{method}: {note}", method=short_name(name), note=told)
             for name, told in lesson.remarks

@@ -1,7 +1,7 @@
 """What the Tables tab can save."""
 
 from collections.abc import Callable
-from functools import partial, reduce
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,7 +11,7 @@ from app.shell.workbench import Export
 from engine.cleaning.recipe import Recipe, save_recipe
 from engine.cleaning.sheet import Sheet
 from engine.core.files import refuse_to_overwrite
-from engine.core.messages import Message, msg, tr
+from engine.core.messages import Message, joined, msg, tr
 from engine.core.progress import Progress
 from engine.core.sources import Source
 from engine.core.suffixes import RECIPE
@@ -69,4 +69,4 @@ def _saved(
     write: Callable[[Path, Progress], tuple[Message, ...]], path: Path, progress: Progress
 ) -> Message:
     lines = (msg("Saved “{name}”.", name=path.name), *write(path, progress))
-    return reduce(lambda first, rest: msg("{first}\n{rest}", first=first, rest=rest), lines)
+    return joined(lines)

@@ -7,6 +7,7 @@ import numpy as np
 from app.shell import theme
 from app.shell.jobs import Job
 from app.widgets.basics import ElidedLabel, button, card, column
+from app.widgets.column_choosers import ColumnsButton
 from app.widgets.icons import icon
 from app.widgets.legend import Legend
 from app.widgets.paragraphs import note, paragraph
@@ -17,7 +18,6 @@ from app.workbenches.tables.cell_card import CellCard
 from app.workbenches.tables.column_rules import ColumnRules
 from app.workbenches.tables.contents import SheetContent
 from app.workbenches.tables.histogram_card import HistogramCard
-from app.workbenches.tables.scope_controls import ColumnsButton
 from app.workbenches.tables.tables_page import TablesPage
 from engine.cleaning.actions import FillGaps, last_fill
 from engine.cleaning.analyst import Study
@@ -89,7 +89,9 @@ class FillPage(TablesPage[FillSteps]):
         self.count.show_text(
             str(counted("{n:,} row with gaps", "{n:,} rows with gaps", len(steps.rows)))
         )
-        self.columns.show_columns(result.looks, rule.settings.get("columns"))
+        self.columns.show_columns(
+            list(result.looks.roles), result.looks.modelled, rule.settings.get("columns")
+        )
         self.rules.show_rules(list(steps.sheet.gap_counts), rule)
         self.convergence.setVisible(bool(steps.convergence))
         note(self.notes, steps.outcome.notes[:6])

@@ -7,17 +7,17 @@ import numpy as np
 from app.shell import theme
 from app.shell.jobs import Job, Worker
 from app.widgets.basics import Chooser, column, label
+from app.widgets.column_choosers import offer
 from app.widgets.form import Form
 from app.widgets.paragraphs import note, paragraph
 from app.widgets.plot import Bars, Dots, Layer, Line, Points, extent_of
 from app.widgets.plot_card import PlotCard
 from app.widgets.scatter import Scatter
 from app.workbenches.tables.cell_card import CellCard
-from app.workbenches.tables.scope_controls import offer
 from app.workbenches.tables.tables_page import TablesPage, before_fill_note
 from engine.cleaning.analyst import Study, Uncertainty
-from engine.cleaning.lessons.chapter import Chapter, OneStep
 from engine.cleaning.lessons.many_fills import PSEUDOCODE, PooledColumn, try_stacking
+from engine.core.lesson import Chapter, OneStep
 from engine.core.messages import Message, msg, tr
 from engine.imputation.stacking import StackingParameters, StackingTest
 

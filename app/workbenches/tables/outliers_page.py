@@ -10,13 +10,14 @@ from PySide6.QtWidgets import QMenu
 from app.shell import theme
 from app.shell.jobs import Job
 from app.widgets.basics import ElidedLabel, Part, button, card, column, switch
+from app.widgets.column_choosers import AxisChoosers
 from app.widgets.cutoff_chart import CutoffChart
 from app.widgets.legend import Legend
 from app.widgets.line_list import Item, LineList
 from app.widgets.paragraphs import note, paragraph
 from app.widgets.scatter import Scatter
 from app.workbenches.tables.cell_card import CellCard
-from app.workbenches.tables.scope_controls import AxisChoosers, OutlierScope
+from app.workbenches.tables.scope_controls import OutlierScope
 from app.workbenches.tables.sketch_layers import dot_size, sketch_layers
 from app.workbenches.tables.tables_page import TablesPage
 from app.workbenches.tables.treat_bar import TreatBar, add_treatments
@@ -46,7 +47,7 @@ class OutliersPage(TablesPage[ScoreLesson]):
         self.lassoed: Rows = NO_ROWS  # rows of the sheet
         self._lassoed_in: object = None
         self.scatter, self.legend = Scatter(msg("The rows as points")), Legend(at_the_end=False)
-        self.axis_choosers, self.scope = AxisChoosers(bench), OutlierScope(bench)
+        self.axis_choosers, self.scope = AxisChoosers(bench.choose_axes), OutlierScope(bench)
         self.to_scale = switch(
             msg("To scale"),
             msg("Show the far points where they are, and not as × at the edge."),
@@ -110,7 +111,9 @@ class OutliersPage(TablesPage[ScoreLesson]):
         review, odd = lesson.review, lesson.review.odd
         if self._lassoed_in != (result.sheet, odd.method):
             self._lassoed_in, self.lassoed = (result.sheet, odd.method), NO_ROWS
-        self.scope.columns.show_columns(result.looks, self.bench.document.outliers.columns)
+        self.scope.columns.show_columns(
+            list(result.looks.roles), result.looks.modelled, self.bench.document.outliers.columns
+        )
         self.why.code.set_lines(pseudocode(odd))
         note(self.notes, odd.notes)
         scale = tr("{score}; the last bar has the rest", score=score_title(odd))

@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from app.shell import theme
 from app.shell.jobs import Job, Worker
-from app.widgets.basics import ElidedLabel, card, column
+from app.widgets.basics import ElidedLabel, button, card, column
+from app.widgets.icons import icon
 from app.widgets.legend import Legend
 from app.widgets.plot import Bars
 from app.widgets.table_view import TableView
@@ -77,7 +78,8 @@ class TablePage(TablesPage[Listing]):
         self.arrangement.fill(card(header, body, self.legend), self.problems, self.histogram)
         self.arrangement.setSizes([13_600, 6_400])
         self.arrangement.charts.setSizes([12_400, 7_600])
-        column(self.side, self.history)
+        tree = button(msg("Grow a tree on it"), self.bench.grow_a_tree, icon("file-tree-outline"))
+        column(self.side, self.history, tree).setStretch(0, 1)
         column(detail, self.cell_card, self.step_card)
         self.why.code.set_lines(PSEUDOCODE)
         self.why.set_detail(detail)

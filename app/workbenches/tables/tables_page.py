@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 
 from app.shell.page import Page
 from engine.cleaning.analyst import Axes, Study
-from engine.cleaning.lessons.chapter import Chapter
 from engine.cleaning.sheet import Sheet
+from engine.core.lesson import Chapter
 from engine.core.messages import Message, msg
 
 if TYPE_CHECKING:

@@ -8,6 +8,7 @@ from PySide6.QtGui import QResizeEvent
 from app.shell import theme
 from app.shell.jobs import Job
 from app.widgets.basics import Chooser, ElidedLabel, button, card, column, label, plain_tip
+from app.widgets.column_choosers import offer
 from app.widgets.icons import icon
 from app.widgets.line_list import Item, LineList
 from app.widgets.paragraphs import note, paragraph
@@ -15,7 +16,6 @@ from app.widgets.plot import Dots, Line
 from app.widgets.plot_card import PlotCard
 from app.workbenches.tables.cell_card import CellCard
 from app.workbenches.tables.histogram_card import HistogramCard
-from app.workbenches.tables.scope_controls import offer
 from app.workbenches.tables.sketch_layers import dot_size
 from app.workbenches.tables.tables_page import TablesPage, before_fill_note
 from engine.cleaning.actions import PunchGaps

@@ -7,10 +7,10 @@ import numpy as np
 from engine.cleaning.actions import FillGaps
 from engine.cleaning.distribution import Bins, bins_for
 from engine.cleaning.filling import fill_outcome, in_sheet
-from engine.cleaning.lessons.chapter import Chapter, Lesson
 from engine.cleaning.numbering import with_file_rows
 from engine.cleaning.rules import FillRule
 from engine.cleaning.sheet import Outcome, Sheet
+from engine.core.lesson import Chapter, Lesson
 from engine.core.messages import Message, counted, msg
 from engine.core.progress import Progress
 from engine.imputation import Imputation

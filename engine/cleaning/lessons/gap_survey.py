@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 
 from engine.cleaning.distribution import Contrast, contrast
-from engine.cleaning.lessons.chapter import Chapter, Lesson
 from engine.cleaning.sheet import Sheet
+from engine.core.lesson import Chapter, Lesson
 from engine.core.messages import counted, msg
 from engine.core.progress import Progress
 from engine.imputation import gap_causes, gap_map, gap_patterns

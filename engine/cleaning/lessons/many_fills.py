@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.cleaning.distribution import Bins, bins_for
-from engine.cleaning.lessons.chapter import Chapter, Lesson
 from engine.cleaning.sheet import Sheet
 from engine.core.errors import StepglassError
+from engine.core.lesson import Chapter, Lesson
 from engine.core.messages import Message, msg
 from engine.core.progress import Progress
 from engine.imputation import compare_stacking, impute_many, pool

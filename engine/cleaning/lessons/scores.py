@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.cleaning.lessons.chapter import Chapter, Lesson
 from engine.cleaning.numbering import with_file_rows
 from engine.cleaning.review import Review
+from engine.core.lesson import Chapter, Lesson
 from engine.core.progress import Progress
 from engine.imputation.cells import Numbers, Rows
 from engine.outliers.lesson import explain_step

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from engine.cleaning.lessons.chapter import Chapter, Lesson
 from engine.cleaning.numbering import with_file_rows
 from engine.cleaning.sheet import Sheet
+from engine.core.lesson import Chapter, Lesson
 from engine.core.messages import Message, counted, msg
 from engine.core.progress import Progress
 from engine.imputation.cells import Rows

@@ -8,9 +8,9 @@ from typing import Literal
 import polars as pl
 
 from engine.cleaning.display import ROLE_NAMES, Looks
-from engine.cleaning.lessons.chapter import Chapter, Lesson
 from engine.cleaning.review import Review
 from engine.cleaning.sheet import Sheet, count_cells
+from engine.core.lesson import Chapter, Lesson
 from engine.core.messages import Message, counted, msg
 from engine.tables import Table
 

@@ -6,9 +6,9 @@ import numpy as np
 import polars as pl
 
 from engine.cleaning.distribution import Bins, Contrast, bins_for, contrast
-from engine.cleaning.lessons.chapter import Chapter, Lesson
 from engine.cleaning.rules import FillRule
 from engine.cleaning.sheet import Sheet
+from engine.core.lesson import Chapter, Lesson
 from engine.core.messages import Message, counted, msg
 from engine.core.progress import Progress
 from engine.imputation.cells import Numbers

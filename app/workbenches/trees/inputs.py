@@ -1,0 +1,113 @@
+"""The Input panel: a table and its target, or points to paint."""
+
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtWidgets import QWidget
+
+from app.shell import dialogs, theme
+from app.widgets.basics import Chooser, button, column, label, plain_tip, row
+from app.widgets.column_choosers import ColumnsButton, offer
+from app.widgets.icons import icon
+from app.workbenches.trees.document import SAMPLES, sample
+from engine.core.messages import msg, tr
+from engine.core.suffixes import TABLES
+from engine.tables.planes import CLASSES, READY_SETS, SIDE, ready_set
+from engine.trees.tutor import Study
+
+if TYPE_CHECKING:
+    from app.workbenches.trees.bench import TreesBench
+
+_BLANK = "blank"
+_FIRST_POINTS = ((0.3 * SIDE, 0.4 * SIDE, 0), (0.7 * SIDE, 0.6 * SIDE, 1))
+
+
+class InputPanel(QWidget):
+    def __init__(self, bench: "TreesBench") -> None:
+        super().__init__()
+        self._bench = bench
+        self.sources, self.sheets = Chooser(msg("Data")), Chooser(msg("Sheet"))
+        self.target, self.brush = Chooser(msg("Column to predict")), Chooser(msg("Brush"))
+        self.columns = ColumnsButton(lambda names: bench.try_edit(msg("Columns"), columns=names))
+        self.open_button = button(msg("Open…"), self._ask_file, icon("table-large"))
+        self.open_button.setToolTip(
+            plain_tip(
+                tr(
+                    "Open a spreadsheet. To clean it first, or to change how it is read, use the "
+                    "Tables tab."
+                )
+            )
+        )
+        self.sources.activated.connect(self._choose_source)
+        self.sheets.activated.connect(
+            lambda: bench.open_data(msg("Sheet"), sheet=self.sheets.currentText())
+        )
+        self.target.activated.connect(self._choose_target)
+        self._table_part, self._paint_part = QWidget(), QWidget()
+        predict = row(None, label(tr("Predict")), self.target)
+        predict.setStretch(1, 1)
+        column(self._table_part, self.sheets, predict, self.columns, spacing=theme.TIGHT)
+        row(self._paint_part, label(tr("Brush")), self.brush).setStretch(1, 1)
+        self.sheets.hide()
+        column(
+            self,
+            self.sources,
+            self.open_button,
+            self._table_part,
+            self._paint_part,
+            spacing=theme.TIGHT,
+        )
+
+    def show_document(self) -> None:
+        document = self._bench.document
+        source, points = document.source, document.points
+        if points is None:
+            current = (
+                source.name if source.name in SAMPLES and source == sample(source.name) else None
+            )
+        else:
+            current = next((name for name in READY_SETS if points == ready_set(name)), None)
+        self.sources.clear()
+        if current is None:
+            self.sources.addItem(source.name if points is None else tr("My points"), None)
+        for name, title in (SAMPLES | READY_SETS | {_BLANK: msg("Paint my own points")}).items():
+            self.sources.addItem(str(title), name)
+        self.sources.setCurrentIndex(self.sources.findData(current) if current else 0)
+        self._table_part.setVisible(points is None)
+        self._paint_part.setVisible(points is not None)
+        brushes = (
+            [tr("Points")]
+            if document.is_curve
+            else [tr("Class {name}", name=each) for each in CLASSES]
+        )
+        if self.brush.count() != len(brushes) + 1:
+            self.brush.clear()
+            for place, name in enumerate(brushes):
+                self.brush.addItem(name, place)
+            self.brush.addItem(tr("Rubber"), None)
+
+    def show_study(self, study: Study[Any]) -> None:
+        data, target = study.data, study.grown.problem.target
+        offer(self.target, data.usable, target)
+        offer(self.sheets, data.sheets, data.sheet)
+        self.sheets.setVisible(len(data.sheets) > 1)
+        names, usual = (
+            [name for name in each if name != target] for each in (data.frame.columns, data.usable)
+        )
+        self.columns.show_columns(names, usual, study.grown.problem.inputs.names)
+
+    def _choose_source(self) -> None:
+        name, bench = self.sources.currentData(), self._bench
+        if name in SAMPLES:
+            bench.open_data(msg("Sample"), source=sample(name))
+        elif name is not None:
+            points = _FIRST_POINTS if name == _BLANK else ready_set(name)
+            bench.open_data(msg("Points"), points=points, is_curve=name == "curve")
+
+    def _choose_target(self) -> None:
+        growth = self._bench.document.growth.changed(task=None)
+        self._bench.try_edit(
+            msg("Column to predict"), target=self.target.currentText(), growth=growth, axes=None
+        )
+
+    def _ask_file(self) -> None:
+        self._bench.open_paths(dialogs.ask_files(self, msg("Open a table"), {tr("Tables"): TABLES}))

@@ -1,0 +1,137 @@
+"""What the pages of the Trees tab have in common: the tree, its regions, and the chosen node."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from PySide6.QtWidgets import QFrame, QWidget
+
+from app.shell import theme
+from app.shell.page import Page
+from app.widgets.basics import card, column, icon_button
+from app.widgets.icons import icon
+from app.widgets.legend import Entry, Legend
+from app.widgets.paragraphs import note, paragraph
+from app.workbenches.trees.colours import Palette
+from app.workbenches.trees.node_card import NodeCard
+from app.workbenches.trees.regions import Regions
+from app.workbenches.trees.tree_view import TreeView
+from engine.core.errors import StepglassError
+from engine.core.lesson import Lesson
+from engine.core.messages import Message, msg
+from engine.trees.lessons.rows import Journey, journey, typed_values
+from engine.trees.lessons.scene import Scene
+from engine.trees.tree import Tree
+from engine.trees.tutor import Study
+
+if TYPE_CHECKING:
+    from app.workbenches.trees.bench import TreesBench
+
+Subject = TypeVar("Subject", bound=Lesson[Any])
+
+
+class TreePage(Page["TreesBench", Study[Subject]], Generic[Subject]):
+    """A subclass gives its job, its own charts, and what a step does to them."""
+
+    pseudocode: Sequence[tuple[int, Message]] = ()
+    key: Sequence[Entry] = ()
+
+    def __init__(self, bench: "TreesBench", *controls: QWidget) -> None:
+        super().__init__(bench)
+        self.scene: Scene | None = None
+        self._followed: object = None
+        self._was_painting = False
+        self.tree, self.legend = TreeView(), Legend(at_the_end=False)
+        self.regions, self.card = Regions(bench), NodeCard(bench, *controls)
+        self.notes = paragraph("muted")
+        self.tree.picked.connect(lambda node: bench.select(node=node))
+        self.why.code.set_lines(self.pseudocode)
+        self.why.set_detail(self.card)
+
+    def lay_out(
+        self, *charts: QWidget, body: QWidget | None = None, side: Sequence[QWidget] = ()
+    ) -> None:
+        swap = icon_button(icon("swap-vertical"), msg("Swap the tree and the regions"), self._swap)
+        self._tree_card: QFrame = card(
+            [self.legend, *self.tree.buttons(), swap, self.arrangement.enlarge_button()],
+            body or self.tree,
+        )
+        self.arrangement.fill(self._tree_card, charts[0], self.regions, *charts[1:])
+        self.arrangement.setSizes([11_800, 8_200])
+        column(self.side, *side, self.regions.axes, self.notes, ..., spacing=theme.TIGHT)
+
+    def _swap(self) -> None:
+        self.arrangement.swap(self._tree_card, self.regions)
+
+    @property
+    def study(self) -> Study[Subject]:
+        assert self.result is not None
+        return self.result
+
+    @property
+    def lesson(self) -> Subject:
+        return self.study.lesson
+
+    def opening_step(self) -> int | None:
+        """None keeps the player's place."""
+        return None
+
+    def own_notes(self) -> Sequence[Message]:
+        return ()
+
+    def show_lesson(self) -> None:
+        """Draw what all steps share."""
+
+    def show_charts(self, step: int, scene: Scene) -> None:
+        raise NotImplementedError
+
+    def ratio_of(self, node: int) -> Sequence[Message]:
+        return ()
+
+    @property
+    def changed_tree(self) -> Tree | None:
+        return None
+
+    def show_result(self, result: Study[Subject]) -> None:
+        grown, painting = result.grown, self.bench.document.points is not None
+        if painting != self._was_painting and painting != (
+            self.arrangement.widget(0) is self.regions
+        ):
+            self._swap()
+        self._was_painting = painting
+        self.regions.show_plane(result.plane, grown.tree)
+        self.legend.set_entries([*Palette(grown.problem).key[: 5 - len(self.key)], *self.key])
+        note(self.notes, [*self.own_notes(), *grown.notes])
+        self.show_lesson()
+        self.player.set_trace(result.lesson, self.opening_step())
+
+    def show_step(self, step: int) -> None:
+        self.scene = scene = self.lesson.frame(step)
+        self.why.explain(scene.lines, *scene.formula)
+        self.tree.show_scene(scene)
+        self.show_charts(step, scene)
+        self.show_selection()
+
+    @property
+    def chosen_node(self) -> int | None:
+        node, shown = self.bench.selection.node, self.tree.shown
+        return node if node is not None and node < len(shown) and shown[node] else None
+
+    def journey_in(self, scene: Scene) -> Journey | None:
+        own, problem = self.bench.selection, scene.tree.problem
+        if own.typed is not None:
+            with suppress(StepglassError):  # it was typed for another table
+                return journey(scene.tree, typed_values(problem, own.typed), scene.closed)
+        elif own.row is not None and own.row < len(problem.answers):
+            return journey(scene.tree, problem.inputs.values[own.row], scene.closed)
+        return None
+
+    def show_selection(self) -> None:
+        scene, own, node = self.scene, self.bench.selection, self.chosen_node
+        assert scene is not None
+        found = self.journey_in(scene)
+        self.tree.show_choice(node, found, self._followed != (own.row, own.typed))
+        self._followed = own.row, own.typed
+        self.regions.show_scene(scene, own.row, self.changed_tree)
+        self.card.show_journey(self.study.grown, found.told if found else None)
+        self.card.show_node(scene.tree, node, () if node is None else self.ratio_of(node))

@@ -1,0 +1,1 @@
+"""What each page of the Trees tab steps through, with the figures for its charts."""

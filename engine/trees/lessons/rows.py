@@ -1,0 +1,102 @@
+"""One row on its way through a tree, and the rows that a node holds."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from engine.core.errors import StepglassError
+from engine.core.messages import Message, counted, msg
+from engine.core.progress import Progress
+from engine.tables.gaps import is_gap
+from engine.tables.numbers import read_numbers
+from engine.trees.tree import NONE, Floats, Mask, Nodes, Problem, Rows, Tree
+from engine.trees.walking import predict, rows_at, travel
+
+_ROWS_LISTED = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Journey:
+    nodes: Nodes
+    weights: Floats
+    told: Message
+
+
+def journey(tree: Tree, values: Floats, closed: Mask) -> Journey:
+    nodes, weights = travel(tree, values, closed)
+    found, classes = predict(tree, values[None], closed)[0], tree.problem.classes
+    answer = (
+        f"{found[0]:.5g}"
+        if classes is None
+        else f"{classes[int(found.argmax())]} ({found.max():.0%})"
+    )
+    ends = int(np.count_nonzero(closed[nodes] | (tree.left[nodes] == NONE)))
+    told = counted(
+        "It ends in {n} leaf, and gets {answer}.",
+        "It forks at its gaps, ends in {n} leaves, and gets their weighted mix: {answer}.",
+        ends,
+        answer=answer,
+    )
+    return Journey(nodes, weights, told)
+
+
+def row_texts(problem: Problem, row: int) -> dict[str, str]:
+    inputs = problem.inputs
+    cells = zip(inputs.names, inputs.values[row].tolist(), inputs.categories, strict=True)
+    return {
+        name: ""
+        if np.isnan(value)
+        else f"{value:.12g}"
+        if labels is None
+        else str(labels[int(value)])
+        for name, value, labels in cells
+    }
+
+
+def truth_of(problem: Problem, row: int) -> str:
+    answer = problem.answers[row]
+    if np.isnan(answer):
+        return "?"
+    return f"{answer:.6g}" if problem.classes is None else problem.classes[int(answer)]
+
+
+def typed_values(problem: Problem, texts: Mapping[str, str]) -> Floats:
+    """A column that is left out or empty is a gap."""
+    inputs = problem.inputs
+    return np.array(
+        [
+            _typed(name, texts.get(name, "").strip(), labels)
+            for name, labels in zip(inputs.names, inputs.categories, strict=True)
+        ]
+    )
+
+
+def _typed(name: str, text: str, labels: pl.Series | None) -> float:
+    if labels is not None:
+        spelled = labels.cast(pl.String)
+        for found in (spelled == text, spelled.str.to_lowercase() == text.lower()):
+            if found.any():
+                return float(found.arg_true()[0])
+    if not text or is_gap(text):
+        return np.nan
+    number = (
+        None
+        if labels is not None
+        else read_numbers(pl.Series([text]), stored_with_point=False).preferring("point")[0]
+    )
+    if number is None:
+        raise StepglassError(
+            msg(
+                "“{text}” is not a value of “{name}”. Mend it, or leave it empty for a gap.",
+                text=text[:40],
+                name=name,
+            )
+        )
+    return float(number)
+
+
+def rows_of_node(tree: Tree, node: int, _: Progress) -> tuple[Rows, Floats]:
+    rows, weights = rows_at(tree, node, np.unique(tree.rows))
+    return rows[:_ROWS_LISTED], weights[:_ROWS_LISTED]

@@ -1,0 +1,259 @@
+"""The jobs of the Trees tab. Each takes up what the earlier ones have already worked out."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+import polars as pl
+
+from engine.core.errors import StepglassError
+from engine.core.memo import Memo
+from engine.core.messages import Message, msg
+from engine.core.progress import Progress
+from engine.core.sources import Source
+from engine.tables import read_table
+from engine.tables.planes import SIDE, Point, plane_frame
+from engine.tables.roles import Role, column_roles
+from engine.tables.suspicions import gap_code_question, suspected_gap_codes
+from engine.trees.choosing import choose, errors_along, hold_out
+from engine.trees.complexity import cost_complexity
+from engine.trees.demonstrations import resample, transform_bands
+from engine.trees.growing import grow_rows
+from engine.trees.layout import tidy
+from engine.trees.lessons.doubts import Instability, Transforms
+from engine.trees.lessons.growth import Growth
+from engine.trees.lessons.scene import Grown
+from engine.trees.lessons.trials import Hearings
+from engine.trees.lessons.versus import Versus
+from engine.trees.lessons.views import Plane, plane_of
+from engine.trees.lessons.weakest_link import WeakestLinks
+from engine.trees.parameters import GrowParameters, HoldOutParameters, PruneParameters
+from engine.trees.preparation import prepare_kernels
+from engine.trees.problem import pose, problem_notes
+from engine.trees.reach import unreached_by
+from engine.trees.reduced_error import reduced_error
+from engine.trees.walking import error
+
+Subject = TypeVar("Subject")
+Painted = tuple[tuple[Point, ...], bool]  # the points, and whether they make a curve
+
+_RESAMPLES = 12
+_MOST_CLASSES_BY_DEFAULT = 20
+
+
+@dataclass(frozen=True)
+class Request:
+    data: Source | Painted
+    version: object  # of the file, so that a job is another one once it has changed
+    sheet: str | None
+    target: str | None
+    columns: tuple[str, ...] | None
+    growth: GrowParameters
+    hold_out: HoldOutParameters
+    axes: tuple[str, str] | None
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    frame: pl.DataFrame
+    file_rows: pl.Series
+    usable: list[str]  # numbers and categories
+    sheets: tuple[str, ...] = ()
+    sheet: str | None = None
+    notes: tuple[Message, ...] = ()
+
+    @property
+    def usual_target(self) -> str:
+        """The last column with a few labels, or else the last that can be predicted at all."""
+        columns = [self.frame[name] for name in self.usable]
+        few = [
+            each
+            for each in columns
+            if not each.dtype.is_numeric() and 1 < each.n_unique() <= _MOST_CLASSES_BY_DEFAULT
+        ]
+        return (few or columns or [self.frame.to_series(-1)])[-1].name
+
+
+@dataclass(frozen=True, eq=False)
+class Study(Generic[Subject]):
+    data: Data
+    grown: Grown
+    plane: Plane
+    lesson: Subject
+
+
+class Tutor:
+    def __init__(self) -> None:
+        self._data, self._grown = Memo(_read), Memo(_grow)
+        self._planes = Memo(lambda grown, axes, fixed, _: plane_of(grown, axes, fixed))
+        self._links, self._hearings = Memo(_links), Memo(_hearings)
+        self._instability, self._transforms = Memo(_instability), Memo(_transforms)
+
+    def _study(
+        self, request: Request, lesson: Callable[[Grown], Subject], progress: Progress
+    ) -> Study[Subject]:
+        data = self._data(request.data, request.version, request.sheet, progress=progress)
+        target = request.target if request.target in data.frame.columns else data.usual_target
+        grown = self._grown(
+            data, target, request.columns, request.growth, request.hold_out, progress=progress
+        )
+        fixed = None if isinstance(request.data, Source) else (0, SIDE, 0, SIDE)
+        return Study(
+            data, grown, self._planes(grown, request.axes, fixed, progress=progress), lesson(grown)
+        )
+
+    def growth(self, request: Request, progress: Progress) -> Study[Growth]:
+        return self._study(request, Growth, progress)
+
+    def links(
+        self,
+        request: Request,
+        pruning: PruneParameters,
+        hand: tuple[str, dict[int, bool]],
+        progress: Progress,
+    ) -> Study[WeakestLinks]:
+        """`hand` has the signature of the tree that its cuts were made in."""
+
+        def lesson(grown: Grown) -> WeakestLinks:
+            plain = self._links(grown, pruning, progress=progress)
+            cuts = {node: cut for node, cut in hand[1].items() if node < len(grown.tree)}
+            return WeakestLinks(
+                grown, plain.path, plain.curves, cuts if hand[0] == grown.signature else {}
+            )
+
+        return self._study(request, lesson, progress)
+
+    def hearings(self, request: Request, progress: Progress) -> Study[Hearings]:
+        return self._study(
+            request, lambda grown: self._hearings(grown, progress=progress), progress
+        )
+
+    def versus(
+        self, request: Request, pruning: PruneParameters, progress: Progress
+    ) -> Study[Versus]:
+        def lesson(grown: Grown) -> Versus:
+            links, hearings = (
+                self._links(grown, pruning, progress=progress),
+                self._hearings(grown, progress=progress),
+            )
+            test = links.curves.test
+            errors = (
+                test[0],
+                test[links.curves.chosen],
+                error(grown.tree, grown.parts.test, hearings.trials.closed),
+            )
+            layouts = (
+                tidy(grown.tree, links.closed_at(links.curves.chosen)),
+                tidy(grown.tree, hearings.trials.closed),
+            )
+            return Versus(
+                links, hearings, errors_along(links.path, grown.parts.validation), errors, layouts
+            )
+
+        return self._study(request, lesson, progress)
+
+    def instability(
+        self, request: Request, pruning: PruneParameters, progress: Progress
+    ) -> Study[Instability]:
+        def lesson(grown: Grown) -> Instability:
+            links = self._links(grown, pruning, progress=progress)
+            return self._instability(links, pruning.cost, request.hold_out.seed, progress=progress)
+
+        return self._study(request, lesson, progress)
+
+    def transforms(
+        self, request: Request, transform: str, column: str | None, progress: Progress
+    ) -> Study[Transforms]:
+        return self._study(
+            request,
+            lambda grown: self._transforms(grown, transform, column, progress=progress),
+            progress,
+        )
+
+
+def _read(
+    source: Source | Painted, _version: object, sheet: str | None, progress: Progress
+) -> Data:
+    if not isinstance(source, Source):
+        frame = plane_frame(*source)
+        return Data(frame, pl.int_range(1, frame.height + 1, eager=True), frame.columns)
+    table = read_table(source, sheet, progress=progress)
+    roles = column_roles(table.frame)
+    usable = [name for name, role in roles.items() if role in (Role.NUMBER, Role.CATEGORY)]
+    doubts = [
+        *table.questions,
+        *filter(None, [gap_code_question(table, suspected_gap_codes(table))]),
+    ]
+    notes = [
+        msg("Open question, for the Tables tab: {question}", question=each.message)
+        for each in doubts
+    ]
+    return Data(
+        table.frame,
+        table.rows,
+        usable,
+        table.sheets,
+        table.grid.sheet,
+        (*notes, *table.problems[:2]),
+    )
+
+
+def _grow(
+    data: Data,
+    target: str,
+    columns: tuple[str, ...] | None,
+    growth: GrowParameters,
+    holding: HoldOutParameters,
+    progress: Progress,
+) -> Grown:
+    prepare_kernels(progress)
+    is_painted = data.frame.columns[:2] == ["x", "y"] and data.usable == data.frame.columns
+    names = [name for name in columns or (data.usable if is_painted else ()) if name != target]
+    problem = pose(data.frame, target, columns=names or None, task=growth.task)
+    parts = hold_out(problem, holding)
+    tree = grow_rows(problem, parts.train, growth, progress)
+    notes = (*data.notes, *problem_notes(data.frame, problem), *parts.notes)
+    return Grown(data.frame, data.file_rows, growth, parts, tree, tidy(tree), notes)
+
+
+def _links(grown: Grown, pruning: PruneParameters, progress: Progress) -> WeakestLinks:
+    path = cost_complexity(grown.tree, pruning.cost)
+    return WeakestLinks(
+        grown, path, choose(path, grown.parts, grown.parameters, pruning, progress), {}
+    )
+
+
+def _hearings(grown: Grown, progress: Progress) -> Hearings:
+    rows = grown.parts.validation
+    if not len(rows):
+        raise StepglassError(
+            msg(
+                "Reduced-error pruning needs validation rows, and the table has too few to spare "
+                "any."
+            )
+        )
+    progress.begin(msg("Trying each pair of leaves"))
+    unreached = unreached_by(grown.tree, rows)
+    return Hearings(
+        grown, reduced_error(grown.tree, rows, progress), unreached, error(grown.tree, rows)
+    )
+
+
+def _instability(links: WeakestLinks, cost: Any, seed: int, progress: Progress) -> Instability:
+    grown, alphas, chosen = links.grown, links.path.alphas, links.curves.chosen
+    # Amid the range of α that gives the chosen tree; its lower end would barely keep it.
+    alpha = float(np.sqrt(alphas[chosen] * alphas[min(chosen + 1, len(alphas) - 1)]))
+    found = resample(
+        grown.tree, grown.parameters, _RESAMPLES, seed, grown.judging_rows, alpha, cost, progress
+    )
+    pairs = zip((grown.tree, *found.trees), (found.original_closed, *found.closed), strict=True)
+    return Instability(grown, found, tuple(tidy(tree, closed) for tree, closed in pairs))
+
+
+def _transforms(grown: Grown, transform: str, column: str | None, progress: Progress) -> Transforms:
+    inputs = grown.problem.inputs
+    is_number = column in inputs.names and inputs.categories[inputs.names.index(column)] is None
+    bands = transform_bands(grown.tree, transform, column if is_number else None, progress=progress)
+    held_out = np.concatenate([grown.parts.validation, grown.parts.test])
+    return Transforms(grown, bands, len(bands.changed_rows(held_out)))
