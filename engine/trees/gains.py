@@ -11,7 +11,7 @@ from engine.trees.impurity import rules_for
 from engine.trees.level import Keys, Pieces, describe, sorted_keys
 from engine.trees.parameters import GrowParameters
 from engine.trees.routing import cells_of
-from engine.trees.search import no_offers, search_columns, threshold_after, tried_labels
+from engine.trees.search import room_for_offers, search_columns, threshold_after, tried_labels
 from engine.trees.tree import NONE, Floats, Nodes, Rows, Tree
 from engine.trees.walking import rows_at
 
@@ -39,13 +39,13 @@ def candidate_gains(
     level = describe(Pieces(np.array([0, len(rows)]), rows, weights), problem.answers, rules)
     level.may_split[0] = True
     keys, cells = sorted_keys(problem, rows, progress.silent()), cells_of(problem.inputs.values)
-    is_category, offers = problem.inputs.is_category, no_offers(len(cells), 1)
+    is_category, offers = problem.inputs.is_category, room_for_offers(len(cells), 1)
 
     def candidates(column: int) -> Candidates:
         gains = np.full(len(rows), -np.inf)
         search_columns(level, keys, (column, column + 1), is_category, rules, offers, gains)
         places = np.flatnonzero(gains > -np.inf)
-        thresholds, order = places + 1.0, None
+        thresholds, order = (places + 1).astype(np.float64), None
         if is_category[column]:
             order = tried_labels(level, 0, keys[column], rules).astype(np.int32)
         else:

@@ -16,7 +16,7 @@ from engine.trees.level import Keys, Level, Pieces, column_groups, describe, sor
 from engine.trees.parameters import GrowParameters
 from engine.trees.problem import answered_rows, only_answered, pose
 from engine.trees.routing import cells_of
-from engine.trees.search import Offers, no_offers, search_columns
+from engine.trees.search import Offers, room_for_offers, search_columns
 from engine.trees.splitting import Moves, Splits, deal_keys, split_level
 from engine.trees.tree import NONE, Floats, Mask, Problem, Rows, Tree
 
@@ -62,7 +62,7 @@ def grow_rows(problem: Problem, rows: Rows, parameters: GrowParameters, progress
             if spare.shape[1] < count:
                 spare = np.empty((len(cells), count + count // 4), np.int64)
             keys, spare = spare, keys
-        offers = no_offers(len(cells), len(level.weight))
+        offers = room_for_offers(len(cells), len(level.weight))
         work = partial(_deal_and_search, moves, spare, keys, level, is_category, rules, offers)
         run_pieces(work, column_groups(len(cells), count), quiet)
         splits, pieces, moves = split_level(level, pieces, keys, offers, cells, is_category, rules)

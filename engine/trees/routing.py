@@ -51,7 +51,7 @@ def cells_of(values: Floats) -> Floats:
 
 def row_batches(tree: Tree, count: int) -> list[slice]:
     """Batches that end soon, even if each row forks into much of the tree."""
-    forks = bool((tree.gaps_left % 1).any()) if count > 500 else False
+    forks = ((tree.gaps_left > 0) & (tree.gaps_left < 1)).any()
     steps = len(tree) if forks else int(tree.depth.max()) + 1
     size = min(8192, max(16, 10_000_000 // steps))
     return [slice(first, first + size) for first in range(0, count, size)]

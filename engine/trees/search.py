@@ -20,9 +20,9 @@ class Offers(NamedTuple):
     gaps_left: Floats
 
 
-def no_offers(columns: int, nodes: int) -> Offers:
+def room_for_offers(columns: int, nodes: int) -> Offers:
     shape = columns, nodes
-    return Offers(np.full(shape, -np.inf), np.full(shape, NONE, np.int32), np.empty(shape))
+    return Offers(np.empty(shape), np.empty(shape, np.int32), np.empty(shape))
 
 
 @kernel
@@ -40,6 +40,7 @@ def search_columns(
     for column in range(columns[0], columns[1]):
         for node in range(len(level.weight)):
             if not level.may_split[node]:
+                offers.gain[column, node] = -math.inf
                 continue
             sums, known = tally(level, node, keys[column], gaps, rules)
             if is_category[column]:

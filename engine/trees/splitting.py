@@ -44,7 +44,7 @@ def split_level(
     nodes, count = len(level.weight), len(pieces.row)
     splits = Splits(
         np.empty(nodes, np.int32),
-        np.full(nodes, np.nan),
+        np.empty(nodes),
         np.zeros(nodes),
         np.zeros(nodes, np.int64),
         np.empty(count, np.int32),
@@ -82,7 +82,7 @@ def _take_offers(
     labels = 0
     for node in range(len(level.weight)):
         column = _best_column(offers.gain, node, TIE * level.impurity[node] * level.weight[node])
-        splits.column[node] = column
+        splits.column[node], splits.threshold[node] = column, np.nan
         if column == NONE:
             continue
         own = keys[column][level.starts[node] : level.starts[node + 1]]

@@ -2,6 +2,7 @@
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from engine.core.kernels import inlined, kernel
 from engine.core.progress import Progress
@@ -24,6 +25,8 @@ from engine.trees.routing import (
     stops_of,
 )
 from engine.trees.tree import NONE, Floats, Mask, Nodes, Rows, Tree
+
+_Places = NDArray[np.uint32]  # unsigned, which spares numba a check for negative indices
 
 _ROWS_ABREAST = 64
 
@@ -122,10 +125,11 @@ def _guesses(
     tree: Tree, cells: Floats, rows: Rows, closed: Mask | None, progress: Progress
 ) -> Floats:
     routes, outputs = routes_of(tree, closed), tree.outputs
+    children = np.column_stack([tree.left, tree.right])
     guesses = np.zeros((len(rows), outputs.shape[1]))
 
     def guess(batch: slice) -> None:
-        _guess_rows(routes, outputs, cells, rows[batch], new_trail(tree), guesses[batch])
+        _guess_rows(routes, children, outputs, cells, rows[batch], new_trail(tree), guesses[batch])
 
     run_pieces(guess, row_batches(tree, len(rows)), progress)
     return guesses
@@ -133,12 +137,18 @@ def _guesses(
 
 @kernel
 def _guess_rows(
-    routes: Routes, outputs: Floats, cells: Floats, rows: Rows, trail: Trail, guesses: Floats
+    routes: Routes,
+    children: Nodes,
+    outputs: Floats,
+    cells: Floats,
+    rows: Rows,
+    trail: Trail,
+    guesses: Floats,
 ) -> None:
     at, moving = np.empty(_ROWS_ABREAST, np.uint32), np.empty(_ROWS_ABREAST, np.uint32)
     for first in range(0, len(rows), _ROWS_ABREAST):
         abreast = rows[first : first + _ROWS_ABREAST]
-        _descend_abreast(routes, cells, abreast, at, moving)
+        _descend_abreast(routes, children, cells, abreast, at, moving)
         for each in range(len(abreast)):
             for place in range(follow(routes, at[each], cells, abreast[each], trail)):
                 node = trail.nodes[place]
@@ -147,7 +157,9 @@ def _guess_rows(
 
 
 @inlined
-def _descend_abreast(routes: Routes, cells: Floats, rows: Rows, at: Nodes, moving: Nodes) -> None:
+def _descend_abreast(
+    routes: Routes, children: Nodes, cells: Floats, rows: Rows, at: _Places, moving: _Places
+) -> None:
     """Takes rows down to a leaf, a gap or a category, in turns, so that none waits for memory."""
     count = 0 if routes.stops[0] else len(rows)
     for each in range(len(rows)):
@@ -160,8 +172,8 @@ def _descend_abreast(routes: Routes, cells: Floats, rows: Rows, at: Nodes, movin
             threshold = routes.threshold[node]
             if np.isnan(value) or np.isnan(threshold):
                 continue
-            left, right = routes.left[node], routes.right[node]
-            at[each] = left + (value > threshold) * (right - left)
+            # Looked up, because a branch here would be guessed wrong half of the time.
+            at[each] = children[node, np.uint32(value > threshold)]
             moving[np.uint64(still)] = each
             still += not routes.stops[at[each]]
         count = still
