@@ -144,13 +144,14 @@ class Chart(QWidget):
         width = metrics.height() + metrics.horizontalAdvance(widest_tick) + theme.TIGHT
         if width != self._axes["left"].fixedWidth:
             self._axes["left"].setWidth(width)
+            self._write_titles()
 
     def _write_titles(self) -> None:
         metrics = self.fontMetrics()
         for side, title in self.titles.items():
             axis = self._axes[side]
             room = (
-                self.width() - self._axes["left"].width()
+                self.width() - self._axes["left"].fixedWidth
                 if side == "bottom"
                 else self.height() - metrics.height()
             )

@@ -94,7 +94,8 @@ class Plot(Chart):
         for side, own in zip(("bottom", "left"), names, strict=True):
             self._axes[side].set_names(own or ())
         short = self._axes["left"].whole and (self._logarithmic or extent[3] < 1000)
-        self._make_room_for("0000000000" if names[1] else "000k" if short else "-00000")
+        longest = max(names[1][:50], key=len)[:10] + "0" if names[1] else None
+        self._make_room_for(longest or ("000k" if short else "-00000"))
         if extent != self.extent:
             self.extent = extent
             self._view.setRange(xRange=extent[:2], yRange=extent[2:], padding=0)

@@ -71,7 +71,12 @@ class TransformsPage(TreePage[Transforms]):
             self.transform.addItem(str(title), name)
         self.band = PlotCard(msg("The band that changes sides"))
         self.band.legend.set_entries(
-            [("muted", msg("before")), ("accent", msg("after")), ("rejected", msg("changes"))]
+            [
+                ("muted", msg("before")),
+                ("accent", msg("after")),
+                ("rejected", msg("changes")),
+                ("text", msg("training rows")),
+            ]
         )
         example = button(
             msg("Try it on 1, 2 and 3, 4"),
@@ -130,7 +135,7 @@ class TransformsPage(TreePage[Transforms]):
             float(each[band]) for each in (bands.below, bands.above, bands.old, bands.new)
         )
         name = scene.tree.problem.inputs.names[scene.tree.column[bands.nodes[band]]]
-        plot.set_titles(tr("{name}, between two training values", name=name), "")
+        plot.set_titles(name, "")
         plot.set_extent(
             (below - 0.1 * (above - below), above + 0.1 * (above - below), 0, 1), ((), [""])
         )
