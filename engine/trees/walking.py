@@ -146,9 +146,10 @@ def _guess_rows(
     guesses: Floats,
 ) -> None:
     at, moving = np.empty(_ROWS_ABREAST, np.uint32), np.empty(_ROWS_ABREAST, np.uint32)
+    goes_on = np.empty(_ROWS_ABREAST, np.bool_)
     for first in range(0, len(rows), _ROWS_ABREAST):
         abreast = rows[first : first + _ROWS_ABREAST]
-        _descend_abreast(routes, children, cells, abreast, at, moving)
+        _descend_abreast(routes, children, cells, abreast, at, moving, goes_on)
         for each in range(len(abreast)):
             for place in range(follow(routes, at[each], cells, abreast[each], trail)):
                 node = trail.nodes[place]
@@ -158,25 +159,40 @@ def _guess_rows(
 
 @inlined
 def _descend_abreast(
-    routes: Routes, children: Nodes, cells: Floats, rows: Rows, at: _Places, moving: _Places
+    routes: Routes,
+    children: Nodes,
+    cells: Floats,
+    rows: Rows,
+    at: _Places,
+    moving: _Places,
+    goes_on: Mask,
 ) -> None:
     """Takes rows down to a leaf, a gap or a category, in turns, so that none waits for memory."""
     count = 0 if routes.stops[0] else len(rows)
     for each in range(len(rows)):
         at[each], moving[each] = 0, each
     while count:
-        still = 0
-        for each in moving[:count]:
+        for place in range(count):
+            each = moving[place]
             node = at[each]
             value = cells[np.uint32(routes.column[node]), np.uint64(rows[each])]
             threshold = routes.threshold[node]
-            if np.isnan(value) or np.isnan(threshold):
-                continue
-            # Looked up, because a branch here would be guessed wrong half of the time.
-            at[each] = children[node, np.uint32(value > threshold)]
-            moving[np.uint64(still)] = each
-            still += not routes.stops[at[each]]
-        count = still
+            goes_on[place] = not (np.isnan(value) or np.isnan(threshold))
+            if goes_on[place]:
+                # Looked up, because a branch here would be guessed wrong half of the time.
+                node = np.uint32(children[node, np.uint32(value > threshold)])
+                at[each], goes_on[place] = node, not routes.stops[node]
+        count = _keep_moving(moving, goes_on, count)
+
+
+@inlined
+def _keep_moving(moving: _Places, goes_on: Mask, count: int) -> int:
+    """A loop of its own: within the descent, each row would wait for the one before."""
+    kept = 0
+    for place in range(count):
+        moving[np.uint64(kept)] = moving[place]
+        kept += goes_on[place]
+    return kept
 
 
 @kernel
