@@ -5,6 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from PySide6.QtCore import QRect
 from PySide6.QtGui import QImage
 
 from benchmarks.window import Session
@@ -57,7 +58,7 @@ def tables(session: Session) -> None:
     bench.select(row=None)
     session.window.resize(1280, 900)
     session.run_until(session.settled)
-    save_card(session, page.grid.grab(page.grid.rect().adjusted(1, 1, -12, -12)))
+    save_card(session, page.grid.grab(QRect(210, 64, 440, 164)))
 
 
 def tokens(session: Session) -> None:
@@ -69,7 +70,7 @@ def tokens(session: Session) -> None:
     page.player.to_end()
     session.window.resize(1280, 900)
     session.run_until(session.settled)
-    save_card(session, page.text.flow.grab())
+    save_card(session, page.text.flow.grab(QRect(0, 0, 480, 180)))
     session.window.resize(1440, 860)
     bench.edit(page.title, method=bench.document.method.with_method("unigram"))
     screenshot(session, "apply", theme="dark")
@@ -77,16 +78,17 @@ def tokens(session: Session) -> None:
 
 def trees(session: Session) -> None:
     bench = session.window.bench
-    bench.select(row=3, node=2)
+    bench.select(row=5, node=2)
     screenshot(session, "prune", 3)
     bench.open_data(bench.page.title, points=ready_set("moons"), is_curve=False)
     screenshot(session, "grow", 9, "dark")
     bench.undo()
     session.window.choose_theme("light")
-    session.window.resize(1440, 760)
-    bench.turn_to("instability")
+    session.window.resize(1280, 720)
+    bench.select(row=None, node=None)
+    bench.turn_to("grow")
     session.run_until(session.settled)
-    save_card(session, bench.page.tree.grab())
+    save_card(session, bench.page.tree.grab(QRect(40, 0, 540, 200)))
 
 
 if __name__ == "__main__":

@@ -35,13 +35,11 @@ class Arrangement(QSplitter):
     def swap(self, one: QWidget, other: QWidget) -> None:
         """One of them is the main picture, and takes the other's place among the charts."""
         main, chart = (one, other) if self.widget(0) is one else (other, one)
-        place, sizes = self.charts.indexOf(chart), (self.sizes(), self.charts.sizes())
+        place = self.charts.indexOf(chart)
         take_spare_width(main)
         self.insertWidget(0, chart)
         self.charts.insertWidget(place, main)
-        if self.isVisible() and not self.charts.isHidden():
-            self.setSizes(sizes[0])
-            self.charts.setSizes(sizes[1])
+        self.setSizes([_SHARES[0]] * 2)
 
     def enlarge_button(self) -> QToolButton:
         enlarge, shrink = msg("Hide the charts"), msg("Show the charts")

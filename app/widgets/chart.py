@@ -144,6 +144,8 @@ class Chart(QWidget):
         width = metrics.height() + metrics.horizontalAdvance(widest_tick) + theme.TIGHT
         if width != self._axes["left"].fixedWidth:
             self._axes["left"].setWidth(width)
+            self._view.getPlotItem().layout.invalidate()
+            self._view.getPlotItem().layout.activate()
             self._write_titles()
 
     def _write_titles(self) -> None:

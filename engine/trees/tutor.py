@@ -13,7 +13,7 @@ from engine.core.messages import Message, msg
 from engine.core.progress import Progress
 from engine.core.sources import Source
 from engine.tables import read_table
-from engine.tables.planes import SIDE, Point, plane_frame
+from engine.tables.planes import Point, plane_frame
 from engine.tables.roles import Role, column_roles
 from engine.tables.suspicions import gap_code_question, suspected_gap_codes
 from engine.trees.choosing import choose, errors_along, hold_out
@@ -62,6 +62,7 @@ class Data:
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
     notes: tuple[Message, ...] = ()
+    is_painted: bool = False
 
     @property
     def usual_target(self) -> str:
@@ -86,7 +87,7 @@ class Study(Generic[Subject]):
 class Tutor:
     def __init__(self) -> None:
         self._data, self._grown = Memo(_read), Memo(_grow)
-        self._planes = Memo(lambda grown, axes, fixed, _: plane_of(grown, axes, fixed))
+        self._planes = Memo(lambda grown, axes, _: plane_of(grown, axes))
         self._links, self._hearings = Memo(_links), Memo(_hearings)
         self._instability, self._transforms = Memo(_instability), Memo(_transforms)
 
@@ -98,9 +99,8 @@ class Tutor:
         grown = self._grown(
             data, target, request.columns, request.growth, request.hold_out, progress=progress
         )
-        fixed = None if isinstance(request.data, Source) else (0, SIDE, 0, SIDE)
         return Study(
-            data, grown, self._planes(grown, request.axes, fixed, progress=progress), lesson(grown)
+            data, grown, self._planes(grown, request.axes, progress=progress), lesson(grown)
         )
 
     def growth(self, request: Request, progress: Progress) -> Study[Growth]:
@@ -177,7 +177,9 @@ def _read(
 ) -> Data:
     if not isinstance(source, Source):
         frame = plane_frame(*source)
-        return Data(frame, pl.int_range(1, frame.height + 1, eager=True), frame.columns)
+        return Data(
+            frame, pl.int_range(1, frame.height + 1, eager=True), frame.columns, is_painted=True
+        )
     table = read_table(source, sheet, progress=progress)
     roles = column_roles(table.frame)
     usable = [name for name, role in roles.items() if role in (Role.NUMBER, Role.CATEGORY)]
@@ -208,13 +210,14 @@ def _grow(
     progress: Progress,
 ) -> Grown:
     prepare_kernels(progress)
-    is_painted = data.frame.columns[:2] == ["x", "y"] and data.usable == data.frame.columns
-    names = [name for name in columns or (data.usable if is_painted else ()) if name != target]
+    names = [name for name in columns or (data.usable if data.is_painted else ()) if name != target]
     problem = pose(data.frame, target, columns=names or None, task=growth.task)
     parts = hold_out(problem, holding)
     tree = grow_rows(problem, parts.train, growth, progress)
     notes = (*data.notes, *problem_notes(data.frame, problem), *parts.notes)
-    return Grown(data.frame, data.file_rows, growth, parts, tree, tidy(tree), notes)
+    return Grown(
+        data.frame, data.file_rows, growth, parts, tree, tidy(tree), notes, data.is_painted
+    )
 
 
 def _links(grown: Grown, pruning: PruneParameters, progress: Progress) -> WeakestLinks:

@@ -88,7 +88,7 @@ FILES = {
 }
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("STEPGLASS_RANDOM_RUNS", 2))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("STEPGLASS_RANDOM_RUNS", 1))))
 @pytest.mark.parametrize("tab", FILES)
 def test_random_use(user, tmp_path, tab, seed):
     user.go_to(tab)

@@ -73,11 +73,12 @@ class GrowPage(TreePage[Growth]):
             return
         own, inputs = self.candidates[self.column.currentIndex()], self.study.grown.problem.inputs
         assert own.best is not None
-        points = np.column_stack([own.thresholds, own.gains])
+        # Setting the gaps apart has no threshold, and is drawn at the last one.
+        last = own.thresholds[np.isfinite(own.thresholds)].max(initial=0)
+        points = np.column_stack([np.nan_to_num(own.thresholds, posinf=last), own.gains])
         drawn = points[
             np.union1d(np.arange(0, len(points), 1 + len(points) // _MOST_DRAWN), [own.best])
         ]
-        drawn = drawn[np.isfinite(drawn).all(axis=1)]
         top = max(float(each.gains[each.best or 0]) for each in self.candidates) or 1
         layers: list[Layer] = [
             Line(drawn, "candidate", 1.5),

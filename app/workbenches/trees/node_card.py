@@ -56,7 +56,7 @@ class NodeCard(QWidget):
         if told is not None and own.typed is None and own.row is not None:
             lines = [
                 tr(
-                    "Row {row:,} is really {truth}. {told}",
+                    "Row {row:,} (truth: {truth}). {told}",
                     row=grown.file_rows[own.row],
                     truth=truth_of(grown.problem, own.row),
                     told=told,

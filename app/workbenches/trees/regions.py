@@ -19,7 +19,7 @@ from engine.trees.tree import Floats, Mask, Tree
 if TYPE_CHECKING:
     from app.workbenches.trees.bench import TreesBench
 
-_WASH = 62  # of 255
+_WASH = 50  # of 255
 _SYMBOLS = ("o", "t1", "s", "d", "p", "h")
 
 
@@ -40,7 +40,9 @@ class Regions(PlotCard):
     def show_plane(self, plane: Plane, tree: Tree) -> None:
         painting = self._bench.document.points is not None
         self.scatter.painting = painting
-        self.title.show_text(tr("Paint here") if painting else tr("Regions"))
+        self.title.show_text(
+            tr("Paint here. Pale points are held out.") if painting else tr("Regions")
+        )
         if plane is self._plane:
             return
         self._plane, self._palette = plane, Palette(tree.problem)
@@ -51,7 +53,14 @@ class Regions(PlotCard):
         shades = self._palette.places(tree.problem.answers[plane.rows])
         symbols = _SYMBOLS if tree.problem.classes else _SYMBOLS[:1]
         self._dots = [
-            Dots(plane.points[shades == each], names[each], size, 0.9, symbols[each % len(symbols)])
+            Dots(
+                plane.points[(shades == each) & (plane.trained_on == trained)],
+                names[each],
+                size,
+                opacity,
+                symbols[each % len(symbols)],
+            )
+            for trained, opacity in ((False, 0.35), (True, 0.95))
             for each in np.unique(shades).tolist()
         ]
         self.axes.show_axes(() if painting else tree.problem.inputs.names, *plane.names)

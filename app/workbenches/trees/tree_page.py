@@ -61,7 +61,14 @@ class TreePage(Page["TreesBench", Study[Subject]], Generic[Subject]):
         column(self.side, *side, self.regions.axes, self.notes, ..., spacing=theme.TIGHT)
 
     def _swap(self) -> None:
+        charts = self.arrangement.charts
         self.arrangement.swap(self._tree_card, self.regions)
+        charts.setSizes(
+            [
+                20_000 if charts.widget(each) is self._tree_card else 10_000
+                for each in range(charts.count())
+            ]
+        )
 
     @property
     def study(self) -> Study[Subject]:

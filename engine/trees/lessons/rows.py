@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from engine.core.errors import StepglassError
-from engine.core.messages import Message, counted, msg
+from engine.core.messages import Message, counted, msg, tr
 from engine.core.progress import Progress
 from engine.tables.gaps import is_gap
 from engine.tables.numbers import read_numbers
@@ -58,7 +58,7 @@ def row_texts(problem: Problem, row: int) -> dict[str, str]:
 def truth_of(problem: Problem, row: int) -> str:
     answer = problem.answers[row]
     if np.isnan(answer):
-        return "?"
+        return tr("a gap")
     return f"{answer:.6g}" if problem.classes is None else problem.classes[int(answer)]
 
 

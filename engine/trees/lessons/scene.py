@@ -14,7 +14,7 @@ from engine.trees.layout import Layout
 from engine.trees.parameters import GrowParameters
 from engine.trees.tree import Floats, Mask, Problem, Rows, Tree
 
-_ROWS_TO_DRAW = 1500
+_ROWS_TO_DRAW, _POINTS_TO_DRAW = 1500, 20_001
 _ROWS_TO_JUDGE = 5000
 
 
@@ -27,6 +27,7 @@ class Grown:
     tree: Tree
     layout: Layout
     notes: tuple[Message, ...]
+    is_painted: bool
 
     @property
     def problem(self) -> Problem:
@@ -46,7 +47,9 @@ class Grown:
 
     @property
     def drawn_rows(self) -> Rows:
-        return self.parts.train[:: 1 + len(self.parts.train) // _ROWS_TO_DRAW]
+        """The training rows. Painted points are all drawn, or some would seem not to take."""
+        rows = np.arange(len(self.problem.answers)) if self.is_painted else self.parts.train
+        return rows[:: 1 + len(rows) // (_POINTS_TO_DRAW if self.is_painted else _ROWS_TO_DRAW)]
 
     def error_text(self, error: float) -> str:
         if np.isnan(error):

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.tables.planes import SIDE
 from engine.trees.lessons.scene import Grown
 from engine.trees.tree import Floats, Mask, Rows, Tree
 from engine.trees.walking import importance, likeliest_classes, predict
@@ -26,6 +27,7 @@ class Plane:
     shape: tuple[int, int]
     rows: Rows
     points: Floats
+    trained_on: Mask  # one a point
 
     @property
     def is_curve(self) -> bool:
@@ -41,7 +43,7 @@ def answers_of(tree: Tree, values: Floats, closed: Mask) -> Floats:
     return found[:, 0] if tree.problem.classes is None else likeliest_classes(found).astype(float)
 
 
-def plane_of(grown: Grown, wanted: tuple[str, str] | None, fixed: Extent | None) -> Plane:
+def plane_of(grown: Grown, wanted: tuple[str, str] | None) -> Plane:
     """By default, of the two columns that matter most."""
     problem, inputs = grown.problem, grown.problem.inputs
     places = np.argsort(-importance(grown.tree, None), kind="stable")[:2].tolist()
@@ -61,7 +63,7 @@ def plane_of(grown: Grown, wanted: tuple[str, str] | None, fixed: Extent | None)
     ]
     axes = [*axes, (problem.target, problem.answers[rows], problem.classes or ())][:2]
     ends = [_ends(values, labels) for _, values, labels in axes]
-    extent = fixed or (*ends[0], *ends[1])
+    extent = (0, SIDE, 0, SIDE) if grown.is_painted else (*ends[0], *ends[1])
     points = np.column_stack(
         [
             values + bool(labels) * random.uniform(-_JITTER, _JITTER, len(rows))
@@ -94,6 +96,7 @@ def plane_of(grown: Grown, wanted: tuple[str, str] | None, fixed: Extent | None)
         shape,
         rows[known],
         points[known],
+        np.isin(rows[known], grown.parts.train),
     )
 
 
