@@ -11,6 +11,7 @@ import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QGraphicsItem
 
 from app.shell import theme
 from app.widgets.chart import Chart
@@ -18,6 +19,8 @@ from engine.core.messages import Message
 
 Extent = tuple[float, float, float, float]  # left, right, bottom, top
 Points = NDArray[np.float64]
+
+_CACHED, _UNCACHED = QGraphicsItem.CacheMode.DeviceCoordinateCache, QGraphicsItem.CacheMode.NoCache
 
 
 @dataclass(frozen=True)
@@ -123,7 +126,11 @@ class Plot(Chart):
         for height, layer in enumerate(layers):
             item = spare[type(layer)].pop(0) if spare.get(type(layer)) else self._new_item(layer)
             item.setZValue(height)
-            if not _same_dots(layer, self._held.get(item)):
+            is_same = layer is self._held.get(item) or _same_dots(layer, self._held.get(item))
+            # What stays from step to step is painted once, and then copied.
+            if item.cacheMode() != (mode := _CACHED if is_same else _UNCACHED):
+                item.setCacheMode(mode)
+            if not is_same:
                 self._held[item] = layer
                 item.setVisible(self._fill(item, layer))
         for items in spare.values():

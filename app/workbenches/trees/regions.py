@@ -92,7 +92,7 @@ class Regions(PlotCard):
             [(each.red(), each.green(), each.blue(), wash) for each in self._palette.colours],
             np.uint8,
         )
-        pixels: NDArray[np.uint8] = colours[self._palette.places(answers)]
+        pixels: NDArray[np.uint8] = colours.take(self._palette.places(answers), axis=0)
         if differs is not None:
             ink = theme.faded(theme.colours().rejected, 0.85)
             pixels[differs] = ink.red(), ink.green(), ink.blue(), ink.alpha()

@@ -257,8 +257,10 @@ class TreeView(QWidget):
             *((each, colours.muted, 1) for each in self._collapsed),
         ):
             if node is not None and self.shown[node]:
-                rect = self._drawing.outlines.get(
-                    node, QRectF(placed.x[node] - 5, placed.y[node] - 5, 10, 10)
+                rect = QRectF(
+                    *self._drawing.outlines.get(
+                        node, (placed.x[node] - 5, placed.y[node] - 5, 10, 10)
+                    )
                 )
                 rect = rect.adjusted(-width, -width, width, width)
                 painter.setPen(QPen(QColor(colour), width))
@@ -309,7 +311,7 @@ class TreeView(QWidget):
         ):
             return None
         for node, rect in self._drawing.outlines.items():
-            if rect.contains(point):
+            if QRectF(*rect).contains(point):
                 return node
         far = np.hypot(
             self._placed.x[self._drawn] - point.x(), self._placed.y[self._drawn] - point.y()

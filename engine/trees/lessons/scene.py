@@ -39,6 +39,10 @@ class Grown:
         shape = self.tree.column.tobytes() + self.tree.weight.tobytes()
         return blake2b(shape + self.problem.target.encode(), digest_size=8).hexdigest()
 
+    @cached_property
+    def judging_values(self) -> Floats:
+        return np.asfortranarray(self.problem.inputs.values[self.judging_rows])
+
     @property
     def judging_rows(self) -> Rows:
         """Never the test rows: whoever watches them while pruning lets them choose."""

@@ -118,7 +118,7 @@ def _middle(values: Floats, is_category: bool) -> float:
 def judged(grown: Grown, tree: Tree, closed: Mask) -> tuple[Floats, Floats]:
     """The truth and the prediction for each held-out row."""
     rows = grown.judging_rows
-    return grown.problem.answers[rows], answers_of(tree, grown.problem.inputs.values[rows], closed)
+    return grown.problem.answers[rows], answers_of(tree, grown.judging_values, closed)
 
 
 def confusion(truth: Floats, predicted: Floats, classes: int) -> Rows:

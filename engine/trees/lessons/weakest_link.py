@@ -109,5 +109,5 @@ def _weakness(ratios: Floats) -> Floats:
     positive = ratios[ratios > 0]
     if not len(positive) or positive.min() == positive.max():
         return np.where(np.isnan(ratios), np.nan, 1.0)
-    logs = np.log(ratios.clip(min=positive.min()) / positive.min())
+    logs = np.log((ratios.clip(min=positive.min()) / positive.min()).astype(np.float32))
     return np.asarray(1 - logs / np.log(positive.max() / positive.min()))
