@@ -1,13 +1,15 @@
 """A form's fields for a choice, a switch and a text. Numbers have a file of their own."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import partial
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from app.shell import theme
-from app.widgets.basics import Chooser, column, label, row, switch
+from app.widgets.basics import Chooser, column, label, row, switch, without_mnemonics
+from app.widgets.icons import icon
 from engine.core.messages import Message
 from engine.core.parameters import Setting
 
@@ -29,6 +31,14 @@ class TextBox(QLineEdit):
             ):
                 return False
         return super().event(event)
+
+    def offer(self, texts: Sequence[str]) -> None:
+        """Adds a menu of texts to choose from."""
+        menu = QMenu(self)
+        for text in texts:
+            menu.addAction(without_mnemonics(text), partial(self.setText, text))
+        opener = self.addAction(icon("chevron-down"), QLineEdit.ActionPosition.TrailingPosition)
+        opener.triggered.connect(lambda: menu.popup(self.mapToGlobal(self.rect().bottomLeft())))
 
     def show_text(self, text: str) -> None:
         if text != self.text():

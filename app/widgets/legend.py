@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from app.shell import theme
-from app.widgets.basics import take_spare_width
+from app.widgets.basics import plain_tip, take_spare_width
 from engine.core.messages import Message, tr
 
 Entry = tuple[str, Message]  # a colour's name in `theme.Colours`, or ""; and what it stands for
@@ -46,6 +46,7 @@ class Legend(_Key):
         if entries != self.entries:
             self.entries = entries
             self.setAccessibleDescription(", ".join(str(text) for _, text in entries))
+            self.setToolTip(plain_tip(self.accessibleDescription()))
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -58,7 +59,14 @@ class Legend(_Key):
             left = max(left, self.width() - needed + theme.SMALL)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for colour, text in self.entries:
+            for place, (colour, text) in enumerate(self.entries):
+                to_come = len(self.entries) - place
+                needed = self.fontMetrics().horizontalAdvance(f"{text}") + bool(colour) * (
+                    _SWATCH + theme.TIGHT
+                )
+                if place and left + needed + (to_come > 1) * theme.WIDE > self.width():
+                    self._write(painter, left - theme.SMALL, f"+{to_come}")
+                    break
                 if not colour:
                     left = self._write(painter, left, str(text)) + theme.MEDIUM
                     continue

@@ -43,6 +43,10 @@ class Curves:
     test: Floats
     notes: tuple[Message, ...]
 
+    @property
+    def judge(self) -> Message:
+        return msg("validation") if self.folds is None else msg("cross-validation")
+
 
 def hold_out(problem: Problem, parameters: HoldOutParameters) -> Parts:
     """Each part has the classes in the table's proportions."""

@@ -24,7 +24,7 @@ class GrowParameters(Parameters):
         int,
         Field(ge=1, le=1_000_000),
         Ask(
-            msg("Least in a leaf"),
+            msg("Rows in a leaf, at least"),
             msg("No split may leave fewer rows on one side."),
             slider=(1, 50),
         ),
@@ -33,7 +33,7 @@ class GrowParameters(Parameters):
         int,
         Field(ge=2, le=1_000_000),
         Ask(
-            msg("Least to split"),
+            msg("Rows to split, at least"),
             msg("A node with fewer rows stays a leaf."),
             slider=(2, 100),
             advanced=True,
@@ -108,7 +108,7 @@ class PruneParameters(Parameters):
     rule: Annotated[
         Literal["one_se", "minimum"],
         Ask(
-            msg("Take"),
+            msg("Rule for choosing"),
             msg("The least error, or the smallest tree within one standard error of it."),
             choices={"one_se": msg("One standard error"), "minimum": msg("The minimum")},
         ),

@@ -97,7 +97,7 @@ def _of_kind(table: Table, column: pl.Series, labels: pl.Series | None) -> pl.Se
             )
         return column
     if not (column.dtype.is_numeric() or column.dtype.is_temporal()):
-        return plain_text(column)
+        return _spelled_like(plain_text(column), labels.cast(pl.String))
     # Of the labels 1, 2 and 2b, a new table may have only those that look like numbers.
     words = plain_text(table.written()[column.name]).str.strip_chars()
     if not words.is_in(labels.cast(pl.String).implode()).any():
@@ -110,6 +110,16 @@ def _of_kind(table: Table, column: pl.Series, labels: pl.Series | None) -> pl.Se
             )
         )
     return words.set(column.is_null() & ~words.is_in(labels.cast(pl.String).implode()), None)
+
+
+def _spelled_like(words: pl.Series, labels: pl.Series) -> pl.Series:
+    """“Female” is the tree's “female”, unless the tree itself tells such labels apart."""
+    folded = labels.str.to_lowercase()
+    sure = folded.is_unique()
+    known = words.str.to_lowercase().replace_strict(
+        folded.filter(sure), labels.filter(sure), default=None, return_dtype=pl.String
+    )
+    return known.fill_null(words)
 
 
 def _new_columns(problem: Problem, guesses: Floats) -> list[pl.Series]:
@@ -159,7 +169,9 @@ def _score(problem: Problem, table: Table, predicted: pl.Series) -> list[Message
     else:
         words = plain_text(truth.fill_nan(None) if truth.dtype.is_float() else truth)
         words = words.str.strip_suffix(".0") if truth.dtype.is_numeric() else words
-        misses = (words != predicted).drop_nulls().to_numpy()
+        misses = (
+            (_spelled_like(words, pl.Series(problem.classes)) != predicted).drop_nulls().to_numpy()
+        )
         if not len(misses):
             return []
         result = msg("the error rate is {rate:.1%}", rate=float(misses.mean()))

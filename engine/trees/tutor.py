@@ -16,7 +16,7 @@ from engine.tables import read_table
 from engine.tables.planes import Point, plane_frame
 from engine.tables.roles import Role, column_roles
 from engine.tables.suspicions import gap_code_question, suspected_gap_codes
-from engine.trees.choosing import choose, errors_along, hold_out
+from engine.trees.choosing import FEWEST_ROWS_TO_HOLD_OUT, choose, errors_along, hold_out
 from engine.trees.complexity import cost_complexity
 from engine.trees.demonstrations import resample, transform_bands
 from engine.trees.growing import grow_rows
@@ -40,6 +40,16 @@ Painted = tuple[tuple[Point, ...], bool]  # the points, and whether they make a 
 
 _RESAMPLES = 12
 _MOST_CLASSES_BY_DEFAULT = 20
+_NAMES_OF_ANSWERS = {
+    "class",
+    "diagnosis",
+    "label",
+    "outcome",
+    "response",
+    "result",
+    "survived",
+    "target",
+}
 
 
 @dataclass(frozen=True)
@@ -66,14 +76,15 @@ class Data:
 
     @property
     def usual_target(self) -> str:
-        """The last column with a few labels, or else the last that can be predicted at all."""
+        """A column named like an answer, else the last with a few labels, else the last of all."""
         columns = [self.frame[name] for name in self.usable]
+        named = [each for each in columns if each.name.casefold() in _NAMES_OF_ANSWERS]
         few = [
             each
             for each in columns
             if not each.dtype.is_numeric() and 1 < each.n_unique() <= _MOST_CLASSES_BY_DEFAULT
         ]
-        return (few or columns or [self.frame.to_series(-1)])[-1].name
+        return (named or few or columns or [self.frame.to_series(-1)])[-1].name
 
 
 @dataclass(frozen=True, eq=False)
@@ -232,8 +243,9 @@ def _hearings(grown: Grown, progress: Progress) -> Hearings:
     if not len(rows):
         raise StepglassError(
             msg(
-                "Reduced-error pruning needs validation rows, and the table has too few to spare "
-                "any."
+                "Reduced-error pruning needs at least {least} rows, to spare some for validation. "
+                "Open a longer table, or paint more points on the Prune page.",
+                least=FEWEST_ROWS_TO_HOLD_OUT,
             )
         )
     progress.begin(msg("Trying each pair of leaves"))

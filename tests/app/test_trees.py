@@ -63,7 +63,7 @@ def test_a_node_tells_its_rule_rows_and_ratio_and_is_cut_and_restored(trees):
     view, card = trees.page.tree, trees.page.card
     before = leaves(view)
     click_node(trees, 2)
-    assert "body_mass_g" in card.rule.text() and "Its ratio" in card.text.text()
+    assert "body_mass_g" in card.rule.text() and "node’s ratio" in card.text.text()
     assert card.rows.count == view.scene.tree.weight[2]
     trees.press_button("Cut")
     assert leaves(view) < before and "your own cuts" in trees.caption
@@ -79,7 +79,7 @@ def test_a_typed_row_forks_at_its_gap(trees):
     trees.choose(trees.bench.forms["growth"].fields["gaps"].box, "Goes both ways")
     trees.press_button("Type a row…")
     card = trees.page.card
-    assert "ends in 1 leaf" in card.journey.text()
+    assert "The tree answers" in card.journey.text() and "body_mass_g ≤" in card.journey.text()
     box = card.fields["body_mass_g"]
     box.selectAll()
     QTest.keyClick(box, Qt.Key.Key_Delete)
@@ -116,6 +116,8 @@ def test_squaring_moves_the_threshold(trees):
     trees.key("Home")
     trees.key("Right")
     assert "moves from 2.5 to 2.55" in trees.caption
+    trees.key("End")
+    assert "such as 2.52" in trees.caption
     assert trees.page.band.plot.layers[0].edges == pytest.approx([2.5, 6.5**0.5])
 
 
@@ -126,11 +128,17 @@ def test_a_stroke_paints_points_and_undoes_as_one(trees):
     plane = trees.page.regions.scatter
     assert plane.width() > trees.page.tree.width()
     trees.drag(plane, plane.to_widget(1, 9), plane.to_widget(9, 9))
-    painted = trees.bench.document.points[2:]
+    painted = trees.bench.document.points[12:]
     assert len(painted) == 6 and all(abs(y - 9) < 0.1 and label == 2 for _, y, label in painted)
     assert "C" in trees.page.study.grown.problem.classes
-    trees.key("Z", CTRL)
-    assert len(trees.bench.document.points) == 2
+    trees.choose(panel.sources, "Sample: penguins")
+    trees.choose(panel.sources, "My points")
+    assert trees.bench.document.points[12:] == painted
+    for _ in range(3):
+        trees.key("Z", CTRL)
+    assert len(trees.bench.document.points) == 12
+    trees.go_to("trees", "reduced")
+    assert trees.page.regions.isVisible() and not trees.banner
 
 
 def test_a_noisy_curve_has_residuals_on_every_page(trees):
@@ -185,6 +193,10 @@ def test_a_large_tree_zooms_collapses_and_follows_its_minimap(trees, tmp_path):
                 if "Zoom in" in each.accessibleName()
             )
         )
+    assert (
+        sum(view.rect().contains(view.place_of(node).toPoint()) for node in range(len(view.shown)))
+        > 5
+    )
     before = view.place_of(0)
     trees.click(view, view.minimap.bottomRight() - QPointF(3, 3))
     assert view.place_of(0).x() < before.x() and view.place_of(0).y() < before.y()

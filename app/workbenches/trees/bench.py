@@ -65,7 +65,9 @@ class TreesBench(Workbench[TreesDocument, TreesSelection]):
             self.document.points or (), places, self.input_panel.brush.currentData()
         )
         if 0 < len(points) <= MOST_POINTS:
-            self.edit(msg("Paint"), gesture, points=points)
+            self.edit(
+                msg("Paint"), gesture, points=points, painting=(points, self.document.is_curve)
+            )
 
     def exports(self) -> list[Export]:
         page = self.page

@@ -9,16 +9,24 @@ from app.widgets.legend import Entry
 from engine.core.messages import msg
 from engine.trees.tree import Floats, Problem
 
-CLASS_COLOURS = ("candidate", "chosen", "accepted", "rejected", "gap", "muted")
+_CLASS_COLOURS = ("candidate", "chosen", "accepted", "rejected", "text", "faint")
 _SHADES = 8
 
 
 class Palette:
-    """Classes take colours in turn, and numbers one of a few shades."""
+    """Where colours run out, the rarest classes share a grey. Numbers take a few shades."""
 
     def __init__(self, problem: Problem) -> None:
         self.classes = problem.classes
         known = problem.answers[:: 1 + len(problem.answers) // 5000]
+        self._class_places = np.arange(len(self.classes or ()))
+        if len(self._class_places) > len(_CLASS_COLOURS):
+            sizes = np.bincount(
+                known[np.isfinite(known)].astype(int), minlength=len(self._class_places)
+            )
+            self._class_places = np.argsort(np.argsort(-sizes, kind="stable")).clip(
+                max=len(_CLASS_COLOURS) - 1
+            )
         self._ends = (
             np.nanquantile(known, [0.02, 0.98])
             if np.isfinite(known).any()
@@ -27,7 +35,7 @@ class Palette:
 
     def places(self, answers: Floats) -> NDArray[np.int64]:
         if self.classes is not None:
-            return answers.astype(np.int64) % len(CLASS_COLOURS)
+            return self._class_places.take(answers.astype(np.int64), mode="clip")
         shares = (answers - self._ends[0]) / (np.ptp(self._ends) or 1)
         return np.asarray((shares * _SHADES).clip(0, _SHADES - 1), np.int64)
 
@@ -35,9 +43,9 @@ class Palette:
     def names(self) -> list[str]:
         """As `theme.colour` takes them."""
         if self.classes is not None:
-            return list(CLASS_COLOURS)
+            return list(_CLASS_COLOURS)
         return [
-            theme.heat_colour(0.2 + 0.62 * each / (_SHADES - 1)).name() for each in range(_SHADES)
+            theme.heat_colour(0.3 + 0.55 * each / (_SHADES - 1)).name() for each in range(_SHADES)
         ]
 
     @property
@@ -49,7 +57,16 @@ class Palette:
         if self.classes is None:
             ends = zip((self.names[0], self.names[-1]), self._ends, strict=True)
             return [(name, msg("{value:.4g}", value=end)) for name, end in ends]
+        members = [
+            np.flatnonzero(self._class_places == each) for each in range(len(_CLASS_COLOURS))
+        ]
         return [
-            (name, msg("{label}", label=label[:14]))
-            for name, label in zip(CLASS_COLOURS, self.classes, strict=False)
+            (
+                name,
+                msg("{label}", label=self.classes[own[0]][:14])
+                if len(own) == 1
+                else msg("{n} others", n=len(own)),
+            )
+            for name, own in zip(_CLASS_COLOURS, members, strict=True)
+            if len(own)
         ]

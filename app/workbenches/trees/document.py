@@ -23,15 +23,15 @@ sample = cache(sample_source)
 
 _Place = Annotated[int, Field(ge=0, lt=2**31)]
 _Point = tuple[float, float, Annotated[int, Field(ge=0, lt=len(CLASSES))]]
+_Points = Annotated[tuple[_Point, ...], Field(max_length=MOST_POINTS)]
 
 
 class TreesDocument(Parameters):
     source: InstanceOf[Source] = sample("penguins.csv")
     sheet: str | None = None
-    points: Annotated[tuple[_Point, ...], Field(max_length=MOST_POINTS)] | None = (
-        None  # in place of the table
-    )
+    points: _Points | None = None  # in place of the table
     is_curve: bool = False
+    painting: tuple[_Points, bool] | None = None  # both as last painted, to come back to
     target: str | None = None
     columns: tuple[str, ...] | None = None
     growth: GrowParameters = GrowParameters()

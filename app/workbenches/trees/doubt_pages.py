@@ -62,7 +62,7 @@ class InstabilityPage(TreePage[Instability]):
 
 class TransformsPage(TreePage[Transforms]):
     name, title = "transforms", msg("Transforms")
-    pseudocode, key = TRANSFORMING, (("accent", msg("this split")),)
+    pseudocode, key = TRANSFORMING, (("accent", msg("this split")), ("rejected", msg("changes")))
 
     def __init__(self, bench: "TreesBench") -> None:
         super().__init__(bench)
@@ -106,7 +106,9 @@ class TransformsPage(TreePage[Transforms]):
 
     def own_notes(self) -> Sequence[Message]:
         notes = self.lesson.bands.notes
-        return notes if len(notes) <= 2 else notes[:1]
+        if len(notes) <= 2:
+            return notes
+        return notes[0], msg("The other columns of numbers are treated alike.")
 
     @property
     def changed_tree(self) -> Tree:

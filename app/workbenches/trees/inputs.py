@@ -17,8 +17,14 @@ from engine.trees.tutor import Study
 if TYPE_CHECKING:
     from app.workbenches.trees.bench import TreesBench
 
-_BLANK = "blank"
-_FIRST_POINTS = ((0.3 * SIDE, 0.4 * SIDE, 0), (0.7 * SIDE, 0.6 * SIDE, 1))
+_BLANK, _PAINTING = "blank", "painting"
+# Enough to hold some out, so that every page has something to show.
+_FIRST_POINTS = tuple(
+    (SIDE * (0.25 + 0.4 * label + across / 20), SIDE * (0.35 + 0.2 * label + up / 10), label)
+    for label in range(2)
+    for across in range(3)
+    for up in range(2)
+)
 
 
 class InputPanel(QWidget):
@@ -45,7 +51,15 @@ class InputPanel(QWidget):
         self._table_part, self._paint_part = QWidget(), QWidget()
         predict = row(None, label(tr("Predict")), self.target)
         predict.setStretch(1, 1)
-        column(self._table_part, self.sheets, predict, self.columns, spacing=theme.TIGHT)
+        self.guess_note = label(tr("That is a guess: check it."), "warning")
+        column(
+            self._table_part,
+            self.sheets,
+            predict,
+            self.guess_note,
+            self.columns,
+            spacing=theme.TIGHT,
+        )
         row(self._paint_part, label(tr("Brush")), self.brush).setStretch(1, 1)
         self.sheets.hide()
         column(
@@ -66,13 +80,17 @@ class InputPanel(QWidget):
             )
         else:
             current = next((name for name in READY_SETS if points == ready_set(name)), None)
+            current = current or (_BLANK if points == _FIRST_POINTS else _PAINTING)
         self.sources.clear()
         if current is None:
-            self.sources.addItem(source.name if points is None else tr("My points"), None)
+            self.sources.addItem(source.name, None)
+        if document.painting is not None:
+            self.sources.addItem(tr("My points"), _PAINTING)
         for name, title in (SAMPLES | READY_SETS | {_BLANK: msg("Paint my own points")}).items():
             self.sources.addItem(str(title), name)
         self.sources.setCurrentIndex(self.sources.findData(current) if current else 0)
         self._table_part.setVisible(points is None)
+        self.guess_note.setVisible(current is None and document.target is None)
         self._paint_part.setVisible(points is not None)
         brushes = (
             [tr("Points")]
@@ -99,6 +117,8 @@ class InputPanel(QWidget):
         name, bench = self.sources.currentData(), self._bench
         if name in SAMPLES:
             bench.open_data(msg("Sample"), source=sample(name))
+        elif name == _PAINTING and (painting := bench.document.painting):
+            bench.open_data(msg("Points"), points=painting[0], is_curve=painting[1])
         elif name is not None:
             points = _FIRST_POINTS if name == _BLANK else ready_set(name)
             bench.open_data(msg("Points"), points=points, is_curve=name == "curve")

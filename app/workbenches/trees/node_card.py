@@ -15,7 +15,7 @@ from app.widgets.paragraphs import paragraph, say
 from app.widgets.popover import Popover
 from engine.core.errors import StepglassError
 from engine.core.messages import Message, msg, tr
-from engine.trees.lessons.rows import row_texts, rows_of_node, truth_of, typed_values
+from engine.trees.lessons.rows import Journey, row_texts, rows_of_node, truth_of, typed_values
 from engine.trees.lessons.scene import Grown
 from engine.trees.tree import Floats, Rows, Tree
 from engine.trees.wording import conditions, contents
@@ -50,27 +50,20 @@ class NodeCard(QWidget):
             self.rows, 100
         )
 
-    def show_journey(self, grown: Grown, told: Message | None) -> None:
+    def show_journey(self, grown: Grown, journey: Journey | None) -> None:
         self._grown, own = grown, self._bench.selection
-        lines: list[object] = []
-        if told is not None and own.typed is None and own.row is not None:
-            lines = [
-                tr(
-                    "Row {row:,} (truth: {truth}). {told}",
-                    row=grown.file_rows[own.row],
-                    truth=truth_of(grown.problem, own.row),
-                    told=told,
-                )
-            ]
-        elif told is not None:
-            lines = [tr("Your row. {told}", told=told)]
-        say(self.journey, lines)
-        self.forget_button.setVisible(bool(lines))
+        who = tr("Your row.")
+        if journey is not None and own.typed is None and own.row is not None:
+            who = tr(
+                "Row {row:,}, whose true answer is {truth}.",
+                row=grown.file_rows[own.row],
+                truth=truth_of(grown.problem, own.row),
+            )
+        say(self.journey, [] if journey is None else [who, *journey.decisions, journey.told])
+        self.forget_button.setVisible(journey is not None)
 
     def show_node(self, tree: Tree, node: int | None, ratio: Sequence[Message] = ()) -> None:
-        hint = msg(
-            "Click a node for its rule and rows, or a point to watch its row travel. Yes goes left."
-        )
+        hint = msg("Click a node for its rule and rows, or a point to watch its row travel.")
         say(self.text, [hint] if node is None else [contents(tree, node), *ratio])
         rule = [] if node is None else conditions(tree, node)
         told = [
@@ -127,10 +120,13 @@ class NodeCard(QWidget):
             name = problem.inputs.names[place]
             box = self.fields[name] = TextBox(msg("{name}", name=name), msg("a gap"))
             box.setText(self._texts.get(name, ""))
-            box.textEdited.connect(self._follow_typed)
+            box.textChanged.connect(self._follow_typed)
+            if (labels := problem.inputs.categories[place]) is not None:
+                box.offer([str(each) for each in labels.head(_MOST_FIELDS)])
             form.addRow(label(name[:18]), box)
         self._complaint = paragraph("warning")
         area = scrolling(body)
+        body.ensurePolished()
         area.setFixedHeight(min(body.sizeHint().height() + 2, 14 * theme.WIDE))
         Popover(
             self, ElidedLabel(tr("A row of your own"), "heading"), area, self._complaint

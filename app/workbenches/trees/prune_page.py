@@ -18,11 +18,10 @@ from engine.trees.lessons.scene import Scene
 from engine.trees.lessons.weakest_link import PSEUDOCODE, WeakestLinks
 from engine.trees.tree import NONE
 from engine.trees.tutor import Study
+from engine.trees.walking import leaves
 
 if TYPE_CHECKING:
     from app.workbenches.trees.bench import TreesBench
-
-_KEY = (("faint", msg("training")), ("accent", msg("held out")), ("", msg("dashes: baseline")))
 
 
 class PrunePage(TreePage[WeakestLinks]):
@@ -42,7 +41,6 @@ class PrunePage(TreePage[WeakestLinks]):
             PlotCard(msg("Error"), self.against, plot=self.errors),
             Quality(),
         )
-        self.errors_card.legend.set_entries(_KEY)
         self.chosen_button = button(msg("Go to the chosen tree"), self._go_to_chosen)
         self.undo_cuts = button(
             msg("Forget my cuts"), lambda: bench.edit(msg("Forget cuts"), cuts=())
@@ -75,6 +73,13 @@ class PrunePage(TreePage[WeakestLinks]):
         )
         self._chart = chart = error_chart(self.lesson, by_alpha)
         self.undo_cuts.setVisible(bool(self.lesson.by_hand))
+        self.errors_card.legend.set_entries(
+            [
+                ("faint", msg("training")),
+                ("accent", self.lesson.curves.judge),
+                ("", msg("- - baseline")),
+            ]
+        )
         self.errors.set_titles(
             tr("α") if by_alpha else tr("Leaves"),
             tr("Squared error") if is_number else tr("Error, %"),
@@ -91,6 +96,8 @@ class PrunePage(TreePage[WeakestLinks]):
     def show_charts(self, step: int, scene: Scene) -> None:
         assert self._chart is not None
         x, (bottom, top) = self._chart.points[step, 0], self._chart.extent[2:]
+        if self.lesson.by_hand and not self.against.currentIndex():
+            x = np.log10(leaves(scene.tree, scene.closed).sum())
         self.errors.draw([*self._layers, Line(np.array([[x, bottom], [x, top]]), "text", 1)])
         self.quality.show_scene(self.study.grown, scene)
 
@@ -100,7 +107,7 @@ class PrunePage(TreePage[WeakestLinks]):
         return (
             ()
             if is_leaf
-            else (msg("Its ratio:"), *self.lesson.ratio_of(node, self.scene.closed)[1:])
+            else (msg("This node’s ratio:"), *self.lesson.ratio_of(node, self.scene.closed)[1:])
         )
 
     def show_selection(self) -> None:
@@ -130,6 +137,7 @@ class PrunePage(TreePage[WeakestLinks]):
     def _go_to_chosen(self) -> None:
         if self.result is not None:
             self.player.go_to(self.lesson.curves.chosen)
+            self.tree.fit_what_is_left()
 
     def _turn_chart(self) -> None:
         self.show_lesson()

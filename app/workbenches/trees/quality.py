@@ -34,12 +34,8 @@ class ConfusionView(QWidget):
         if not self.counts.size:
             return
         colours, metrics, classes = theme.colours(), self.fontMetrics(), len(self._classes)
-        line, names = (
-            metrics.height(),
-            min(
-                max(map(metrics.horizontalAdvance, self._classes)) + theme.SMALL, self.width() // 3
-            ),
-        )
+        line, longest = metrics.height(), max(map(metrics.horizontalAdvance, self._classes))
+        names = min(longest + theme.LARGE, self.width() // 3)
         wide, tall = (self.width() - names) / classes, (self.height() - 2 * line) / classes
         with QPainter(self) as painter:
             for truth, guess in np.argwhere(
@@ -61,16 +57,21 @@ class ConfusionView(QWidget):
                     painter.setPen(QColor(colours.text if count else colours.muted))
                     painter.drawText(cell, _CENTRE, str(count))
             painter.setPen(QColor(colours.muted))
+            numbered = wide < min(longest, 3 * line)  # the names would not fit on top
             for place, name in enumerate(self._classes if tall > 0.8 * line else ()):
-                for box in (
-                    QRectF(0, line + place * tall, names, tall),
-                    QRectF(names + place * wide, 0, wide, line),
+                beside, above = (
+                    (f"{place + 1} {name}", str(place + 1)) if numbered else (name, name)
+                )
+                for box, text, flags in (
+                    (
+                        QRectF(0, line + place * tall, names, tall),
+                        beside,
+                        Qt.AlignmentFlag.AlignVCenter,
+                    ),
+                    (QRectF(names + place * wide, 0, wide, line), above, _CENTRE),
                 ):
-                    painter.drawText(
-                        box,
-                        _CENTRE,
-                        metrics.elidedText(name, Qt.TextElideMode.ElideRight, int(box.width())),
-                    )
+                    shown = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
+                    painter.drawText(box, flags, shown)
             below = QRectF(0, self.height() - line, self.width(), line)
             painter.drawText(
                 below,
@@ -83,7 +84,7 @@ class Quality(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._shown: tuple[Grown, Scene] | None = None
-        self.tabs = tab_bar(tr("Quality"), [tr("Held out"), tr("Importance")], "small")
+        self.tabs = tab_bar(tr("Quality"), [tr("Validation"), tr("Importance")], "small")
         self.confusion, self.importance = (
             ConfusionView(),
             LineList(msg("Column importance"), bars=True),

@@ -27,7 +27,7 @@ class Regions(PlotCard):
     def __init__(self, bench: "TreesBench") -> None:
         self.scatter = PaintedPlane(msg("Decision regions"))
         self.axes = AxisChoosers(
-            lambda axes: bench.edit(msg("Axes"), axes=axes), title=msg("Regions: up, and across")
+            lambda axes: bench.edit(msg("Axes"), axes=axes), title=msg("Axes of the regions")
         )
         super().__init__(msg("Regions"), plot=self.scatter, legend=False)
         self._bench = bench

@@ -13,6 +13,7 @@ from PySide6.QtGui import QColor, QFont, QPainter, QPen
 from app.shell import theme
 from app.workbenches.trees.colours import Palette
 from app.workbenches.trees.node_marks import BAR, PARTS, NodeMarks, Slices
+from engine.core.messages import tr
 from engine.trees.tree import NONE, Floats, Mask, Rows, Tree
 from engine.trees.wording import answer, question
 
@@ -72,6 +73,21 @@ class Drawing:
                     QPointF(placed.x[parent], placed.y[parent]),
                     QPointF(placed.x[node], placed.y[node]),
                 )
+
+    def yes_and_no(self, painter: QPainter) -> None:
+        """Beside the root's box, as a key to every other node."""
+        left, top, width, height = self.outlines[0]
+        painter.setPen(QColor(theme.colours().muted))
+        room, middle = 4 * theme.WIDE, Qt.AlignmentFlag.AlignVCenter
+        painter.drawText(
+            left - room - theme.SMALL,
+            top,
+            room,
+            height - BAR,
+            middle | Qt.AlignmentFlag.AlignRight,
+            tr("yes"),
+        )
+        painter.drawText(left + width + theme.SMALL, top, room, height - BAR, middle, tr("no"))
 
     def nodes(
         self,
@@ -165,8 +181,9 @@ class Drawing:
             self.tree.value[node].cumsum() / max(self.tree.weight[node], 1e-300) * PARTS
         ).round()
         shares = np.diff(ends, prepend=0).astype(int).tolist()
+        places = self.palette.places(np.arange(len(shares), dtype=float))
         return tuple(
-            (names[place % len(names)], share) for place, share in enumerate(shares) if share
+            (names[place], share) for place, share in zip(places, shares, strict=True) if share
         )
 
     def _dots(

@@ -63,9 +63,11 @@ class TreePage(Page["TreesBench", Study[Subject]], Generic[Subject]):
     def _swap(self) -> None:
         charts = self.arrangement.charts
         self.arrangement.swap(self._tree_card, self.regions)
+        self.regions.legend.setVisible(self.arrangement.widget(0) is self.regions)
+        self.legend.setVisible(self.arrangement.widget(0) is self._tree_card)
         charts.setSizes(
             [
-                20_000 if charts.widget(each) is self._tree_card else 10_000
+                26_000 if charts.widget(each) is self._tree_card else 10_000
                 for each in range(charts.count())
             ]
         )
@@ -107,7 +109,9 @@ class TreePage(Page["TreesBench", Study[Subject]], Generic[Subject]):
             self._swap()
         self._was_painting = painting
         self.regions.show_plane(result.plane, grown.tree)
-        self.legend.set_entries([*Palette(grown.problem).key[: 5 - len(self.key)], *self.key])
+        classes = Palette(grown.problem).key
+        self.legend.set_entries([*classes, *self.key])
+        self.regions.legend.set_entries(classes)
         note(self.notes, [*self.own_notes(), *grown.notes])
         self.show_lesson()
         self.player.set_trace(result.lesson, self.opening_step())
@@ -140,5 +144,5 @@ class TreePage(Page["TreesBench", Study[Subject]], Generic[Subject]):
         self.tree.show_choice(node, found, self._followed != (own.row, own.typed))
         self._followed = own.row, own.typed
         self.regions.show_scene(scene, own.row, self.changed_tree)
-        self.card.show_journey(self.study.grown, found.told if found else None)
+        self.card.show_journey(self.study.grown, found)
         self.card.show_node(scene.tree, node, () if node is None else self.ratio_of(node))

@@ -87,11 +87,9 @@ class TreeView(QWidget):
         if before is None or before.tree is not scene.tree:
             self._drawing, self._collapsed, before = Drawing(scene.tree), set(), None
         self._find_shown()
-        if (
-            before is None
-            or before.layout is not scene.layout
-            or (self.shown & ~self._laid_out).any()
-        ):
+        if before is None:
+            self.fit_what_is_left()
+        elif before.layout is not scene.layout or (self.shown & ~self._laid_out).any():
             self._use(scene.layout)
         newly = (
             _NO_NODES
@@ -137,12 +135,27 @@ class TreeView(QWidget):
 
     def zoom_by(self, factor: float, about: QPointF | None = None) -> None:
         if about is None:
-            known = (
-                self._chosen is not None and self._placed is not None and self.shown[self._chosen]
-            )
-            about = self.place_of(self._chosen or 0) if known else QPointF(self.width() / 2, 0)
+            about = self._centre_of_interest()
         self.camera.zoom_by(factor, about)
         self.update()
+
+    def _centre_of_interest(self) -> QPointF:
+        """The chosen node, or else one amid those in view: the view's own middle may be bare."""
+        if self.scene is None:
+            return QPointF()
+        placed = self._place()
+        seen = (
+            self.shown
+            & (abs(placed.x / self.width() - 0.5) < 0.5)
+            & (abs(placed.y / self.height() - 0.5) < 0.5)
+        )
+        if self._chosen is not None and seen[self._chosen]:
+            return self.place_of(self._chosen)
+        if not seen.any():
+            return QRectF(self.rect()).center()
+        x, y = placed.x[seen], placed.y[seen]
+        nearest = np.hypot(x - np.median(x), y - np.median(y)).argmin()
+        return QPointF(x[nearest], y[nearest])
 
     def place_of(self, node: int) -> QPointF:
         placed = self._place()
@@ -187,7 +200,7 @@ class TreeView(QWidget):
                 painter,
                 placed,
                 np.flatnonzero(wanted & ~self.shown),
-                theme.faded(colours.line, 0.7),
+                theme.faded(colours.faint, 0.4),
             )
             widths = 1 + _THICKEST_EDGE * tree.weight[nodes] / max(tree.weight[0], 1e-300)
             drawing.edges(painter, placed, nodes, widths, QColor(colours.faint))
@@ -201,6 +214,8 @@ class TreeView(QWidget):
                 scene.weakness,
                 scene.unreached,
             )
+            if 0 in drawing.outlines and len(nodes) > 1:
+                drawing.yes_and_no(painter)
             self._paint_marks(painter)
             if self.camera.zoom > 1:
                 self._paint_minimap(painter)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.core.lesson import Lesson
-from engine.core.messages import counted, msg
+from engine.core.messages import Message, counted, msg
 from engine.trees.demonstrations import Bands, Resamples
 from engine.trees.layout import Layout
 from engine.trees.lessons.scene import Grown, Scene, leaf_count, named
@@ -115,17 +115,8 @@ class Transforms(Lesson[Scene]):
             )
             return Scene(caption, (0, 1), (msg("threshold = (a + b) / 2"),), *place)
         if step == len(self) - 1:
-            caption = counted(
-                "{n:,} threshold moves, and {changed:,} of the {rows:,} held-out rows get "
-                "another prediction.",
-                "{n:,} thresholds move, and {changed:,} of the {rows:,} held-out rows get "
-                "another prediction.",
-                len(bands.nodes),
-                changed=self.changed,
-                rows=len(grown.parts.validation) + len(grown.parts.test),
-            )
             return Scene(
-                caption,
+                self._summary(),
                 (3,),
                 (
                     msg("f⁻¹((f(a) + f(b)) / 2) ≠ (a + b) / 2")
@@ -136,12 +127,7 @@ class Transforms(Lesson[Scene]):
             )
         band = step - 1
         node, old, new = int(bands.nodes[band]), bands.old[band], bands.new[band]
-        digits = int(
-            np.clip(
-                2 + np.ceil(np.log10(max(abs(old), abs(new)) / max(abs(new - old), 1e-300))), 3, 15
-            )
-        )
-        spelled = [f"{each:.{digits}g}" for each in (old, new)]
+        spelled = _told_apart(old, new)
         caption = msg(
             "Split {number:,}, on “{name}”, moves from {old} to {new}. Values in between change "
             "sides.",
@@ -167,3 +153,31 @@ class Transforms(Lesson[Scene]):
             msg("transformed back: {new}", new=spelled[1]),
         )
         return Scene(caption, (2,), formula, *place, node)
+
+    def _summary(self) -> Message:
+        bands, parts = self.bands, self.grown.parts
+        moves = counted("{n:,} threshold moves", "{n:,} thresholds move", len(bands.nodes))
+        if (band := self.band_at(0)) is None:
+            return msg("No threshold moves, so no prediction changes.")
+        if held_out := len(parts.validation) + len(parts.test):
+            return msg(
+                "{moves}. Held-out rows that get another prediction: {changed:,} of {rows:,}.",
+                moves=moves,
+                changed=self.changed,
+                rows=held_out,
+            )
+        old, new = bands.old[band], bands.new[band]
+        first, second, between = _told_apart(old, new, (old + new) / 2)
+        return msg(
+            "{moves}. A value between {old} and {new}, such as {between}, now goes the other way.",
+            moves=moves,
+            old=first,
+            new=second,
+            between=between,
+        )
+
+
+def _told_apart(old: float, new: float, *others: float) -> list[str]:
+    """With enough digits to show that the first two differ."""
+    digits = 1 + np.ceil(np.log10(max(abs(old), abs(new)) / max(abs(new - old), 1e-300)))
+    return [f"{each:.{int(np.clip(digits, 3, 15))}g}" for each in (old, new, *others)]

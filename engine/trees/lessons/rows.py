@@ -13,8 +13,9 @@ from engine.tables.gaps import is_gap
 from engine.tables.numbers import read_numbers
 from engine.trees.tree import NONE, Floats, Mask, Nodes, Problem, Rows, Tree
 from engine.trees.walking import predict, rows_at, travel
+from engine.trees.wording import question
 
-_ROWS_LISTED = 500
+_ROWS_LISTED, _DECISIONS_LISTED = 500, 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +23,7 @@ class Journey:
     nodes: Nodes
     weights: Floats
     told: Message
+    decisions: tuple[Message, ...]  # down to the first fork
 
 
 def journey(tree: Tree, values: Floats, closed: Mask) -> Journey:
@@ -34,25 +36,36 @@ def journey(tree: Tree, values: Floats, closed: Mask) -> Journey:
     )
     ends = int(np.count_nonzero(closed[nodes] | (tree.left[nodes] == NONE)))
     told = counted(
-        "It ends in {n} leaf, and gets {answer}.",
+        "The tree answers {answer}.",
         "It forks at its gaps, ends in {n} leaves, and gets their weighted mix: {answer}.",
         ends,
         answer=answer,
     )
-    return Journey(nodes, weights, told)
+    whole = nodes[weights == 1][1 : 1 + _DECISIONS_LISTED].tolist()
+    return Journey(nodes, weights, told, tuple(_decision(tree, each, values) for each in whole))
+
+
+def _decision(tree: Tree, child: int, values: Floats) -> Message:
+    node = int(tree.parent[child])
+    column = tree.column[node]
+    return msg(
+        "{question}? {side}: {value}",
+        question=question(tree, node),
+        side=msg("Yes") if tree.left[node] == child else msg("No"),
+        value=_spelled(values[column], tree.problem.inputs.categories[column]) or msg("a gap"),
+    )
+
+
+def _spelled(value: float, labels: pl.Series | None) -> str:
+    if np.isnan(value):
+        return ""
+    return f"{value:.12g}" if labels is None else str(labels[int(value)])
 
 
 def row_texts(problem: Problem, row: int) -> dict[str, str]:
     inputs = problem.inputs
     cells = zip(inputs.names, inputs.values[row].tolist(), inputs.categories, strict=True)
-    return {
-        name: ""
-        if np.isnan(value)
-        else f"{value:.12g}"
-        if labels is None
-        else str(labels[int(value)])
-        for name, value, labels in cells
-    }
+    return {name: _spelled(value, labels) for name, value, labels in cells}
 
 
 def truth_of(problem: Problem, row: int) -> str:

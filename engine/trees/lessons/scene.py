@@ -55,6 +55,10 @@ class Grown:
         rows = np.arange(len(self.problem.answers)) if self.is_painted else self.parts.train
         return rows[:: 1 + len(rows) // (_POINTS_TO_DRAW if self.is_painted else _ROWS_TO_DRAW)]
 
+    @property
+    def measure(self) -> Message:
+        return msg("mean squared error") if self.problem.classes is None else msg("error")
+
     def error_text(self, error: float) -> str:
         if np.isnan(error):
             return "–"

@@ -105,8 +105,8 @@ class Hearings(Lesson[Scene]):
     def _end(self) -> Message:
         pruned = self.trials.pruned
         return msg(
-            "Nothing more changes: {size}. Pairs cut: {cuts:,}, of which no validation row "
-            "reached {unheard:,}.",
+            "Nothing more changes: {size}. Cuts: {cuts:,} in all, {unheard:,} of them where no "
+            "validation row came.",
             size=leaf_count(int(self.leaves[-1])),
             cuts=int(pruned.sum()),
             unheard=int((pruned & (self.trials.reached == 0)).sum()),

@@ -98,6 +98,6 @@ class Versus(Lesson[Pairing]):
         )
         formula = (
             msg("the full tree: {error}", error=full),
-            msg("on {rows:,} rows that had no say", rows=len(grown.parts.test)),
+            msg("on {rows:,} unseen test rows", rows=len(grown.parts.test)),
         )
         return Chapter(caption, (3,), formula)

@@ -11,7 +11,7 @@ from engine.trees.choosing import Curves
 from engine.trees.complexity import Path
 from engine.trees.lessons.scene import Grown, Scene, leaf_count, named
 from engine.trees.tree import Floats, Mask
-from engine.trees.walking import leaves
+from engine.trees.walking import error, leaves
 from engine.trees.wording import question
 
 PSEUDOCODE = (
@@ -50,7 +50,14 @@ class WeakestLinks(Lesson[Scene]):
             msg("Only the root is left."),
             msg("loss = {loss:.3g}", loss=self.path.node_losses[0]),
         )
-        formula = root if weakest is None else self.ratio_of(weakest, closed)
+        formula = (
+            root
+            if weakest is None
+            else (
+                msg("Next cut: {link}", link=named(question(tree, weakest))),
+                *self.ratio_of(weakest, closed),
+            )
+        )
         is_chosen = step == self.curves.chosen and not self.by_hand
         lines = (4,) if is_chosen else (0,) if weakest is None else (1, 2, 3)
         caption = self._caption(step, closed, weakest)
@@ -75,22 +82,30 @@ class WeakestLinks(Lesson[Scene]):
         grown, curves, alpha = self.grown, self.curves, self.path.alphas[step]
         size = leaf_count(int(leaves(grown.tree, closed).sum()))
         if self.by_hand:
+            with_cuts, without = (
+                grown.error_text(error(grown.tree, grown.judging_rows, each))
+                for each in (closed, self.path.closed_at(step))
+            )
             return msg(
-                "At α = {alpha:.3g}, and with your own cuts, the tree has {size}.",
-                alpha=alpha,
+                "With your own cuts: {size}, and a {kind} error of {own}, against {other} without.",
                 size=size,
+                kind=msg("validation") if len(grown.parts.validation) else msg("training"),
+                own=with_cuts,
+                other=without,
             )
         if step == curves.chosen and not np.isnan(curves.test[step]):
             return msg(
-                "Chosen: α = {alpha:.3g} and {size}. On {rows:,} test rows, which had no say, "
-                "its error is {error}.",
+                "Chosen: α = {alpha:.3g} and {size}. On {rows:,} unseen test rows, its {measure} "
+                "is {error}.",
+                measure=grown.measure,
                 alpha=alpha,
                 size=size,
                 rows=len(grown.parts.test),
                 error=grown.error_text(curves.test[step]),
             )
         state = msg(
-            "α = {alpha:.3g}: {size}, held-out error {error}.",
+            "α = {alpha:.3g}: {size}, {judge} error {error}.",
+            judge=curves.judge,
             alpha=alpha,
             size=size,
             error=grown.error_text(curves.held_out[step]),

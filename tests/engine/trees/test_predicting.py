@@ -75,3 +75,9 @@ def test_refusals_write_nothing(run, tmp_path, text, name, why):
     with pytest.raises(StepglassError, match=why):
         run(text, name)
     assert [each.read_text() for each in tmp_path.iterdir()] == [text]
+
+
+def test_labels_match_in_any_letter_case(run):
+    path, notes = run("kind,size,y\n2B,2,=ODD\n2b,2,=odd\n")
+    assert read_table(path).frame[:, 3].n_unique() == 1
+    assert "never saw" not in notes and "error rate is 0.0%" in notes
