@@ -86,9 +86,11 @@ def trees(session: Session) -> None:
     session.window.choose_theme("light")
     session.window.resize(1280, 720)
     bench.select(row=None, node=None)
-    bench.turn_to("grow")
+    bench.turn_to("prune")
     session.run_until(session.settled)
-    save_card(session, bench.page.tree.grab(QRect(40, 0, 540, 200)))
+    bench.page.chosen_button.click()
+    session.run_until(session.settled)
+    save_card(session, bench.page.tree.grab())
 
 
 if __name__ == "__main__":

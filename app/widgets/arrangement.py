@@ -32,15 +32,6 @@ class Arrangement(QSplitter):
             self.charts.setOrientation(_DOWN if beside else _ACROSS)
             self._share_room()
 
-    def swap(self, one: QWidget, other: QWidget) -> None:
-        """One of them is the main picture, and takes the other's place among the charts."""
-        main, chart = (one, other) if self.widget(0) is one else (other, one)
-        place = self.charts.indexOf(chart)
-        take_spare_width(main)
-        self.insertWidget(0, chart)
-        self.charts.insertWidget(place, main)
-        self.setSizes([_SHARES[0]] * 2)
-
     def enlarge_button(self) -> QToolButton:
         enlarge, shrink = msg("Hide the charts"), msg("Show the charts")
 

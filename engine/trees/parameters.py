@@ -108,9 +108,9 @@ class PruneParameters(Parameters):
     rule: Annotated[
         Literal["one_se", "minimum"],
         Ask(
-            msg("Rule for choosing"),
+            msg("Rule"),
             msg("The least error, or the smallest tree within one standard error of it."),
-            choices={"one_se": msg("One standard error"), "minimum": msg("The minimum")},
+            choices={"one_se": msg("Small (1 SE)"), "minimum": msg("Least error")},
         ),
     ] = "one_se"
     folds: Annotated[

@@ -36,7 +36,6 @@ class GrowPage(TreePage[Growth]):
         self.column = Chooser(msg("Column, with its best gain"), 18)
         self.gains, self.quality = PlotCard(msg("Gain"), self.column, legend=False), Quality()
         self.lay_out(self.gains, self.quality)
-        self.arrangement.charts.setSizes([8_400, 6_000, 5_600])
         self.column.activated.connect(self._draw_gains)
 
     def job(self) -> Job[Study[Growth]]:

@@ -32,6 +32,7 @@ class NodeCard(QWidget):
         self._bench, self._finder = bench, Worker(self)
         self._grown: Grown | None = None
         self._asked: object = None
+        self._told: Message | None = None
         self._rows: Rows | None = None
         self.fields: dict[str, TextBox] = {}
         self.journey, self.text, self.rule = paragraph(), paragraph(), paragraph("muted")
@@ -61,6 +62,7 @@ class NodeCard(QWidget):
             )
         say(self.journey, [] if journey is None else [who, *journey.decisions, journey.told])
         self.forget_button.setVisible(journey is not None)
+        self._told = None if journey is None else journey.told
 
     def show_node(self, tree: Tree, node: int | None, ratio: Sequence[Message] = ()) -> None:
         hint = msg("Click a node for its rule and rows, or a point to watch its row travel.")
@@ -113,6 +115,7 @@ class NodeCard(QWidget):
         body, self.fields = QWidget(), {}
         form = QFormLayout(body)
         form.setContentsMargins(0, 0, 0, 0)
+        form.setVerticalSpacing(theme.TIGHT)
         asked = set(self._grown.tree.column.tolist())
         for place in sorted(range(len(problem.inputs.names)), key=lambda each: each not in asked)[
             :_MOST_FIELDS
@@ -124,12 +127,16 @@ class NodeCard(QWidget):
             if (labels := problem.inputs.categories[place]) is not None:
                 box.offer([str(each) for each in labels.head(_MOST_FIELDS)])
             form.addRow(label(name[:18]), box)
-        self._complaint = paragraph("warning")
+        self._answer, self._complaint = paragraph(), paragraph("warning")
         area = scrolling(body)
-        body.ensurePolished()
-        area.setFixedHeight(min(body.sizeHint().height() + 2, 14 * theme.WIDE))
+        height = len(self.fields) * (box.sizeHint().height() + theme.TIGHT)
+        area.setFixedHeight(min(height, 20 * theme.WIDE))
         Popover(
-            self, ElidedLabel(tr("A row of your own"), "heading"), area, self._complaint
+            self,
+            ElidedLabel(tr("A row of your own"), "heading"),
+            area,
+            self._answer,
+            self._complaint,
         ).open_at(self.type_button)
         self._follow_typed()
 
@@ -143,3 +150,4 @@ class NodeCard(QWidget):
         else:
             say(self._complaint, [])
             self._bench.select(typed=texts, row=None)
+            say(self._answer, [self._told] if self._told else [])

@@ -46,7 +46,6 @@ class PrunePage(TreePage[WeakestLinks]):
             msg("Forget my cuts"), lambda: bench.edit(msg("Forget cuts"), cuts=())
         )
         self.lay_out(self.errors_card, self.quality, side=[self.chosen_button, self.undo_cuts])
-        self.arrangement.charts.setSizes([8_400, 6_000, 5_600])
         self.against.activated.connect(self._turn_chart)
         self.errors.scrubbed.connect(self._scrub)
 

@@ -74,7 +74,7 @@ class ReducedPage(TreePage[trials.Hearings]):
 
 class VersusPage(TreePage[versus.Versus]):
     name, title, settings_field = "versus", msg("Side by side"), "pruning"
-    pseudocode = versus.PSEUDOCODE
+    pseudocode, has_room_beside = versus.PSEUDOCODE, False
 
     def __init__(self, bench: "TreesBench") -> None:
         super().__init__(bench)

@@ -170,7 +170,8 @@ class Drawing:
         )
         left = room - theme.TIGHT - metrics.horizontalAdvance(sign + value)
         short = metrics.elidedText(name, Qt.TextElideMode.ElideRight, left)
-        text = short + sign + value if short == name or len(short) > _FEWEST_LETTERS else ""
+        fits = metrics.horizontalAdvance(name) <= left or len(short) > _FEWEST_LETTERS
+        text = short + sign + value if fits else ""
         return text, min(metrics.horizontalAdvance(text) + theme.MEDIUM, room)
 
     def _slice(self, node: int) -> Slices:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QSplitter, QWidget
 
 from app.shell import theme
 from app.shell.page import Page
-from app.widgets.basics import card, column, icon_button
+from app.widgets.basics import card, column, icon_button, take_spare_width
 from app.widgets.icons import icon
 from app.widgets.legend import Entry, Legend
 from app.widgets.paragraphs import note, paragraph
@@ -35,6 +35,7 @@ class TreePage(Page["TreesBench", Study[Subject]], Generic[Subject]):
 
     pseudocode: Sequence[tuple[int, Message]] = ()
     key: Sequence[Entry] = ()
+    has_room_beside = True  # the tree, for a plane that is painted on
 
     def __init__(self, bench: "TreesBench", *controls: QWidget) -> None:
         super().__init__(bench)
@@ -51,26 +52,38 @@ class TreePage(Page["TreesBench", Study[Subject]], Generic[Subject]):
     def lay_out(
         self, *charts: QWidget, body: QWidget | None = None, side: Sequence[QWidget] = ()
     ) -> None:
-        swap = icon_button(icon("swap-vertical"), msg("Swap the tree and the regions"), self._swap)
-        self._tree_card: QFrame = card(
-            [self.legend, *self.tree.buttons(), swap, self.arrangement.enlarge_button()],
+        move = icon_button(
+            icon("view-split-vertical"),
+            msg("Show the regions beside the tree, or below it"),
+            self._move_regions,
+        )
+        self._top = QSplitter(childrenCollapsible=False, handleWidth=theme.SMALL)
+        tree_card = card(
+            [self.legend, *self.tree.buttons(), move, self.arrangement.enlarge_button()],
             body or self.tree,
         )
-        self.arrangement.fill(self._tree_card, charts[0], self.regions, *charts[1:])
+        self._top.addWidget(tree_card)
+        take_spare_width(tree_card)
+        self.arrangement.fill(self._top, charts[0], self.regions, *charts[1:])
         self.arrangement.setSizes([11_800, 8_200])
+        self._share_width()
         column(self.side, *side, self.regions.axes, self.notes, ..., spacing=theme.TIGHT)
 
-    def _swap(self) -> None:
-        charts = self.arrangement.charts
-        self.arrangement.swap(self._tree_card, self.regions)
-        self.regions.legend.setVisible(self.arrangement.widget(0) is self.regions)
-        self.legend.setVisible(self.arrangement.widget(0) is self._tree_card)
-        charts.setSizes(
-            [
-                26_000 if charts.widget(each) is self._tree_card else 10_000
-                for each in range(charts.count())
-            ]
-        )
+    @property
+    def _regions_are_beside(self) -> bool:
+        return self._top.count() > 1
+
+    def _move_regions(self) -> None:
+        if self._regions_are_beside:
+            self.arrangement.charts.insertWidget(1, self.regions)
+        else:
+            self._top.insertWidget(0, self.regions)
+        self.regions.legend.setVisible(self._regions_are_beside)
+        self._share_width()
+
+    def _share_width(self) -> None:
+        self._top.setSizes([10_000] * self._top.count())
+        self.arrangement.charts.setSizes([8_400, 6_000, 5_600][: self.arrangement.charts.count()])
 
     @property
     def study(self) -> Study[Subject]:
@@ -103,10 +116,8 @@ class TreePage(Page["TreesBench", Study[Subject]], Generic[Subject]):
 
     def show_result(self, result: Study[Subject]) -> None:
         grown, painting = result.grown, self.bench.document.points is not None
-        if painting != self._was_painting and painting != (
-            self.arrangement.widget(0) is self.regions
-        ):
-            self._swap()
+        if self._was_painting != painting != self._regions_are_beside and self.has_room_beside:
+            self._move_regions()
         self._was_painting = painting
         self.regions.show_plane(result.plane, grown.tree)
         classes = Palette(grown.problem).key
