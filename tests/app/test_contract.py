@@ -17,7 +17,7 @@ from app.shell.registry import TABS
 from app.widgets.basics import ElidedLabel
 from app.widgets.number_field import NumberField
 from app.widgets.painted_list import PaintedList
-from tests.app.user import CTRL, SHIFT
+from tests.app.user import CTRL, SHIFT, pixels
 
 PAGES = [
     (tab.name, page.name)
@@ -37,12 +37,22 @@ def visitor(user, place):
     return user
 
 
+class Look:
+    """Equal but for rounding: a layer copied from a cache blends a shade differently."""
+
+    def __init__(self, widget):
+        self.pixels = pixels(widget)
+
+    def __eq__(self, other):
+        return abs(self.pixels - other.pixels).max() <= 4
+
+
 def looks(user):
     """All that a step shows. Lists go to their start, as they remember being scrolled."""
     page = user.page
     for items in page.findChildren(PaintedList):
         items.scrollToTop()
-    return user.caption, page.why.formula.text(), list(page.why.code.lit), page.grab().toImage()
+    return user.caption, page.why.formula.text(), list(page.why.code.lit), Look(page)
 
 
 def change_a_setting(user):
