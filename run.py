@@ -1,7 +1,9 @@
 """Sets Stepglass up in `.venv` beside this file, then opens it or tests it.
 
-python3 run.py [FILE...]      open the window
-python3 run.py test [ARG...]  run the tests
+python3 run.py [FILE...]       open the window
+python3 run.py test [ARG...]   run the tests
+python3 run.py package SYSTEM  make the installers for windows, linux or macos
+python3 run.py check SYSTEM    install them, try them and remove them
 """
 
 import ctypes
@@ -16,6 +18,11 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+TASKS = {
+    "test": ["-m", "pytest"],
+    "package": ["packaging/build.py"],
+    "check": ["packaging/check.py"],
+}
 
 # What Qt's wheel expects of the system, and the Debian or Ubuntu package that has it.
 QT_LIBRARIES = {
@@ -93,15 +100,15 @@ def install_python_packages(for_tests: bool) -> None:
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Stepglass needs Python 3.11 or newer.")
-    for_tests = arguments[:1] == ["test"]
+    task = TASKS.get(arguments[0]) if arguments else None
     try:
         if sys.platform == "linux":
             install_system_packages()
-        install_python_packages(for_tests)
+        install_python_packages(for_tests=task is not None)
     except (subprocess.CalledProcessError, OSError) as error:
         sys.exit(f"Setting up failed: {error}")
-    if for_tests:
-        return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
+    if task is not None:
+        return subprocess.call([PYTHON, *task, *arguments[1:]], cwd=ROOT)
     # -P keeps a folder named "app" or "engine" in the current directory from being imported.
     return subprocess.call([PYTHON, "-P", "-m", "app", *arguments])
 

@@ -20,7 +20,7 @@ def main() -> int:
         "--self-test",
         type=Path,
         metavar="DIR",
-        help=tr("open and step every page, save a picture of each in DIR, and exit"),
+        help=tr("open and step every page, or only FILE; save their pictures in DIR, and exit"),
     )
     parser.add_argument("--version", action="version", version=f"Stepglass {__version__}")
     arguments = parser.parse_args()
@@ -38,13 +38,14 @@ def main() -> int:
     if arguments.self_test is not None:
         from app.shell.self_test import run_self_test
 
-        return run_self_test(arguments.self_test)
+        return run_self_test(arguments.self_test, arguments.files)
 
     from app.shell.window import MainWindow
 
     window = MainWindow()
     window.show()
     window.begin(arguments.files)
+    application.asked_to_open.connect(window.open_paths)
     return application.exec()
 
 

@@ -1,21 +1,37 @@
 """Settings of the whole process."""
 
+import ctypes
 import os
 import signal
 import sys
+from pathlib import Path
 
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, Signal
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from app.shell.collector import collect_on_gui_thread
 from app.shell.paths import resource_path
-from engine import __version__
+from engine import APPLICATION_ID, __version__
 
 _SMALLEST_POINT_SIZE = 10
 
 
-def create_application() -> QApplication:
-    application = QApplication(["stepglass"])
+class Application(QApplication):
+    asked_to_open = Signal(list)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):  # how macOS hands over a double-clicked file
+            self.asked_to_open.emit([Path(event.file())])
+            return True
+        return super().event(event)
+
+
+def create_application() -> Application:
+    if sys.platform == "win32":  # or the taskbar would take the window for Python's
+        ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID(APPLICATION_ID)
+    application = Application(["stepglass"])
+    application.setDesktopFileName("stepglass")
     prepare(application)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C in a terminal; the autosave stays
     return application

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths, Qt
+from PySide6.QtCore import QStandardPaths
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from app.shell import preferences
@@ -57,15 +57,6 @@ def ask_to_save(parent: QWidget) -> Answer:
     answer = Answer(box.exec())
     box.deleteLater()
     return answer
-
-
-def show_text(parent: QWidget, title: str, text: str, details: str) -> None:
-    box = QMessageBox(QMessageBox.Icon.NoIcon, title, text, Answer.Close, parent)
-    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    box.setIconPixmap(parent.windowIcon().pixmap(64))
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setDetailedText(details)
-    box.open()
 
 
 def _filters(kinds: Kinds) -> list[str]:

@@ -2,19 +2,16 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QAction, QActionGroup, QDesktopServices, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from app.shell import dialogs, preferences, theme
-from app.shell.paths import resource_path
+from app.shell import preferences, theme
 from app.shell.registry import TABS
 from app.shell.tab_host import AnyBench
 from app.widgets.basics import without_mnemonics
-from engine import __version__
 from engine.core.folders import state_folder
 from engine.core.messages import tr
 
@@ -134,13 +131,9 @@ class Menus:
             self._window.bench.fill_export_menu(self._export)
 
     def _about(self) -> None:
-        text = tr(
-            "Stepglass {version}\n\nClassic machine learning, one visible step at a time.\n"
-            "Free software under the MIT licence. The details give the credits.",
-            version=__version__,
-        )
-        credits_text = Path(resource_path("CREDITS.md")).read_text(encoding="utf-8")
-        dialogs.show_text(self._window, tr("About Stepglass"), text, credits_text)
+        from app.shell.about import About
+
+        About(self._window).open()
 
 
 def _add(menu: QMenu, text: str, run: Callable[[], object], *keys: str) -> QAction:

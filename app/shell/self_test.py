@@ -20,7 +20,7 @@ from engine.core.messages import msg
 _PATIENCE_SECONDS = 300  # the first run on a slow machine compiles every kernel
 
 
-def run_self_test(folder: Path) -> int:
+def run_self_test(folder: Path, files: list[Path]) -> int:
     with tempfile.TemporaryDirectory() as home:
         os.environ["STEPGLASS_HOME"] = home  # the user's preferences and autosaves stay out of it
         window = MainWindow()
@@ -29,15 +29,29 @@ def run_self_test(folder: Path) -> int:
         try:
             _wait(window, lambda: window.windowHandle().isExposed())
             print(f"first window: {time.perf_counter() - STARTED:.2f}", flush=True)
-            _save_picture(window, folder / "start-home.png")
-            for name in window.hosts:
-                _test_tab(window, name, folder)
+            for file in files:
+                _test_file(window, file, folder)
+            if not files:
+                _save_picture(window, folder / "start-home.png")
+                for name in window.hosts:
+                    _test_tab(window, name, folder)
         except StepglassError as error:
             print(error, file=sys.stderr)
             return 1
         finally:
             window.close_now()
     return 0
+
+
+def _test_file(window: MainWindow, file: Path, folder: Path) -> None:
+    def is_shown() -> bool:
+        bench = window.bench
+        return window.workspace.settled and bench is not None and bench.settled
+
+    window.open_paths([file])
+    _wait(window, is_shown)
+    print(f"opened: {time.perf_counter() - STARTED:.2f}", flush=True)
+    _save_picture(window, folder / f"{file.name}.png")
 
 
 def _test_tab(window: MainWindow, name: str, folder: Path) -> None:

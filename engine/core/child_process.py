@@ -22,6 +22,7 @@ Outcome = TypeVar("Outcome")
 
 _SECONDS_BETWEEN_CHECKS = 0.02
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
+_ISOLATION = ("-I", "-B") if sys.flags.isolated else ()  # as an installer starts the app
 
 
 def run_in_child(function: Callable[..., Outcome], *arguments: Any, progress: Progress) -> Outcome:
@@ -29,7 +30,7 @@ def run_in_child(function: Callable[..., Outcome], *arguments: Any, progress: Pr
     progress.check()
     request, replies = pickle.dumps((function, arguments)), list[bytes]()
     child = subprocess.Popen(
-        [sys.executable, "-c", _START, *sys.path],
+        [sys.executable, *_ISOLATION, "-c", _START, *sys.path],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),

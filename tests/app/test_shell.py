@@ -9,7 +9,7 @@ from PySide6.QtCore import QMimeData, QPoint, QUrl
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
-from app.shell import autosave, theme
+from app.shell import about, autosave, theme
 from app.shell.jobs import Job
 from engine.core.workspace import save_workspace
 from tests.app.user import CTRL, has_colour
@@ -69,6 +69,38 @@ def test_the_self_test_saves_every_page(tmp_path):
         path.name for path in (tmp_path / "pictures").iterdir() if QImage(str(path)).width() > 500
     }
     assert {"start-home.png", "detector-stages.png", "detector-integral.png"} <= saved
+
+
+def test_the_self_test_opens_a_given_file_and_fails_on_a_broken_one(tmp_path):
+    broken = tmp_path / "сломанный файл.stepglass"
+    broken.write_text("no zip")
+    run = python("-m", "app", "--self-test", tmp_path, PORTRAIT, broken)
+    assert (run.returncode, run.stdout.count("opened: ")) == (1, 1)
+    assert broken.name in run.stderr
+    assert [path.stem for path in tmp_path.glob("*.png")] == [PORTRAIT.name]
+
+
+def test_a_file_that_macos_hands_over_as_an_event_is_passed_on():
+    script = (
+        "from app.shell.application import create_application, QFileOpenEvent as Event;"
+        "a = create_application(); a.asked_to_open.connect(lambda paths: print(paths[0].stem));"
+        "a.sendEvent(a, Event('/photos/my cat.jpg'))"
+    )
+    assert python("-c", script).stdout.strip() == "my cat"
+
+
+def test_about_shows_the_credits_and_each_bundled_licence_as_text(user, tmp_path, monkeypatch):
+    (tmp_path / "licences").mkdir()
+    (tmp_path / "licences" / "zlib 1.3.txt").write_text("Copyright <b>as it is</b>")
+    shutil.copy(ROOT / "resources" / "CREDITS.md", tmp_path)
+    monkeypatch.setattr(about, "resource_path", lambda name: tmp_path / name)
+    user.menu(user.window.menuBar().actions()[-1].menu(), "&About Stepglass")
+    dialog = user.window.findChild(about.About)
+    assert "Grace Hopper" in dialog.text.toPlainText()
+    user.choose(dialog.subject, "Licence of zlib 1.3")
+    assert dialog.text.toPlainText() == "Copyright <b>as it is</b>"
+    user.press_button("Close", dialog)
+    assert QApplication.activeModalWidget() is None
 
 
 def test_a_dropped_photo_lands_in_its_tab_and_in_the_recent_files(user):
