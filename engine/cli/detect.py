@@ -23,20 +23,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="PATH",
         help=tr("pictures, videos or folders of pictures"),
     )
-    add(
-        "--cascade",
-        default=DEFAULT_CASCADE,
-        metavar="FILE|NAME",
-        help=tr("a cascade file, or one of {names}", names=", ".join(STOCK_CASCADES)),
-    )
+    add_cascade_flag(parser)
     add("--boxes", type=Path, metavar="FILE", help=tr("save the boxes as .csv or .json"))
     add("--annotated", type=Path, metavar="DIR", help=tr("save each picture with its boxes drawn"))
     add("--crops", type=Path, metavar="DIR", help=tr("save each box as a picture"))
     add_flags(parser, PHOTO_PARAMETERS)
 
 
+def add_cascade_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--cascade",
+        default=DEFAULT_CASCADE,
+        metavar="FILE|NAME",
+        help=tr("a cascade file, or one of {names}", names=", ".join(STOCK_CASCADES)),
+    )
+
+
 def run(arguments: argparse.Namespace) -> int:
-    parameters, cascade = read_flags(arguments, PHOTO_PARAMETERS), _cascade(arguments.cascade)
+    parameters, cascade = read_flags(arguments, PHOTO_PARAMETERS), cascade_named(arguments.cascade)
     if arguments.boxes:
         check_boxes_name(arguments.boxes)
     with shown_progress() as progress:
@@ -54,6 +58,6 @@ def run(arguments: argparse.Namespace) -> int:
     return 1 if problems else 0
 
 
-def _cascade(word: str) -> Cascade:
+def cascade_named(word: str) -> Cascade:
     is_name = word in STOCK_CASCADES or (word.isidentifier() and not Path(word).exists())
     return stock_cascade(word) if is_name else load_cascade(word)

@@ -13,6 +13,8 @@ from engine.core.messages import msg, tr
 # Each module has `add_arguments(parser)` and `run(arguments) -> int`, and loads only when chosen.
 COMMANDS = {
     "detect": ("engine.cli.detect", msg("find faces or other objects in pictures and videos")),
+    "train-cascade": ("engine.cli.train_cascade", msg("train a cascade to find your own object")),
+    "evaluate-cascade": ("engine.cli.evaluate_cascade", msg("judge a cascade on annotated photos")),
     "table": ("engine.cli.table", msg("print a table as it was understood")),
     "outliers": ("engine.cli.outliers", msg("list the odd rows of a table, and why they are odd")),
     "impute": ("engine.cli.impute", msg("print a table with its gaps filled")),

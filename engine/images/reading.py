@@ -47,6 +47,17 @@ def read_image(path: str | PathLike[str] | Source, progress: Progress | None = N
         return _upright_array(_plain(image), _orientation(image), progress or Progress())
 
 
+def read_with_opacity(source: Source) -> tuple[Picture, Picture | None]:
+    """The picture, and how opaque each pixel is, if any is mostly clear."""
+    with _opened(source) as image:
+        image.load()
+        turn, opacity = _orientation(image), None
+        if image.has_transparency_data:
+            opacity = _upright_array(image.convert("RGBA").getchannel("A"), turn, Progress())
+        is_cut_out = opacity is not None and opacity.min() < 128
+        return _upright_array(_plain(image), turn, Progress()), opacity if is_cut_out else None
+
+
 def read_thumbnail(source: Source, side: int) -> Picture:
     with _opened(source) as image:
         image.draft(None, (side, side))

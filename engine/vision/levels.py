@@ -116,6 +116,11 @@ def _step(scale: float) -> int:
     return 2 if scale < 2 else 1
 
 
+def whole_level(width: int, height: int, cascade: Cascade, scale: float) -> Level:
+    """Every window of one size. It may have none."""
+    return _shrunk_level(width, height, cascade, scale, margin=0, stripes=0)
+
+
 def _shrunk_level(
     width: int, height: int, cascade: Cascade, scale: float, margin: int, stripes: int
 ) -> Level:

@@ -16,10 +16,26 @@ def prepare_kernels(scaling: str, progress: Progress) -> None:
     _run_every_kernel(scaling)
 
 
+def prepare_training(progress: Progress) -> None:
+    progress.begin(msg("Preparing the trainer (slow only the first time)"))
+    _run_every_kernel("image")
+    _choose_a_stump()
+
+
 def prepare_all() -> None:
     """For setting up, so that the first launch has nothing to compile."""
     for scaling in ("image", "features"):
         _run_every_kernel(scaling)
+    _choose_a_stump()
+
+
+@cache
+def _choose_a_stump() -> None:
+    from engine.vision.training import features, patches, stumps
+
+    two = patches.Patches(np.arange(32, dtype=np.uint8).reshape(2, 4, 4) ** 2)
+    labels, weights = np.array([True, False]), np.full(2, 0.5)
+    stumps.best_stump(features.feature_pool(4, 4), two, labels, weights, False, Progress())
 
 
 @cache

@@ -1,0 +1,1 @@
+"""Training a cascade by boosting. See docs/training-method.md."""
