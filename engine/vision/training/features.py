@@ -32,8 +32,8 @@ FAMILY_NAMES = {
     "horizontal_line": msg("horizontal line"),
     "checker": msg("checker"),
 }
-# Reading a running total at the `cuts`, each times its `tap`, applies the pattern.
-TAPS = np.dtype([("cuts", np.int32, 4), ("taps", np.float32, 4)])
+# Where the whole and the inner part of a pattern start and end, and the weight of each.
+TAPS = np.dtype([("cuts", np.int32, 4), ("weights", np.float32, 2)])
 
 
 class Pattern(NamedTuple):
@@ -57,10 +57,9 @@ class Pattern(NamedTuple):
 
     @property
     def taps(self) -> tuple[tuple[int, ...], tuple[int, ...]]:
-        whole, inner = (0, 1) if self.parts == PLAIN else self.weights
         first, length = self.inner
         cuts = self.start, first, first + length, self.start + self.length
-        return cuts, (-whole, -inner, inner, whole)
+        return cuts, (0, 1) if self.parts == PLAIN else self.weights
 
 
 class Feature(NamedTuple):

@@ -23,7 +23,7 @@ from engine.vision.training.samples import Background, Samples
 
 _SIZE_STEP = 1.1
 _PASSES = 2  # over the backgrounds, each at slightly other sizes
-_FEWEST_VIEWS = 64  # that a stage's negatives come from, so that they are varied
+_FEWEST_VIEWS = 100  # that a stage's negatives come from, so that they are varied
 _VIEWS_AT_ONCE = 32
 _NEAR_AN_OBJECT = 0.25  # a window that overlaps a marked object more than this is no negative
 _SIZES_OF_A_MISTAKE = np.geomspace(1, 1.4, 12)

@@ -132,8 +132,11 @@ class TrainParameters(Parameters):
     distort: Annotated[
         bool,
         Ask(
-            msg("Make more positives"),
-            msg("If there are too few, make up the rest by turning, shifting and relighting them."),
+            msg("Add distorted copies"),
+            msg(
+                "Turn, shift and relight the examples: three copies for every ten, "
+                "or as many as it takes to have enough positives."
+            ),
             advanced=True,
         ),
     ] = True

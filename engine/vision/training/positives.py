@@ -23,6 +23,8 @@ MAX_POSITIVES = 500_000
 _FEWEST_TO_HOLD_OUT = 5
 _HELD_OUT_WINDOWS = 100  # fewer give too coarse a rate
 _SPARE = 1.1  # stages lose positives, and later ones replace them
+# A scan never meets an object quite squarely, so even plenty of examples get some copies.
+_COPIES, _SLIGHT_ANGLE = 0.3, 5
 _OTHER_SHAPE = 1.3
 
 
@@ -102,18 +104,19 @@ def make_windows(
     progress.begin(msg("Making the positives"))
     random, window = np.random.default_rng(parameters.seed), (parameters.width, parameters.height)
 
-    def distort(original: Original) -> Picture:
+    def distort(original: Original, angle: float = parameters.max_angle) -> Picture:
         progress.check()
-        copy = original.distorted(
-            window, parameters.max_angle, lambda size: backdrop(random, size), random
-        )
+        copy = original.distorted(window, angle, lambda size: backdrop(random, size), random)
         return copy[:, ::-1] if parameters.mirror and random.random() < 0.5 else copy
 
-    def windows(own: Sequence[Original], wanted: int) -> Stack:
+    def windows(own: Sequence[Original], wanted: int, least_share: float = 0) -> Stack:
         made = [each.plain(window) if each.opacity is None else distort(each) for each in own]
         made += [each[:, ::-1] for each in made if parameters.mirror]
-        if parameters.distort and own and len(made) < wanted:
-            made += [distort(own[n % len(own)]) for n in range(round(_SPARE * wanted) - len(made))]
+        if parameters.distort and own:
+            missing = round(_SPARE * wanted) - len(made) if len(made) < wanted else 0
+            copies = max(missing, round(least_share * len(made)))
+            angle = parameters.max_angle if missing else min(parameters.max_angle, _SLIGHT_ANGLE)
+            made += [distort(own[number % len(own)], angle) for number in range(copies)]
         stack = np.array(made, np.uint8).reshape(-1, *window[::-1])
         return stack[random.permutation(np.flatnonzero(is_lively(stack)))]
 
@@ -121,7 +124,7 @@ def make_windows(
     usable = [usable[each] for each in random.permutation(len(usable))]
     is_apart = len(usable) >= _FEWEST_TO_HOLD_OUT
     held = math.ceil(parameters.held_out * len(usable)) if is_apart else 0
-    positives = windows(usable[held:], parameters.num_pos)
+    positives = windows(usable[held:], parameters.num_pos, _COPIES)
     like_them = parameters.held_out and parameters.distort and not is_apart
     held_out = windows(usable if like_them else usable[:held], _HELD_OUT_WINDOWS)
     if like_them:

@@ -19,6 +19,7 @@ DROPPED = np.float32(np.inf)
 
 Floats = NDArray[np.float32]
 Integers = NDArray[np.int32]
+Taps = tuple[tuple[int, int, int, int], tuple[float, float]]
 
 
 class Lineup(NamedTuple):
@@ -39,24 +40,36 @@ class _Scratch(NamedTuple):
 
 
 @inlined
-def apply_pattern(table: Floats, start: int, line_length: int, pattern: Any) -> Lanes:
-    total = load(table, start + pattern.cuts[0] * line_length, None) * pattern.taps[0]
-    for tap in range(1, 4):
-        total += load(table, start + pattern.cuts[tap] * line_length, None) * pattern.taps[tap]
-    return total
+def placed(pattern: Any, line_length: int) -> Taps:
+    """As plain numbers, which stay in the processor's registers."""
+    cuts, weights = pattern.cuts, pattern.weights
+    starts = (
+        cuts[0] * line_length,
+        cuts[1] * line_length,
+        cuts[2] * line_length,
+        cuts[3] * line_length,
+    )
+    return starts, (weights[0], weights[1])
 
 
 @inlined
-def fill_strips(lineup: Lineup, down: Any, strips: Floats) -> None:
+def apply_pattern(table: Floats, start: int, pattern: Taps) -> Lanes:
+    (first, second, third, last), (whole_weight, inner_weight) = pattern
+    whole = load(table, start + last, None) - load(table, start + first, None)
+    inner = load(table, start + third, None) - load(table, start + second, None)
+    return whole * whole_weight + inner * inner_weight
+
+
+@inlined
+def fill_strips(lineup: Lineup, down: Taps, strips: Floats) -> None:
     """Apply the pattern down the window once, for all the features that share it."""
     for start in range(0, len(strips), LANES):
-        store(strips, start, apply_pattern(lineup.integrals, start, len(strips), down))
+        store(strips, start, apply_pattern(lineup.integrals, start, down))
 
 
 @inlined
-def feature_values(lineup: Lineup, strips: Floats, across: Any, sample: int) -> Lanes:
-    raw = apply_pattern(strips, sample, len(lineup.scales), across)
-    return raw * load(lineup.scales, sample, None)
+def feature_values(lineup: Lineup, strips: Floats, across: Taps, sample: int) -> Lanes:
+    return apply_pattern(strips, sample, across) * load(lineup.scales, sample, None)
 
 
 @inlined
@@ -73,7 +86,7 @@ def least(values: Lanes) -> float:
 
 
 @inlined
-def value_range(lineup: Lineup, strips: Floats, across: Any) -> tuple[float, float]:
+def value_range(lineup: Lineup, strips: Floats, across: Taps) -> tuple[float, float]:
     """Of the first chunk. The few values beyond it share the outermost bins."""
     low = minus_high = spread(DROPPED)
     for sample in range(0, CHUNK, LANES):
@@ -84,7 +97,7 @@ def value_range(lineup: Lineup, strips: Floats, across: Any) -> tuple[float, flo
 
 @inlined
 def add_chunk(
-    lineup: Lineup, scratch: _Scratch, across: Any, first: int, low: float, density: float
+    lineup: Lineup, scratch: _Scratch, across: Taps, first: int, low: float, density: float
 ) -> None:
     bins = len(scratch.histogram) // 2
     for index in range(0, CHUNK, LANES):
@@ -132,7 +145,7 @@ def best_costs(histogram: Integers, squared: bool) -> tuple[float, float]:
 
 @inlined
 def try_feature(
-    lineup: Lineup, scratch: _Scratch, across: Any, ceiling: float
+    lineup: Lineup, scratch: _Scratch, across: Taps, ceiling: float
 ) -> tuple[float, float]:
     low, high = value_range(lineup, scratch.strips, across)
     density = np.float32(len(scratch.histogram) // 2 / (high - low + 1e-9))
@@ -170,10 +183,11 @@ def screen(
     )
     for feature in range(len(pairs)):
         if feature == 0 or pairs[feature, 0] != pairs[feature - 1, 0]:
-            fill_strips(lineup, down[pairs[feature, 0]], scratch.strips)
+            fill_strips(lineup, placed(down[pairs[feature, 0]], columns * samples), scratch.strips)
         # Rounding took up to one unit of weight from each sample, and the cost is rounded too.
         lenient = ceiling[0] * 1.00001 + 2 * samples
-        reached, bound = try_feature(lineup, scratch, across[pairs[feature, 1]], lenient)
+        pattern = placed(across[pairs[feature, 1]], samples)
+        reached, bound = try_feature(lineup, scratch, pattern, lenient)
         costs[feature, 0], costs[feature, 1] = reached, bound
         if reached < ceiling[0]:
             ceiling[0] = reached
