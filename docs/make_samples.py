@@ -1,9 +1,10 @@
-"""Writes the generated sample tables: `python -m docs.make_samples`."""
+"""Writes the generated samples: `python -m docs.make_samples`."""
 
 from datetime import date, timedelta
 from pathlib import Path
 
 import numpy as np
+from PIL import Image, ImageDraw
 
 SAMPLES = Path(__file__).resolve().parents[1] / "resources/samples"
 PEOPLE = 200
@@ -56,7 +57,19 @@ def five_points_and(x: int, y: int) -> str:
     return "x,y\n" + "".join(f"{each},{each}\n" for each in range(1, 6)) + f"{x},{y}\n"
 
 
+def sticker() -> Image.Image:
+    """A smiling face, drawn large and then shrunk, which smooths its edges."""
+    picture, ink = Image.new("RGBA", (640, 640)), "#3b2a12"
+    pen = ImageDraw.Draw(picture)
+    pen.ellipse((0, 0, 639, 639), "#ffd43b", ink, 18)
+    for left in (180, 380):
+        pen.ellipse((left, 165, left + 80, 295), ink)
+    pen.arc((130, 150, 510, 515), 22, 158, ink, 40)
+    return picture.resize((160, 160), Image.Resampling.LANCZOS)
+
+
 if __name__ == "__main__":
+    sticker().save(SAMPLES / "sticker.png")
     for name, text in (
         ("check-ups.csv", check_ups()),
         ("far-point.csv", five_points_and(100, 6)),

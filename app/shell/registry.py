@@ -23,9 +23,9 @@ TABS = (
         msg("Detector"),
         msg(
             "Find faces in photos and videos, and watch a Viola-Jones cascade reject everything "
-            "else, stage by stage."
+            "else. Train your own in seconds."
         ),
-        suffixes.PICTURES | suffixes.VIDEOS | suffixes.CASCADES | {FOLDER},
+        suffixes.PICTURES | suffixes.VIDEOS | suffixes.CASCADES | suffixes.VECTORS | {FOLDER},
         "engine.vision.batch",
     ),
     TabEntry(

@@ -42,6 +42,7 @@ class ImageView(QWidget):
     """Positions in signals and hooks are in the picture's pixels. Marks are painted on screen."""
 
     clicked = Signal(QPointF)
+    dragged = Signal()  # when a drag ends
     nudged = Signal(int, int)  # by Shift and an arrow
     stretched = Signal(int, int)  # by Ctrl, Shift and an arrow
 
@@ -207,6 +208,8 @@ class ImageView(QWidget):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         point = self.to_picture(event.position())
         was_click = self._pressed_at is not None and self._drag is None
+        if self._drag is not None:
+            self.dragged.emit()
         self._pressed_at = self._drag = None
         if (
             was_click

@@ -1,9 +1,9 @@
 """Remembers a function's last result, so that one edit does not redo all the work before it."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from engine.core.progress import Progress
 
@@ -36,3 +36,22 @@ class Memo(Generic[Result]):
             if self._last is None or self._last[0] != arguments:
                 self._last = arguments, self._function(*arguments, progress)
             return self._last[1]
+
+
+class Shelf:
+    """Results for many items, such as files. Each job keeps only those that it asked for."""
+
+    def __init__(self) -> None:
+        self._kept: dict[Hashable, Any] = {}
+        self._asked: set[Hashable] = set()
+
+    def get(self, key: Hashable, compute: Callable[[], Result]) -> Result:
+        self._asked.add(key)
+        if key not in self._kept:
+            self._kept[key] = compute()
+        return self._kept[key]  # type: ignore[no-any-return]
+
+    def clear_out(self) -> None:
+        """Call it when a job is done."""
+        self._kept = {key: each for key, each in self._kept.items() if key in self._asked}
+        self._asked = set()

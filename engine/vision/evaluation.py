@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Annotated
 
 import numpy as np
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from engine.core.errors import StepglassError
+from engine.core.memo import Shelf
 from engine.core.messages import Message, counted, msg
 from engine.core.parameters import Ask
 from engine.core.progress import Progress
@@ -58,6 +59,7 @@ class Case:
 @dataclass(frozen=True, eq=False)
 class Evaluation:
     photos: Sequence[Marked]
+    cascade: Cascade
     parameters: EvaluateParameters
     boxes: Sequence[Case]  # the surest first
     misses: Sequence[Case]
@@ -92,21 +94,29 @@ def overlaps(first: Boxes, second: Boxes) -> NDArray[np.float64]:
 
 
 def evaluate(
-    photos: Sequence[Marked], cascade: Cascade, parameters: EvaluateParameters, progress: Progress
+    photos: Sequence[Marked],
+    cascade: Cascade,
+    parameters: EvaluateParameters,
+    progress: Progress,
+    shelf: Shelf | None = None,
 ) -> Evaluation:
     """Each object can be found once, by the surest box on it. A second box there is false."""
     progress.begin(counted("Searching {n:,} photo", "Searching {n:,} photos", len(photos)))
-    cases, problems = list[Case](), list[Message]()
+    cases, problems, shelf = list[Case](), list[Message](), shelf or Shelf()
     for number, photo in enumerate(photos):
         progress.advance(number, len(photos))
         try:
-            cases += _judge(number, photo, cascade, parameters, progress.silent())
+            job = number, photo, cascade, parameters
+            key = *job, photo.source.version()
+            cases += shelf.get(key, partial(_judge, *job, progress.silent()))
         except StepglassError as error:
             problems.append(error.message)
+    shelf.clear_out()
     if problems and len(problems) == len(photos):
         raise StepglassError(problems[0])
     boxes = sorted((c for c in cases if c.score is not None), key=lambda case: -(case.score or 0))
-    return Evaluation(photos, parameters, boxes, [c for c in cases if c.score is None], problems)
+    misses = [case for case in cases if case.score is None]
+    return Evaluation(photos, cascade, parameters, boxes, misses, problems)
 
 
 def _judge(

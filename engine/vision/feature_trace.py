@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from functools import cache
 
+import numpy as np
+
 from engine.core.messages import Message, msg
 from engine.vision.cascade import LEAF, Cascade
 from engine.vision.report import WindowReport
@@ -121,6 +123,10 @@ def feature_shapes(cascade: Cascade, node: int, value: float) -> list[tuple[Outl
             )
             for bit, (column, row) in enumerate(_LBP_CELLS)
         ]
+    return haar_shapes(record)
+
+
+def haar_shapes(record: np.void) -> list[tuple[Outline, bool]]:
     return [
         (_outline(x, y, width, height, record["tilted"]), weight > 0)
         for (x, y, width, height), weight in zip(

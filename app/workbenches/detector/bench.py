@@ -11,6 +11,7 @@ from app.shell.workbench import Export, Workbench
 from app.widgets.banner import Banner
 from app.widgets.form import Form
 from app.workbenches.detector.analysis import Analysis, Analyst, Request, Shot
+from app.workbenches.detector.detector_page import DetectorPage
 from app.workbenches.detector.document import DetectorDocument, DetectorSelection
 from app.workbenches.detector.exports import Exports
 from app.workbenches.detector.features_page import FeaturesPage
@@ -20,11 +21,17 @@ from app.workbenches.detector.integral_page import IntegralPage
 from app.workbenches.detector.live import LiveBar
 from app.workbenches.detector.slide_page import SlidePage
 from app.workbenches.detector.stages_page import StagesPage
+from app.workbenches.detector.training.coach import Coach
+from app.workbenches.detector.training.evaluate_page import EvaluatePage
+from app.workbenches.detector.training.examiner import Examiner
+from app.workbenches.detector.training.exports import training_exports
+from app.workbenches.detector.training.inputs import TrainInputs
+from app.workbenches.detector.training.train_page import TrainPage
 from engine.core.errors import StepglassError
 from engine.core.messages import Message, msg
 from engine.core.progress import Progress
 from engine.core.sources import Source, as_source
-from engine.core.suffixes import CASCADES
+from engine.core.suffixes import CASCADES, VECTORS
 from engine.images import looks_readable
 from engine.vision.batch import gather_sources, is_video
 from engine.vision.report import WindowReport, report_window
@@ -43,7 +50,7 @@ def _gather(paths: list[Path], progress: Progress) -> tuple[list[Source], int, l
 class DetectorBench(Workbench[DetectorDocument, DetectorSelection]):
     document_type = DetectorDocument
     selection_type = DetectorSelection
-    page_types = (StagesPage, SlidePage, FeaturesPage, IntegralPage)
+    page_types = (StagesPage, SlidePage, FeaturesPage, IntegralPage, TrainPage, EvaluatePage)
 
     def __init__(self, parent: QWidget, banner: Banner) -> None:
         super().__init__(parent, banner)
@@ -54,10 +61,19 @@ class DetectorBench(Workbench[DetectorDocument, DetectorSelection]):
             FilmStrip(self),
             LiveBar(self),
         )
-        self.panels.inputs.addWidget(self.input_panel)
+        self.coach, self.train_inputs = Coach(self), TrainInputs(self)
+        self.examiner = Examiner(self)
+        for panel in (self.train_inputs, self.examiner, self.input_panel):
+            self.panels.inputs.addWidget(panel)
+        self.panels.buttons.insertWidget(0, self.coach)
         self.panels.below_pages.addWidget(self.live)
         self.panels.below_pages.addWidget(self.film_strip)
         self._report: tuple[object, WindowReport] | None = None
+
+    @property
+    def shows_picture(self) -> bool:
+        """The pages for training and evaluating have inputs of their own."""
+        return isinstance(self.page, DetectorPage)
 
     def analysis_job(self, with_integral: bool = False) -> Job[Analysis]:
         document, cascade = self.document, self.document.cascade
@@ -101,7 +117,14 @@ class DetectorBench(Workbench[DetectorDocument, DetectorSelection]):
         cascades = [path for path in paths if path.suffix.lower() in CASCADES and not path.is_dir()]
         if cascades:
             self.open_cascade(cascades[0])
-        if others := [path for path in paths if path not in cascades]:
+        others = [path for path in paths if path not in cascades]
+        if any(path.suffix.lower() in VECTORS for path in others):
+            self.turn_to(TrainPage.name)
+        if others and isinstance(self.page, TrainPage):
+            self.train_inputs.ask_what_for(others)
+        elif others and isinstance(self.page, EvaluatePage):
+            self.examiner.open_paths(others)
+        elif others:
             self.opener.submit(
                 Job(_gather, others), partial(self._open_gathered, others), self.show_error
             )
@@ -116,6 +139,8 @@ class DetectorBench(Workbench[DetectorDocument, DetectorSelection]):
             self.banner.show_error(problems[0])
 
     def open_cascade(self, path: Path) -> None:
+        if isinstance(self.page, TrainPage):
+            self.turn_to(StagesPage.name)
         self.try_edit(msg("Open cascade"), [path], cascade=as_source(path))
 
     def open_pasted(self, source: Source) -> None:
@@ -125,6 +150,8 @@ class DetectorBench(Workbench[DetectorDocument, DetectorSelection]):
         self, sources: Sequence[Source], opening: Sequence[Path] = (), first: int = 0
     ) -> None:
         self.live.stop()
+        if not self.shows_picture:
+            self.turn_to(StagesPage.name)
         self.try_edit(msg("Open picture"), opening, inputs=tuple(sources), current=first, frame=0)
         if len(sources) > 1:  # one broken picture is no reason to refuse the others
             self.keep_trial()
@@ -138,21 +165,38 @@ class DetectorBench(Workbench[DetectorDocument, DetectorSelection]):
         self.edit(msg("Choose picture"), "browsing", current=number, frame=0)
 
     def exports(self) -> list[Export]:
+        if not self.shows_picture:
+            return training_exports(self)
         return Exports(self, self.analysis).offered() if self.analysis else []
+
+    def show_current_page(self) -> None:
+        super().show_current_page()
+        if not self.shows_picture:
+            self.live.stop()
+        self.train_inputs.setVisible(isinstance(self.page, TrainPage))
+        self.examiner.setVisible(isinstance(self.page, EvaluatePage))
+        self.input_panel.setVisible(not isinstance(self.page, TrainPage))
+        self.input_panel.picture_part.setVisible(self.shows_picture)
+        self.show_document()
 
     def show_document(self) -> None:
         self.live.follow_document()
         self.input_panel.show_document()
         self.film_strip.show_document()
+        self.train_inputs.show_document()
+        self.examiner.show_document()
+        self.coach.show_document()
 
-    def job_finished(self, result: Analysis) -> None:
+    def job_finished(self, result: object) -> None:
+        if not isinstance(result, Analysis):
+            return
         if (
             self.analysis is not None
             and self.analysis.photo.shot.source != result.photo.shot.source
         ):
             self.drop_hidden_pages()
         self.analysis = result
-        self.input_panel.show_analysis(result)
+        self.input_panel.show_facts(result.detection.scan.cascade)
         self.live.show_analysis(result)
         if isinstance(form := self.forms.get("settings"), Form):
             scan, longest = result.detection.scan, max(result.photo.pixels.shape[:2])

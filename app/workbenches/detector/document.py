@@ -1,25 +1,36 @@
 """What the Detector tab works on, and what is picked in it."""
 
 from functools import cache
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field, InstanceOf
 
 from engine.core.messages import msg
 from engine.core.parameters import Parameters
 from engine.core.sources import Source, sample_source
+from engine.vision.annotations import Box, Marked
+from engine.vision.evaluation import EVALUATE_PARAMETERS, EvaluateParameters
 from engine.vision.parameters import PHOTO_PARAMETERS, DetectParameters
 from engine.vision.stock import DEFAULT_CASCADE
+from engine.vision.training.features import Family
+from engine.vision.training.parameters import TrainParameters
 
 SAMPLES = {
     "photo-wall.jpg": msg("Sample: photo wall"),
     "astronaut.jpg": msg("Sample: astronaut"),
     "grace-hopper.jpg": msg("Sample: Grace Hopper"),
+    "stickers.jpg": msg("Sample: stickers"),
 }
 
 sample = cache(sample_source)
 
 _Position = Annotated[float, Field(ge=-1e9, le=1e9)]
+
+
+class TrainingSet(Parameters):
+    positives: tuple[Marked, ...] = ()
+    negatives: tuple[Marked, ...] = ()
+    mistakes: tuple[InstanceOf[Source], ...] = ()  # wrong boxes that were sent back
 
 
 class DetectorDocument(Parameters):
@@ -30,6 +41,14 @@ class DetectorDocument(Parameters):
     frame: Annotated[int, Field(ge=0)] = 0  # if the current input is a video
     cascade: str | InstanceOf[Source] = DEFAULT_CASCADE  # a stock name, or the user's file
     settings: DetectParameters = PHOTO_PARAMETERS
+    uses_example: bool = True
+    example_mistakes: tuple[InstanceOf[Source], ...] = ()
+    own_samples: TrainingSet = TrainingSet()
+    train_settings: TrainParameters = TrainParameters()
+    trained: InstanceOf[Source] | None = None  # the checkpoint of the last training
+    test_set: Literal["faces", "stickers", "own"] = "faces"
+    own_tests: tuple[Marked, ...] = ()
+    test_settings: EvaluateParameters = EVALUATE_PARAMETERS
 
     @property
     def source(self) -> Source:
@@ -44,3 +63,7 @@ class DetectorSelection(Parameters):
     heat_size: int | None = None  # None for all sizes
     heat_on_picture: bool = False
     features_on_window: bool = True
+    train_view: Literal["steps", "playground", "boxes"] = "steps"
+    family: Family = "horizontal_edge"  # of the playground's feature
+    drawn: Box | None = None  # and its rectangle
+    sample: tuple[int, int] | None = None  # a stage, and one of its samples

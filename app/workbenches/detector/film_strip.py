@@ -64,7 +64,8 @@ class FilmStrip(QFrame):
         self.list.show_items(
             len(self._inputs), min(document.current, len(self._inputs) - 1), _CELL, self._inputs
         )
-        self.setVisible(len(self._inputs) > 1 and self._bench.live.camera_shot is None)
+        is_wanted = self._bench.shows_picture and self._bench.live.camera_shot is None
+        self.setVisible(len(self._inputs) > 1 and is_wanted)
 
     def _turn(self, by: int) -> None:
         self._bench.show_input((self._bench.document.current + by) % len(self._inputs))

@@ -17,11 +17,11 @@ from app.widgets.basics import (
     row,
 )
 from app.widgets.icons import icon
-from app.workbenches.detector.analysis import Analysis
 from app.workbenches.detector.document import SAMPLES, sample
 from engine.core.messages import counted, msg, tr
 from engine.core.sources import Source
 from engine.core.suffixes import CASCADES, PICTURES, VIDEOS
+from engine.vision import Cascade
 from engine.vision.stock import STOCK_CASCADES
 
 if TYPE_CHECKING:
@@ -54,11 +54,11 @@ class InputPanel(QWidget):
             None, self.open_button, self.folder_button, self.camera_button, spacing=theme.TIGHT
         )
         buttons.setStretch(0, 1)
+        self.picture_part = QWidget()
+        column(self.picture_part, self.pictures, buttons, theme.TIGHT, spacing=theme.TIGHT)
         column(
             self,
-            self.pictures,
-            buttons,
-            theme.TIGHT,
+            self.picture_part,
             label(tr("Look for")),
             self.cascades,
             self.cascade_facts,
@@ -101,8 +101,7 @@ class InputPanel(QWidget):
         self.cascades.addItem(tr("My cascade file…"), _ASK)
         self._show_cascade()
 
-    def show_analysis(self, analysis: Analysis) -> None:
-        cascade = analysis.detection.scan.cascade
+    def show_facts(self, cascade: Cascade) -> None:
         facts = counted(
             "{n} stage, {features:,} features",
             "{n} stages, {features:,} features",

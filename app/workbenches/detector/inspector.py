@@ -5,14 +5,16 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from app.shell import theme
-from app.widgets.basics import column, label, row
+from app.widgets.basics import button, column, label, row
 from app.widgets.painted_list import PaintedList
 from app.widgets.slider import Slider
 from app.workbenches.detector.detector_page import DetectorPage
 from app.workbenches.detector.patch import PatchView
 from engine.core.messages import Message, msg, tr
+from engine.core.sources import Source
 from engine.vision.evaluator import FLAT, FLAT_DEVIATION
 from engine.vision.report import WindowReport
+from engine.vision.training.samples import mistake_at
 
 
 def comparison(report: WindowReport, stage: int) -> Message:
@@ -61,6 +63,8 @@ class Inspector(QWidget):
         self.stages.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.stages.setMinimumHeight(3 * theme.WIDE)
         self.stages.picked.connect(page.bench.open_stage)
+        self.wrong_button = button(msg("Wrong? Train against it"), self._send_back)
+        self.wrong_button.setToolTip(tr("Adds it to the negatives on the Train page."))
         words = column(None, self.verdict, self.place, self.size_slider, spacing=0)
         words.setStretch(0, 1)
         heading = row(
@@ -77,7 +81,8 @@ class Inspector(QWidget):
         )
         top = row(None, self.patch, words)
         top.setStretch(1, 1)
-        column(self, heading, top, columns, self.stages, spacing=theme.TIGHT).setStretch(3, 1)
+        parts = heading, top, self.wrong_button, columns, self.stages
+        column(self, *parts, spacing=theme.TIGHT).setStretch(4, 1)
 
     def show_window(self, stage: int | None = None) -> None:
         """`stage` is marked in the list, counted from 0."""
@@ -86,6 +91,8 @@ class Inspector(QWidget):
         self.setVisible(report is not None)
         if report is None:
             return
+        is_own = isinstance(self._page.analysis.request.cascade, Source)
+        self.wrong_button.setVisible(is_own and report.accepted)
         if changed:
             self._show_facts(report)
         if stage is None and report.stages_run and not report.accepted:
@@ -93,6 +100,12 @@ class Inspector(QWidget):
         self.stages.show_items(
             len(report.sums), stage, QSize(1, self.fontMetrics().height() + 2), report
         )
+
+    def _send_back(self) -> None:
+        assert self._report is not None
+        x, y, width, height = self._report.box
+        mistake = mistake_at(self._page.analysis.detection.grey, (x, y, width, height))
+        self._page.bench.coach.send_back([mistake])
 
     def _show_facts(self, report: WindowReport) -> None:
         self._widest_margin = (

@@ -190,4 +190,4 @@ class LiveBar(QFrame):
                     frames=photo.frame_count,
                 )
             )
-        self.setVisible(camera or video)
+        self.setVisible(self._bench.shows_picture and (camera or video))

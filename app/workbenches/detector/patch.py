@@ -40,25 +40,35 @@ def paint_patch(
     shapes: Shapes = (),
     with_pixels: bool = True,
 ) -> None:
-    window = QSizeF(report.cascade.width, report.cascade.height)
-    target = QRectF(QPointF(), window.scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio))
-    target.moveCenter(room.center())
-    target = QRectF(target.toRect())
+    cascade = report.cascade
+    window = QSizeF(cascade.width, cascade.height)
+    target = fitted(window, room)
     if with_pixels:
         size = (target.size() * painter.device().devicePixelRatio()).toSize()
         painter.drawImage(target, _enlarged(report, size.width(), size.height()))
     else:
         painter.fillRect(target, _BLANK)
-    place = QTransform(
-        target.width() / window.width(),
-        0,
-        0,
-        target.height() / window.height(),
-        target.x(),
-        target.y(),
-    )
+    paint_shapes(painter, target, window, shapes, cascade.has_tilted, cascade.kind == "haar")
+
+
+def fitted(size: QSizeF, room: QRectF) -> QRectF:
+    target = QRectF(QPointF(), size.scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio))
+    target.moveCenter(room.center())
+    return QRectF(target.toRect())
+
+
+def paint_shapes(
+    painter: QPainter,
+    target: QRectF,
+    window: QSizeF,
+    shapes: Shapes,
+    smooth: bool = False,
+    is_haar: bool = True,
+) -> None:
+    across, down = target.width() / window.width(), target.height() / window.height()
+    place = QTransform(across, 0, 0, down, target.x(), target.y())
     painter.save()
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, report.cascade.has_tilted)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, smooth)
     painter.setPen(QPen(QColor(theme.ON_PICTURES.candidate), 1))
     polygons = [
         place.map(QPolygonF([QPointF(*corner) for corner in outline])) for outline, _ in shapes
@@ -66,7 +76,7 @@ def paint_patch(
     for number, (polygon, (_, light)) in enumerate(zip(polygons, shapes, strict=True)):
         path = QPainterPath()
         # The later shapes of a Haar feature lie inside its first, and are holes in it.
-        for each in polygons if number == 0 and report.cascade.kind == "haar" else [polygon]:
+        for each in polygons if number == 0 and is_haar else [polygon]:
             path.addPolygon(each)
             path.closeSubpath()
         painter.setBrush(_LIGHT if light else _DARK)

@@ -2,14 +2,16 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
 from engine.core.errors import StepglassError
+from engine.core.memo import Shelf
 from engine.core.progress import Progress
 from engine.core.sources import Source, as_source, stream_hash
 from engine.core.suffixes import PICTURES, VECTORS
@@ -21,9 +23,10 @@ Given = str | PathLike[str] | Source | Marked | Picture
 """A folder, a picture, a list of OpenCV's, a `.vec` file, a picture with boxes, or an array."""
 
 Item = Marked | Picture
+Read = TypeVar("Read")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Inputs:
     positives: tuple[Item, ...]
     negatives: tuple[Item, ...]
@@ -51,6 +54,13 @@ def gather(given: Given | Iterable[Given]) -> tuple[Item, ...]:
     if isinstance(given, Source | Marked):
         return (Marked(source=given) if isinstance(given, Source) else given,)
     return tuple(item for each in given for item in gather(each))
+
+
+def shelved(shelf: Shelf, read: Callable[..., Read], item: Item, *more: Hashable) -> Read:
+    """`read(item, *more)`, unless the same file was read in the same way the last time."""
+    if isinstance(item, np.ndarray):
+        return read(item, *more)
+    return shelf.get((read, item, item.source.version(), *more), lambda: read(item, *more))
 
 
 def marked_at(path: Path) -> list[Marked]:

@@ -58,7 +58,8 @@ class Patches:
                 if weight:
                     bottom = table[y + height, x + width] - table[y + height, x]
                     row += weight * (bottom - (table[y, x + width] - table[y, x]))
-        return np.multiply(values, self.scales, out=values)
+        values *= self.scales
+        return values
 
     def sums(self, nodes: NDArray[np.void]) -> NDArray[np.float64]:
         return vote_sums(nodes, self.values(nodes))

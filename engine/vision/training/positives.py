@@ -7,12 +7,13 @@ from pathlib import Path
 import numpy as np
 
 from engine.core.errors import StepglassError
+from engine.core.memo import Shelf
 from engine.core.messages import Message, counted, msg
 from engine.core.progress import Progress
 from engine.core.suffixes import VECTORS
 from engine.images import Picture, read_image, read_with_opacity, to_grey
 from engine.vision.annotations import boxes_within
-from engine.vision.training.inputs import Item
+from engine.vision.training.inputs import Item, shelved
 from engine.vision.training.originals import Original, Size
 from engine.vision.training.parameters import TrainParameters
 from engine.vision.training.patches import Stack, is_lively
@@ -29,14 +30,14 @@ _OTHER_SHAPE = 1.3
 
 
 def read_originals(
-    items: Sequence[Item], window: Size, notes: list[Message], progress: Progress
+    items: Sequence[Item], window: Size, shelf: Shelf, notes: list[Message], progress: Progress
 ) -> list[Original]:
     progress.begin(msg("Reading the positives"))
-    originals, shapes, problems = [], [], []
+    originals, shapes, problems, is_alone = [], [], [], len(items) == 1
     for done, item in enumerate(items):
         progress.advance(done, len(items))
         try:
-            for original, (width, height) in _originals_in(item, window, len(items) == 1):
+            for original, (width, height) in shelved(shelf, _originals_in, item, window, is_alone):
                 originals.append(original)
                 shapes.append(width / height)
         except StepglassError as error:
@@ -54,12 +55,12 @@ def read_originals(
     note_left_out(problems, notes)
     shape = float(np.median(shapes))
     if not 1 / _OTHER_SHAPE < shape * window[1] / window[0] < _OTHER_SHAPE:
-        height = math.sqrt(window[0] * window[1] / shape)
+        side = math.sqrt(window[0] * window[1] / shape)
         notes.append(
             msg(
                 "The object has another shape than the window. {width}×{height} would fit it.",
-                width=min(max(round(height * shape), 6), 96),
-                height=min(max(round(height), 6), 96),
+                width=min(max(round(side * shape), 6), 96),
+                height=min(max(round(side), 6), 96),
             )
         )
     return originals
@@ -118,7 +119,7 @@ def make_windows(
             angle = parameters.max_angle if missing else min(parameters.max_angle, _SLIGHT_ANGLE)
             made += [distort(own[number % len(own)], angle) for number in range(copies)]
         stack = np.array(made, np.uint8).reshape(-1, *window[::-1])
-        return stack[random.permutation(np.flatnonzero(is_lively(stack)))]
+        return random.permutation(stack[is_lively(stack)])
 
     usable = _with_contrast(originals, window, notes)
     usable = [usable[each] for each in random.permutation(len(usable))]

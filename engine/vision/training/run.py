@@ -126,6 +126,12 @@ def go_on(
     return training
 
 
+def first_stage(training: Training, samples: Samples, progress: Progress) -> Stage | None:
+    """With its samples, before any boosting."""
+    everyone = np.arange(len(training.positives))
+    return _next_stage(training, samples, everyone, samples.patches, progress)
+
+
 def _next_stage(
     training: Training, samples: Samples, positives: np.ndarray, patches: Stack, progress: Progress
 ) -> Stage | None:

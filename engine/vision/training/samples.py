@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from engine.core.errors import StepglassError
+from engine.core.memo import Shelf
 from engine.core.messages import Message, counted, msg
 from engine.core.progress import Progress
 from engine.core.sources import Source
@@ -19,7 +20,7 @@ from engine.vision.annotations import Box, Marked
 from engine.vision.grouping import Boxes
 from engine.vision.training import estimate
 from engine.vision.training.features import count_features
-from engine.vision.training.inputs import Inputs, Item
+from engine.vision.training.inputs import Inputs, Item, shelved
 from engine.vision.training.originals import Size, resized
 from engine.vision.training.parameters import TrainParameters
 from engine.vision.training.patches import Stack, is_lively
@@ -55,12 +56,16 @@ class Samples:
         return sum(each.grey.size for each in self.backgrounds)
 
 
-def load_samples(inputs: Inputs, parameters: TrainParameters, progress: Progress) -> Samples:
+def load_samples(
+    inputs: Inputs, parameters: TrainParameters, progress: Progress, shelf: Shelf | None = None
+) -> Samples:
     """Raises `StepglassError` if nothing can be trained. Lesser faults become notes."""
     _check_size(parameters)
     window, notes = (parameters.width, parameters.height), list[Message]()
-    originals = read_originals(inputs.positives, window, notes, progress)
-    backgrounds, patches = _read_negatives(inputs, window, notes, progress)
+    shelf = shelf or Shelf()
+    originals = read_originals(inputs.positives, window, shelf, notes, progress)
+    backgrounds, patches = _read_negatives(inputs, window, shelf, notes, progress)
+    shelf.clear_out()
     backdrop = partial(_backdrop, [each.grey for each in backgrounds] or list(patches))
     positives, held_out = make_windows(originals, parameters, backdrop, notes, progress)
     around = [round(side * (1 + 2 * _MISTAKE_MARGIN)) for side in window]
@@ -108,7 +113,7 @@ def _check_size(parameters: TrainParameters) -> None:
 
 
 def _read_negatives(
-    inputs: Inputs, window: Size, notes: list[Message], progress: Progress
+    inputs: Inputs, window: Size, shelf: Shelf, notes: list[Message], progress: Progress
 ) -> tuple[list[Background], Stack]:
     progress.begin(msg("Reading the backgrounds"))
     boxed = [each for each in inputs.positives if isinstance(each, Marked) and each.boxes]
@@ -118,7 +123,9 @@ def _read_negatives(
             msg("There are no backgrounds yet. Add photos that do not show the object.")
         )
     most = min(_PIXELS_A_BACKGROUND, _PIXELS_IN_ALL // len(items))
-    read = run_pieces(partial(_backgrounds_in, window, most), items, progress)
+    read = run_pieces(
+        lambda item: shelved(shelf, _backgrounds_in, item, window, most), items, progress
+    )
     problems = [each for each in read if isinstance(each, Message)]
     backgrounds, small = [], []
     for each in (one for own in read if not isinstance(own, Message) for one in own):
@@ -154,7 +161,7 @@ def no_negatives() -> Message:
     )
 
 
-def _backgrounds_in(window: Size, most_pixels: int, item: Item) -> list[Background] | Message:
+def _backgrounds_in(item: Item, window: Size, most_pixels: int) -> list[Background] | Message:
     try:
         if isinstance(item, np.ndarray):
             return [Background(to_grey(item))]
@@ -182,7 +189,7 @@ def _on_negatives(windows: float, parameters: TrainParameters) -> list[Message]:
 
 
 def _backdrop(pictures: Sequence[Picture], random: np.random.Generator, size: Size) -> Picture:
-    picture = pictures[random.integers(len(pictures))]
+    picture = pictures[int(random.integers(len(pictures)))]
     room = min(picture.shape[1] / size[0], picture.shape[0] / size[1])
     zoom = min(random.uniform(0.5, 3), room)
     width, height = (max(int(side * zoom), 1) for side in size)

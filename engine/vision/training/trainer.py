@@ -29,10 +29,11 @@ def train_cascade(
 ) -> Training:
     """`settings` are fields of `TrainParameters`. With a folder for `checkpoints`, it resumes."""
     parameters, progress = TrainParameters.checked(settings), progress or Progress()
-    inputs, folder = Inputs(gather(positives), gather(negatives)), checkpoints and Path(checkpoints)
+    inputs = Inputs(gather(positives), gather(negatives))
+    folder = None if checkpoints is None else Path(checkpoints)
     samples = load_samples(inputs, parameters, progress)
-    start = starting_point(inputs, samples, parameters, folder or None, progress)
-    return train(start, samples, folder or None, lambda _: None, progress)
+    start = starting_point(inputs, samples, parameters, folder, progress)
+    return train(start, samples, folder, lambda _: None, progress)
 
 
 def checkpoint_path(folder: Path, identity: str) -> Path:
