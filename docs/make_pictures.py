@@ -30,6 +30,8 @@ def save_card(session: Session, picture) -> None:
 def detector(session: Session) -> None:
     screenshot(session, "stages", 15)
     screenshot(session, "features", theme="dark")
+    screenshot(session, "train", 12)
+    screenshot(session, "evaluate", theme="dark")
     session.window.bench.turn_to("stages")
     session.window.resize(1920, 1080)
     page = session.window.bench.page

@@ -13,6 +13,7 @@ ROOT = Path(__file__).resolve().parents[1]
 DATA = face_set.DATA
 WALL = ROOT / "resources/samples/photo-wall.jpg"
 PORTRAIT = ROOT / "resources/samples/grace-hopper.jpg"
+STICKER, STICKERS = (ROOT / "resources/samples" / name for name in ("sticker.png", "stickers.jpg"))
 FACES_ON_THE_WALL = 4
 
 

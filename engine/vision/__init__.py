@@ -6,6 +6,7 @@ from engine.vision.cascade_xml import load_cascade
 from engine.vision.detection import Detection, detect
 from engine.vision.parameters import DetectParameters
 from engine.vision.stock import stock_cascade
+from engine.vision.training.trainer import train_cascade
 
 __all__ = [
     "Cascade",
@@ -15,4 +16,5 @@ __all__ = [
     "load_cascade",
     "save_cascade",
     "stock_cascade",
+    "train_cascade",
 ]

@@ -7,7 +7,9 @@ from tests.samples import ROOT
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/python.md", "docs/recipes.md"])
+@pytest.mark.parametrize(
+    "name", ["README.md", "docs/python.md", "docs/recipes.md", "docs/training-method.md"]
+)
 def test_the_examples_run(name, monkeypatch, capsys):
     monkeypatch.chdir(ROOT)
     for example in re.findall(r"```python\n(.*?)```", (ROOT / name).read_text("utf-8"), re.DOTALL):

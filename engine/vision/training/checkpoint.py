@@ -1,4 +1,4 @@
-"""A training's finished stages as a file: numpy's zip of arrays. See docs/training-files.md."""
+"""A training's finished stages as a file: numpy's zip of arrays. See docs/training-method.md."""
 
 import io
 import json
@@ -23,7 +23,7 @@ from engine.vision.training.stage import Stage
 
 SUFFIX = ".checkpoint"
 FORMAT_VERSION = 1
-MAX_BYTES = 8 * 2**30
+MAX_BYTES = 2**30
 
 _OF_A_NODE = ("rects", "weights", "threshold", "votes")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, LookupError, TypeError, ValueError)

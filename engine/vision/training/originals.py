@@ -14,7 +14,7 @@ from engine.vision.annotations import Box
 Size = tuple[int, int]
 
 _SURROUNDINGS = 0.4  # of a box, kept on each side for turning it
-_DETAIL = 2  # distortions are made at this many times the window's size
+_DETAIL = 4  # an example is kept at up to this many times the window's size
 _SHIFT, _ZOOM, _SKEW = 0.04, 0.06, 0.05  # the most of each, as shares of the window
 
 
@@ -62,7 +62,9 @@ class Original:
     def plain(self, window: Size) -> Picture:
         if self.area == (self.grey.shape[1] / 2, self.grey.shape[0] / 2, *self.grey.shape[::-1]):
             return resized(self.grey, window)
-        return resized(self._warped(self.grey, window, np.eye(2), np.zeros(2)), window)
+        return resized(
+            self._warped(self.grey, _DETAIL * np.array(window), np.eye(2), np.zeros(2)), window
+        )
 
     def distorted(
         self,
@@ -76,11 +78,13 @@ class Original:
         shape = (np.eye(2) + random.uniform(-_SKEW, _SKEW, (2, 2))) @ turn
         shape *= 1 + random.uniform(-_ZOOM, _ZOOM)
         shift = random.uniform(-_SHIFT, _SHIFT, 2)
-        pixels = 255 * (self._warped(self.grey, window, shape, shift) / np.float32(255)) ** float(
+        # The detector shrinks a photo without smoothing it, so half of the copies are as rough.
+        size = random.integers(1, 3) * np.array(window)
+        pixels = 255 * (self._warped(self.grey, size, shape, shift) / np.float32(255)) ** float(
             np.exp(random.uniform(-0.3, 0.3))
         )
         if self.opacity is not None:
-            cover = self._warped(self.opacity, window, shape, shift, cv2.BORDER_CONSTANT) / 255
+            cover = self._warped(self.opacity, size, shape, shift, cv2.BORDER_CONSTANT) / 255
             contrast = random.uniform(0.35, 1)
             pixels = pixels * contrast + random.uniform(0, 255 * (1 - contrast))
             pixels = cover * pixels + (1 - cover) * backdrop(pixels.shape[::-1])
@@ -93,12 +97,12 @@ class Original:
     def _warped(
         self,
         pixels: Picture,
-        window: Size,
+        size: np.ndarray,
         shape: np.ndarray,
         shift: np.ndarray,
         border: int = cv2.BORDER_REPLICATE,
     ) -> Picture:
-        size, centre, extent = _DETAIL * np.array(window), self.area[:2], np.array(self.area[2:])
+        centre, extent = self.area[:2], np.array(self.area[2:])
         linear = shape * (extent / size)
         corner = centre + shift * extent - linear @ ((size - 1) / 2) - 0.5
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP

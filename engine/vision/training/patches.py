@@ -70,3 +70,10 @@ def vote_sums(nodes: NDArray[np.void], values: NDArray[np.float32]) -> NDArray[n
     for row, threshold, votes in zip(values, nodes["threshold"], nodes["votes"], strict=True):
         sums += votes.take(row >= threshold)
     return sums
+
+
+def most_alike(stack: Stack, picture: NDArray[np.uint8], count: int) -> Stack:
+    """The windows that correlate best with a picture."""
+    pattern = (picture - picture.mean()).astype(np.float32)
+    likeness = np.einsum("nyx,yx->n", stack, pattern) / contrast_of(stack).clip(min=1)
+    return stack[np.argsort(-likeness, kind="stable")[:count]]

@@ -101,6 +101,7 @@ def go_on(
     """Train the stages that are missing. `watch` is told of every round and stage."""
     parameters, quiet = training.parameters, progress.silent()
     progress.begin(msg("Training"))
+    resumed_at = len(training.stages)
     positives = passing(training.positives, training.stages)
     patches = samples.patches[passing(samples.patches, training.stages)]
     while not training.is_finished:
@@ -114,7 +115,8 @@ def go_on(
         watch(replace(training, growing=stage))
         for stage in boost(stage, training.positives, parameters, quiet):  # noqa: B020
             sizes = [len(each.nodes) for each in (*training.stages, stage)]
-            progress.advance(sum(sizes), sum(sizes) + rounds_to_come(sizes, parameters))
+            done = sum(sizes[resumed_at:])
+            progress.advance(done, done + rounds_to_come(sizes, parameters))
             watch(replace(training, growing=stage))
         if stage.false_alarm > _HOPELESS:
             training = replace(training, ending="stuck")

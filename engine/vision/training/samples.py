@@ -29,6 +29,7 @@ from engine.vision.training.vec import read_vec
 
 MAX_FEATURES = 10_000_000
 MAX_BYTES = 16e9
+MAX_KEPT_PIXELS = 800_000_000  # a checkpoint holds every sample, and must fit in a workspace
 
 _PIXELS_A_BACKGROUND, _PIXELS_IN_ALL = 2_000_000, 1_000_000_000  # larger ones are shrunk
 _LARGEST_PATCH = 1.25  # windows; a picture no larger is one negative, and is not searched
@@ -64,6 +65,7 @@ def load_samples(
     window, notes = (parameters.width, parameters.height), list[Message]()
     shelf = shelf or Shelf()
     originals = read_originals(inputs.positives, window, shelf, notes, progress)
+    _check_room(len(originals), parameters)
     backgrounds, patches = _read_negatives(inputs, window, shelf, notes, progress)
     shelf.clear_out()
     backdrop = partial(_backdrop, [each.grey for each in backgrounds] or list(patches))
@@ -108,6 +110,19 @@ def _check_size(parameters: TrainParameters) -> None:
                 "Use fewer samples, fewer stages or a smaller window.",
                 needed=needed / 1e9,
                 limit=MAX_BYTES / 1e9,
+            )
+        )
+
+
+def _check_room(examples: int, parameters: TrainParameters) -> None:
+    positives = max(1.3 * examples * (1 + parameters.mirror), parameters.num_pos)
+    windows = positives + parameters.num_neg * parameters.all_stages
+    if windows * parameters.width * parameters.height > MAX_KEPT_PIXELS:
+        raise StepglassError(
+            msg(
+                "The samples of all stages would pass the limit of {limit:,.0f} MB. "
+                "Use fewer samples, fewer stages or a smaller window.",
+                limit=MAX_KEPT_PIXELS / 1e6,
             )
         )
 

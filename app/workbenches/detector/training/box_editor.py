@@ -31,7 +31,7 @@ def _read(source: Source, progress: Progress) -> list[Picture]:
 class BoxEditor(QWidget):
     edited = Signal(object, object, object)  # the photo as it was, as it is now, and the gesture
 
-    def __init__(self) -> None:
+    def __init__(self, *controls: QWidget) -> None:
         super().__init__()
         self.photos: Sequence[Marked] = ()
         self.number = 0
@@ -60,7 +60,12 @@ class BoxEditor(QWidget):
         )
         turning = self.back, self.place, self.forward, theme.TIGHT, self.name
         bar = row(
-            None, *turning, self.remove_button, *self.view.zoom_buttons(), spacing=theme.TIGHT
+            None,
+            *turning,
+            self.remove_button,
+            *self.view.zoom_buttons(),
+            *controls,
+            spacing=theme.TIGHT,
         )
         column(self, bar, self.view, spacing=theme.TIGHT).setStretch(1, 1)
 

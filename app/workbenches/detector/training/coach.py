@@ -186,5 +186,8 @@ class Coach(QWidget):
         self.start_button.setEnabled(bool(self.study and self.study.samples))
         self.start_button.setText(tr("Go on training") if has_stages else tr("Start training"))
         self.try_button.setVisible(is_here and has_stages)
+        if self.try_button.property("role") != (role := "primary" if is_done else ""):
+            self.try_button.setProperty("role", role)
+            self.try_button.style().polish(self.try_button)
         for panel in filter(None, (bench.train_inputs, bench.forms.get("train_settings"))):
             panel.setEnabled(not is_busy)

@@ -50,7 +50,7 @@ class EvaluatePage(Page["DetectorBench", Evaluation]):
         super().__init__(bench)
         self._false: list[int] = []  # places among the boxes
         self._keeps_photo = False
-        self.editor = BoxEditor()
+        self.editor = BoxEditor(self.arrangement.enlarge_button())
         self.editor.paint_more = self._paint_boxes
         self.editor.edited.connect(self._edit_boxes)
         key = [("candidate", msg("marked object")), ("accepted", msg("found it"))]

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
@@ -15,7 +14,8 @@ from app.workbenches.detector.patch import Shapes, fitted, paint_shapes
 from engine.core.messages import Message, msg, tr
 from engine.images import Picture
 from engine.vision.training.lesson import TrainingLesson
-from engine.vision.training.patches import mean_picture
+from engine.vision.training.mining import Mined
+from engine.vision.training.patches import Stack, mean_picture, most_alike
 from engine.vision.training.words import one_in
 
 _STRIPE = 4
@@ -93,11 +93,13 @@ class MinedColumns(PaintedList):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._lesson: TrainingLesson
         self._stages = 0
-        self._mean = lru_cache(maxsize=32)(lambda mined: mean_picture(mined.windows[:1000]))
+        self._columns: dict[Mined, tuple[Picture, Stack]] = {}
         self.resized.connect(lambda: self._lay_out(self.marked) if self.count else None)
 
     def show_stages(self, lesson: TrainingLesson, stages: int, marked: int | None) -> None:
         self._lesson, self._stages = lesson, stages
+        known = (each.mined for each in lesson.stages if each.mined in self._columns)
+        self._columns = {mined: self._columns[mined] for mined in known}
         self._lay_out(marked)
 
     def _lay_out(self, marked: int | None) -> None:
@@ -105,6 +107,12 @@ class MinedColumns(PaintedList):
         width = min(max(even, _NARROWEST_COLUMN), self.height() // 4)
         size = QSize(width, self.height() - theme.MEDIUM)
         self.show_items(self._stages + 1, marked, size, (self._lesson, self._stages))
+
+    def _column(self, mined: Mined) -> tuple[Picture, Stack]:
+        if mined not in self._columns:
+            some, positive = mined.windows[:1000], self._lesson.mean_positive
+            self._columns[mined] = mean_picture(some), most_alike(some, positive, 24)
+        return self._columns[mined]
 
     def _words(self, place: int) -> str:
         if place == self._stages:
@@ -120,8 +128,7 @@ class MinedColumns(PaintedList):
         if is_object := place == self._stages:
             mean, windows = self._lesson.mean_positive, self._lesson.training.positives
         else:
-            mined = self._lesson.stages[place].mined
-            mean, windows = self._mean(mined), mined.windows
+            mean, windows = self._column(self._lesson.stages[place].mined)
         painter.setPen(QColor(theme.colour("accepted" if is_object else "text")))
         title = tr("Object") if is_object else str(place + 1)
         painter.drawText(cell, Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextDontClip, title)

@@ -148,7 +148,7 @@ class TrainPage(Page["DetectorBench", Study]):
             self.feature.show_frame(lesson, frame, self._sample)
             self.scenes.setCurrentWidget(self.feature)
             return
-        self.hint.show_text(tr("Negatives by stage: their mean, and some of them"))
+        self.hint.show_text(tr("Negatives by stage: the mean, then lookalikes"))
         self.scenes.setCurrentWidget(self.mined)
         marked = frame.number if frame.phase is Phase.MINING else None
         self.mined.show_stages(lesson, frame.number + 1, marked)
