@@ -1,0 +1,1 @@
+"""The pages on distances themselves, and on learning one."""

@@ -1,0 +1,3 @@
+"""The pages that this package adds to the tab."""
+
+PAGES = ()

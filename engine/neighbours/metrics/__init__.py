@@ -1,0 +1,1 @@
+"""Lessons on distances, and learning a distance from pairs."""
