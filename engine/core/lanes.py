@@ -16,6 +16,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 LANES = 8
+LINE = 64  # bytes that the processor fetches from memory at a time
 
 Lanes: TypeAlias = Any
 """In annotations: a value of `LanesType`, which exists only in compiled code."""
@@ -200,11 +201,65 @@ def convert(_: Any, values: Any, dtype: Any) -> Any:
 @_operation
 def sqrt(_: Any, values: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        kind = ir.FunctionType(arguments[0].type, [arguments[0].type])
         name = f"llvm.sqrt.v{LANES}f{values.item.bitwidth}"
-        return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
+        return _call(builder, name, arguments[0].type, arguments)
 
     return values(values), build
+
+
+def _call(builder: Any, name: str, result: Any, arguments: Any, **options: Any) -> Any:
+    kind = ir.FunctionType(result, [each.type for each in arguments])
+    function = cgutils.get_or_insert_function(builder.module, kind, name)
+    return builder.call(function, arguments, **options)
+
+
+@_operation
+def multiply_add(_: Any, values: Any, factor: Any, total: Any) -> Any:
+    """`values * factor + total` of floats, in one instruction where the processor has it."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        first, second, third = arguments
+        second = _as_lanes(context, builder, second, factor, values)
+        name = f"llvm.fmuladd.v{LANES}f{values.item.bitwidth}"
+        return _call(builder, name, first.type, [first, second, third])
+
+    return values(values, factor, values), build
+
+
+@_operation
+def squared_gap(_: Any, first: Any, start: Any, second: Any, other_start: Any, dtype: Any) -> Any:
+    """`((a - b) ** 2).sum()` of a `LINE` of each array of bytes, read as uint8 or float32."""
+    floating = isinstance(dtype.dtype, types.Float)
+    count = 8 * LINE // dtype.dtype.bitwidth
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        a, b = (
+            builder.load(_address(context, builder, kind, data, index, LINE), align=1)
+            for kind, data, index in ((first, *arguments[:2]), (second, *arguments[2:4]))
+        )
+        single = ir.FloatType()
+        if floating:
+            gap = builder.fsub(*(builder.bitcast(x, ir.VectorType(single, count)) for x in (a, b)))
+            name, terms = f"llvm.vector.reduce.fadd.v{count}f32", builder.fmul(gap, gap)
+            return _call(builder, name, single, [single(-0.0), terms], fastmath=("reassoc",))
+        gap = builder.sub(*(builder.zext(x, ir.VectorType(_INDEX, count)) for x in (a, b)))
+        name = f"llvm.vector.reduce.add.v{count}i32"
+        return builder.sitofp(_call(builder, name, _INDEX, [builder.mul(gap, gap)]), single)
+
+    return types.float32(first, types.intp, second, types.intp, dtype), build
+
+
+@_operation
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Starts to fetch `array.flat[index]` from memory, and does not wait for it."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        to_read, keep_close, is_data = _INDEX(0), _INDEX(3), _INDEX(1)
+        _call(builder, "llvm.prefetch.p0", ir.VoidType(), [address, to_read, keep_close, is_data])
+
+    return types.none(array, types.intp), build
 
 
 @_operation

@@ -1,0 +1,1 @@
+"""The Search and Speed pages."""

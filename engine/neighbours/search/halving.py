@@ -1,0 +1,57 @@
+"""Balanced binary trees that need no pointers: node i has the children 2i and 2i + 1.
+
+The root is node 1. The points are kept in such an order that those of any node lie together.
+"""
+
+import numpy as np
+
+from engine.core.kernels import inlined
+from engine.neighbours.search.arrays import Floats, Ids
+from engine.neighbours.search.nearest import comes_before
+
+
+def depth_for(count: int, leaf_size: int) -> int:
+    """No leaf is then empty, or larger than `leaf_size`, which is at least 2."""
+    return (-(-count // leaf_size) - 1).bit_length()
+
+
+def span_of(node: int, depth: int, count: int) -> tuple[int, int]:
+    """Where the points of a node at that depth start and stop."""
+    place = node - (1 << depth)
+    return (place * count) >> depth, ((place + 1) * count) >> depth
+
+
+span = inlined(span_of)
+
+
+@inlined
+def swap(keys: Floats, items: Ids, first: int, second: int) -> None:
+    a, b = np.uint64(first), np.uint64(second)
+    keys[a], keys[b] = keys[b], keys[a]
+    items[a], items[b] = items[b], items[a]
+
+
+@inlined
+def partition(keys: Floats, items: Ids, start: int, stop: int, pivot: int) -> int:
+    """Moves what comes before the pivot to its left, and gives its new place."""
+    key, item, border = keys[pivot], items[pivot], start
+    swap(keys, items, pivot, stop - 1)
+    for place in range(start, stop - 1):
+        # Always swapping is faster than a branch that goes either way at random.
+        is_before = comes_before(keys[np.uint64(place)], items[np.uint64(place)], key, item)
+        swap(keys, items, place, border)
+        border += is_before
+    swap(keys, items, border, stop - 1)
+    return border
+
+
+@inlined
+def select(keys: Floats, items: Ids, start: int, stop: int, middle: int) -> None:
+    """Puts at `middle` what sorting would, with all that come before it on its left."""
+    dice = start
+    while stop - start > 1:
+        dice = (dice * 1103515245 + 12345) & 0x7FFFFFFF
+        border = partition(keys, items, start, stop, start + ((dice * (stop - start)) >> 31))
+        if border == middle:
+            break
+        start, stop = (border + 1, stop) if border < middle else (start, border)

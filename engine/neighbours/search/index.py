@@ -1,0 +1,105 @@
+"""What all methods share: the checks on a query, and its cutting into pieces."""
+
+from collections.abc import Callable
+from typing import Annotated, ClassVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+from pydantic import Field
+
+from engine.core.errors import StepglassError
+from engine.core.lanes import LANES
+from engine.core.messages import msg
+from engine.core.parameters import Ask, Parameters
+from engine.core.progress import Progress
+from engine.core.threads import run_pieces, thread_count
+from engine.neighbours.search.arrays import Floats, Ids, checked_rows
+from engine.neighbours.search.journal import Answers, new_journal
+from engine.neighbours.search.nearest import NOBODY
+
+_LONGEST_PIECE, _SHORTEST_PIECE = 50e6, 0.3e6  # nanoseconds
+
+
+class _Request(Parameters):
+    k: Annotated[int, Field(ge=1, le=10**7), Ask(msg("Neighbours"), msg("How many to find."))]
+    effort: Annotated[int, Field(ge=1, le=10**9), Ask(msg("Effort"), msg("The search budget."))]
+
+
+def in_pieces(
+    work: Callable[[slice], object], count: int, nanoseconds_each: float, progress: Progress
+) -> None:
+    """Runs `work` over the items in pieces: short enough to cancel, and some for each thread."""
+    shared_out = count * nanoseconds_each / (2 * thread_count())
+    size = max(1, int(min(max(shared_out, _SHORTEST_PIECE), _LONGEST_PIECE) / nanoseconds_each))
+    size += -size % LANES if size > 1 else 0
+    run_pieces(work, [slice(at, min(at + size, count)) for at in range(0, count, size)], progress)
+
+
+class Index:
+    """Never changes once built, so many threads may query it."""
+
+    is_exact: ClassVar[bool] = False
+
+    def __init__(self, points: Floats) -> None:
+        self.count, self.dimensions = points.shape
+
+    def __len__(self) -> int:
+        return self.count
+
+    def query(
+        self, queries: ArrayLike, k: int = 10, effort: int = 64, progress: Progress | None = None
+    ) -> tuple[Ids, Floats]:
+        """Ids and Euclidean distances, nearest first; -1 and infinity where there are too few."""
+        return self.answer(queries, k, effort, progress)[:2]
+
+    def answer(
+        self, queries: ArrayLike, k: int, effort: int, progress: Progress | None = None
+    ) -> Answers:
+        """As `query`, with the work that each took."""
+        request, rows = _Request.checked({"k": k, "effort": effort}), self._checked(queries)
+        k, effort = min(request.k, self.count), request.effort
+        answers = _blank(len(rows), request.k)
+        order = self._best_order(rows)
+
+        def work(piece: slice) -> None:
+            own, part = order[piece], _blank(piece.stop - piece.start, k)
+            self._search(rows.take(own, axis=0), effort, part)
+            answers.ids[own, :k], answers.distances[own, :k], answers.work[own] = part[:3]
+
+        in_pieces(work, len(rows), self._nanoseconds(k, effort), progress or Progress())
+        answers.ids[:, k:], answers.distances[:, k:] = NOBODY, np.inf
+        return answers
+
+    def watch(self, query: ArrayLike, k: int, effort: int) -> Answers:
+        """Answers one query, and keeps the journal."""
+        answers = _blank(1, min(k, self.count), room=8 * (self.count + effort))
+        self._search(self._checked(query), effort, answers)
+        return answers
+
+    def _checked(self, queries: ArrayLike) -> Floats:
+        is_one = np.isscalar(next(iter(queries), None)) if np.iterable(queries) else False
+        rows = checked_rows([queries] if is_one else queries, msg("queries"))  # type: ignore[arg-type]
+        if rows.shape[1] != self.dimensions:
+            raise StepglassError(
+                msg(
+                    "The queries need as many columns as the points: {wanted:,}, not {given:,}.",
+                    wanted=self.dimensions,
+                    given=rows.shape[1],
+                )
+            )
+        return rows
+
+    def _best_order(self, queries: Floats) -> Ids:
+        return np.arange(len(queries))
+
+    def _nanoseconds(self, k: int, effort: int) -> float:
+        """A rough guess at one query's time."""
+        raise NotImplementedError
+
+    def _search(self, queries: Floats, effort: int, answers: Answers) -> None:
+        raise NotImplementedError
+
+
+def _blank(queries: int, k: int, room: int = 0) -> Answers:
+    ids, work = np.empty((queries, k), np.int64), np.zeros(queries, np.int64)
+    return Answers(ids, np.empty((queries, k)), work, new_journal(room))

@@ -1,0 +1,38 @@
+"""The methods by name."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from numpy.typing import ArrayLike
+
+from engine.core.errors import StepglassError
+from engine.core.messages import msg
+from engine.core.parameters import Parameters, method_named
+from engine.core.progress import Progress
+from engine.neighbours.search.arrays import Floats, checked_rows
+from engine.neighbours.search.brute import BruteForce
+from engine.neighbours.search.index import Index
+from engine.neighbours.search.settings import ExactSettings, TreeSettings
+from engine.neighbours.search.trees import BallTree, KDTree
+
+
+class Method(NamedTuple):
+    build: Callable[[Floats, Any, Progress], Index]
+    settings: type[Parameters]
+
+
+METHODS = {
+    "brute": Method(BruteForce, ExactSettings),
+    "kd_tree": Method(KDTree, TreeSettings),
+    "ball_tree": Method(BallTree, TreeSettings),
+}
+
+
+def build_index(
+    points: ArrayLike, method: str = "kd_tree", *, progress: Progress | None = None, **settings: Any
+) -> Index:
+    """The index keeps its own copy of the points, one to a row."""
+    chosen, rows = method_named(method, METHODS), checked_rows(points, msg("points"))
+    if not len(rows):
+        raise StepglassError(msg("There are no points to search. Give at least one row."))
+    return chosen.build(rows, chosen.settings.checked(settings), progress or Progress())

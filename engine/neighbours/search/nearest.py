@@ -1,0 +1,82 @@
+"""The nearest points so far: a heap of squared distances and ids, with the farthest on top."""
+
+import numpy as np
+
+from engine.core.kernels import inlined
+from engine.neighbours.search.arrays import Floats, Ids
+
+NOBODY = -1
+
+
+@inlined
+def squared_distance(points: Floats, row: int, query: Floats) -> float:
+    """Every method measures with this one sum, so that all agree on what is a tie."""
+    total = 0.0
+    for column in range(len(query)):
+        gap = points[np.uint64(row), column] - query[column]
+        total += gap * gap
+    return total
+
+
+@inlined
+def comes_before(key: float, item: int, other_key: float, other_item: int) -> bool:
+    """Among equal keys, the lower id wins."""
+    return (key < other_key) | ((key == other_key) & (item < other_item))
+
+
+@inlined
+def replace_top(keys: Floats, items: Ids, size: int, key: float, item: int) -> None:
+    """The newcomer sinks from the top until both its children come before it."""
+    place = 0
+    while 2 * place + 1 < size:
+        child = 2 * place + 1
+        left, right = np.uint64(child), np.uint64(min(child + 1, size - 1))
+        child += comes_before(keys[left], items[left], keys[right], items[right])
+        source, target = np.uint64(child), np.uint64(place)
+        if not comes_before(key, item, keys[source], items[source]):
+            break
+        keys[target], items[target] = keys[source], items[source]
+        place = child
+    keys[place], items[place] = key, item
+
+
+@inlined
+def push(keys: Floats, items: Ids, size: int, key: float, item: int) -> int:
+    """Gives the new size."""
+    place = size
+    while place:
+        parent = (place - 1) >> 1
+        if not comes_before(keys[parent], items[parent], key, item):
+            break
+        keys[place], items[place] = keys[parent], items[parent]
+        place = parent
+    keys[place], items[place] = key, item
+    return size + 1
+
+
+@inlined
+def pop(keys: Floats, items: Ids, size: int) -> int:
+    """Drops the top, and gives the new size."""
+    replace_top(keys, items, size - 1, keys[size - 1], items[size - 1])
+    return size - 1
+
+
+@inlined
+def clear(squares: Floats, ids: Ids) -> None:
+    for place in range(len(ids)):
+        squares[place], ids[place] = np.inf, NOBODY
+
+
+@inlined
+def offer(squares: Floats, ids: Ids, square: float, point: int) -> None:
+    if square <= squares[0] and comes_before(square, point, squares[0], ids[0]):
+        replace_top(squares, ids, len(ids), square, point)
+
+
+@inlined
+def finish(squares: Floats, ids: Ids) -> None:
+    """Turns the heap into distances, nearest first."""
+    for size in range(len(ids), 0, -1):
+        square, point = squares[0], ids[0]
+        pop(squares, ids, size)
+        squares[size - 1], ids[size - 1] = np.sqrt(square), point

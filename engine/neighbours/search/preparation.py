@@ -1,0 +1,15 @@
+"""Gets the search kernels compiled, or loaded from disk."""
+
+from functools import cache
+
+import numpy as np
+
+from engine.neighbours.search.methods import METHODS, build_index
+
+
+@cache
+def prepare_search() -> None:
+    points = np.random.default_rng(0).random((100, 2))
+    for method in METHODS:
+        build_index(points, method).query(points[:2])
+    build_index(points, "kd_tree").query(np.tile(points, (20, 1)), k=1)  # enough to be sorted
