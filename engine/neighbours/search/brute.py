@@ -11,8 +11,6 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 from engine.core.kernels import inlined, kernel
 from engine.core.lanes import LANES, Lanes, load, multiply_add, spread, to_bits
-from engine.core.parameters import Parameters
-from engine.core.progress import Progress
 from engine.neighbours.search.arrays import Floats, Singles
 from engine.neighbours.search.index import Index
 from engine.neighbours.search.journal import MEASURED, Answers, note
@@ -123,7 +121,7 @@ def search_group(
 class BruteForce(Index):
     is_exact = True
 
-    def __init__(self, points: Floats, settings: Parameters, progress: Progress) -> None:
+    def __init__(self, points: Floats, *_: object) -> None:
         super().__init__(points)
         self.points, centre = points.copy(), points.mean(axis=0)
         moved = np.zeros((self.count + -self.count % _BLOCK, self.dimensions))

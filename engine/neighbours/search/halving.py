@@ -9,6 +9,8 @@ from engine.core.kernels import inlined
 from engine.neighbours.search.arrays import Floats, Ids
 from engine.neighbours.search.nearest import comes_before
 
+_SAMPLE = 9
+
 
 def depth_for(count: int, leaf_size: int) -> int:
     """No leaf is then empty, or larger than `leaf_size`, which is at least 2."""
@@ -46,12 +48,26 @@ def partition(keys: Floats, items: Ids, start: int, stop: int, pivot: int) -> in
 
 
 @inlined
+def good_pivot(keys: Floats, items: Ids, start: int, stop: int, middle: int) -> int:
+    """Of a few points spread over the range, the one that ranks among them as `middle` does."""
+    stride = (stop - start) // _SAMPLE
+    if stride < 4:
+        return middle
+    wanted, end = (middle - start) * _SAMPLE // (stop - start), start + _SAMPLE * stride
+    for place in range(start, end, stride):
+        rank = 0
+        for other in range(start, end, stride):
+            rank += comes_before(keys[other], items[other], keys[place], items[place])
+        if rank == wanted:
+            return place
+    return middle
+
+
+@inlined
 def select(keys: Floats, items: Ids, start: int, stop: int, middle: int) -> None:
     """Puts at `middle` what sorting would, with all that come before it on its left."""
-    dice = start
     while stop - start > 1:
-        dice = (dice * 1103515245 + 12345) & 0x7FFFFFFF
-        border = partition(keys, items, start, stop, start + ((dice * (stop - start)) >> 31))
+        border = partition(keys, items, start, stop, good_pivot(keys, items, start, stop, middle))
         if border == middle:
             break
         start, stop = (border + 1, stop) if border < middle else (start, border)

@@ -46,6 +46,11 @@ class Index:
     def __len__(self) -> int:
         return self.count
 
+    @property
+    def full_effort(self) -> int:
+        """With this much it looks everywhere, and more changes nothing."""
+        return 1
+
     def query(
         self, queries: ArrayLike, k: int = 10, effort: int = 64, progress: Progress | None = None
     ) -> tuple[Ids, Floats]:
@@ -57,24 +62,29 @@ class Index:
     ) -> Answers:
         """As `query`, with the work that each took."""
         request, rows = _Request.checked({"k": k, "effort": effort}), self._checked(queries)
-        k, effort = min(request.k, self.count), request.effort
+        k, effort = min(request.k, self.count), min(request.effort, self.full_effort)
         answers = _blank(len(rows), request.k)
         order = self._best_order(rows)
 
         def work(piece: slice) -> None:
-            own, part = order[piece], _blank(piece.stop - piece.start, k)
-            self._search(rows.take(own, axis=0), effort, part)
+            own = order[piece]
+            part = self.answer_here(rows.take(own, axis=0), k, effort)
             answers.ids[own, :k], answers.distances[own, :k], answers.work[own] = part[:3]
 
         in_pieces(work, len(rows), self._nanoseconds(k, effort), progress or Progress())
         answers.ids[:, k:], answers.distances[:, k:] = NOBODY, np.inf
         return answers
 
+    def answer_here(self, queries: Floats, k: int, effort: int = 1, notes: int = 0) -> Answers:
+        """On this thread, in one piece, and with nothing checked."""
+        answers = _blank(len(queries), k, notes)
+        self._search(queries, effort, answers)
+        return answers
+
     def watch(self, query: ArrayLike, k: int, effort: int) -> Answers:
         """Answers one query, and keeps the journal."""
-        answers = _blank(1, min(k, self.count), room=8 * (self.count + effort))
-        self._search(self._checked(query), effort, answers)
-        return answers
+        k, effort = min(k, self.count), min(effort, self.full_effort)
+        return self.answer_here(self._checked(query), k, effort, 8 * (self.count + effort))
 
     def _checked(self, queries: ArrayLike) -> Floats:
         is_one = np.isscalar(next(iter(queries), None)) if np.iterable(queries) else False

@@ -11,8 +11,19 @@ from engine.core.parameters import Parameters, method_named
 from engine.core.progress import Progress
 from engine.neighbours.search.arrays import Floats, checked_rows
 from engine.neighbours.search.brute import BruteForce
+from engine.neighbours.search.clusters import InvertedLists
+from engine.neighbours.search.forest import Forest
+from engine.neighbours.search.graph import Graph
+from engine.neighbours.search.hashing import HashTables
 from engine.neighbours.search.index import Index
-from engine.neighbours.search.settings import ExactSettings, TreeSettings
+from engine.neighbours.search.settings import (
+    ClusterSettings,
+    ExactSettings,
+    ForestSettings,
+    GraphSettings,
+    HashSettings,
+    TreeSettings,
+)
 from engine.neighbours.search.trees import BallTree, KDTree
 
 
@@ -25,6 +36,10 @@ METHODS = {
     "brute": Method(BruteForce, ExactSettings),
     "kd_tree": Method(KDTree, TreeSettings),
     "ball_tree": Method(BallTree, TreeSettings),
+    "forest": Method(Forest, ForestSettings),
+    "graph": Method(Graph, GraphSettings),
+    "ivf": Method(InvertedLists, ClusterSettings),
+    "lsh": Method(HashTables, HashSettings),
 }
 
 

@@ -7,6 +7,8 @@ from pydantic import Field
 from engine.core.messages import msg
 from engine.core.parameters import Ask, Parameters, Seed
 
+MOST_BITS = 18
+
 LeafSize = Annotated[
     int,
     Field(ge=2, le=10_000),
@@ -32,7 +34,7 @@ class ExactSettings(Seeded):
 
 
 class TreeSettings(ExactSettings):
-    leaf_size: LeafSize = 16
+    leaf_size: LeafSize = 32
 
 
 class ForestSettings(Seeded):
@@ -92,7 +94,7 @@ class HashSettings(Seeded):
     ] = 16
     bits: Annotated[
         int | None,
-        Field(ge=1, le=18),
+        Field(ge=1, le=MOST_BITS),
         Ask(
             msg("Planes a table"),
             msg("Each gives one bit of a point’s code. Automatic aims at 16 points a bucket."),

@@ -19,6 +19,7 @@ from engine.neighbours.search.settings import TreeSettings
 
 _ROUNDING = 1e-12  # a ball is taken to be this much nearer, lest rounding hide a tie
 _QUERIES_WORTH_SORTING = 2000
+_ROWS_IN_CACHE = 256
 
 
 class Tree(NamedTuple):
@@ -32,24 +33,19 @@ class Tree(NamedTuple):
     has_balls: bool
 
 
-class _Scratch(NamedTuple):
-    keys: Floats
-    order: Ids
-    spare: Floats
-    spare_ids: Ids
-
-
 @inlined
 def fit_box(points: Floats, box: Floats) -> int:
     """Gives its widest axis."""
     dimensions, widest = points.shape[1], 0
     for axis in range(dimensions):
         box[axis] = box[dimensions + axis] = points[0, axis]
-    for row in range(len(points)):
+    for first in range(0, len(points), _ROWS_IN_CACHE):
+        rows = points[first : first + _ROWS_IN_CACHE]
         for axis in range(dimensions):
-            high = np.uint64(dimensions + axis)
-            box[axis] = min(box[axis], points[row, axis])
-            box[high] = max(box[high], points[row, axis])
+            low, high = box[axis], box[dimensions + axis]
+            for row in range(len(rows)):
+                low, high = min(low, rows[row, axis]), max(high, rows[row, axis])
+            box[axis], box[dimensions + axis] = low, high
     for axis in range(dimensions):
         if box[dimensions + axis] - box[axis] > box[dimensions + widest] - box[widest]:
             widest = axis
@@ -94,29 +90,35 @@ def bound_node(tree: Tree, node: int, points: Floats, keys: Floats) -> None:
 
 
 @inlined
-def halve(points: Floats, ids: Ids, middle: int, scratch: _Scratch) -> None:
+def halve(points: Floats, ids: Ids, middle: int, keys: Floats, rows: Ids) -> None:
+    """Rows on the wrong side of the middle trade places in pairs."""
     for row in range(len(points)):
-        scratch.order[row], scratch.spare_ids[row] = row, ids[row]
+        rows[row] = row
+    select(keys, rows, 0, len(points), middle)
+    strays, partners = 0, middle
+    for place in range(middle):
+        rows[np.uint64(strays)] = rows[place]
+        strays += rows[place] >= middle
+    for place in range(middle, len(points)):
+        rows[np.uint64(partners)] = rows[np.uint64(place)]
+        partners += rows[np.uint64(place)] < middle
+    for pair in range(strays):
+        a, b = np.uint64(rows[pair]), np.uint64(rows[middle + pair])
+        ids[a], ids[b] = ids[b], ids[a]
         for axis in range(points.shape[1]):
-            scratch.spare[row, axis] = points[row, axis]
-    select(scratch.keys, scratch.order, 0, len(points), middle)
-    for row in range(len(points)):
-        source = np.uint64(scratch.order[row])
-        ids[row] = scratch.spare_ids[source]
-        for axis in range(points.shape[1]):
-            points[row, axis] = scratch.spare[source, axis]
+            points[a, axis], points[b, axis] = points[b, axis], points[a, axis]
 
 
 @kernel
-def grow_nodes(tree: Tree, depth: int, first: int, last: int, scratch: _Scratch) -> None:
+def grow_nodes(tree: Tree, depth: int, first: int, last: int, keys: Floats, rows: Ids) -> None:
     for node in range((1 << depth) + first, (1 << depth) + last):
         start, stop = span(node, depth, len(tree.ids))
         points, ids = tree.points[start:stop], tree.ids[start:stop]
-        bound_node(tree, node, points, scratch.keys)
+        bound_node(tree, node, points, keys)
         if depth < tree.depth:
             middle = span(2 * node, depth + 1, len(tree.ids))[1] - start
-            halve(points, ids, middle, scratch)
-            tree.cuts[node] = scratch.keys[middle]
+            halve(points, ids, middle, keys, rows)
+            tree.cuts[node] = keys[middle]
 
 
 @inlined
@@ -209,9 +211,8 @@ class BallTree(Index):
 
     def _grow(self, level: int, nodes: slice) -> None:
         most = (self.count >> level) + 1
-        spare = np.empty((most, self.dimensions)), np.empty(most, np.int64)
-        scratch = _Scratch(np.empty(most), np.empty(most, np.int64), *spare)
-        grow_nodes(self.tree, level, nodes.start, nodes.stop, scratch)
+        scratch = np.empty(most), np.empty(most, np.int64)
+        grow_nodes(self.tree, level, nodes.start, nodes.stop, *scratch)
 
     def _nanoseconds(self, k: int, effort: int) -> float:
         measured = min(self.count, (k + 30) * 1.8 ** min(self.dimensions, 40))
