@@ -58,4 +58,14 @@ TABS = (
         suffixes.TABLES,
         "engine.trees.tutor",
     ),
+    TabEntry(
+        "neighbours",
+        msg("Neighbours"),
+        msg(
+            "Predict from the nearest rows, validate honestly, and watch fast searches skip "
+            "almost everything."
+        ),
+        suffixes.TABLES | suffixes.ARRAYS,
+        "engine.neighbours.lessons.vote",
+    ),
 )

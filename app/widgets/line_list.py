@@ -78,7 +78,7 @@ class LineList(PaintedList):
         line.setHeight(metrics.height())
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(getattr(colours, item.colour or "faint")))
+        painter.setBrush(QColor(theme.colour(item.colour or "faint")))
         if item.share is not None:
             top = line.top() + self._lines * metrics.height() + 1
             length = max(line.width() * min(item.share, 1), 2)

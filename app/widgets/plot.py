@@ -119,6 +119,9 @@ class Plot(Chart):
         """Ticks on whole numbers only."""
         self._axes["bottom"].whole = True
 
+    def count_up(self) -> None:
+        self._axes["left"].whole = True
+
     def draw(self, layers: Sequence[Layer]) -> None:
         """Later layers lie on top."""
         self.layers = layers

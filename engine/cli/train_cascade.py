@@ -62,8 +62,8 @@ def run(arguments: argparse.Namespace) -> int:
         start = starting_point(inputs, samples, parameters, folder, progress)
     notes = list(samples.notes)
     if start.stages:
-        resumed = "Going on after {n} saved stage.", "Going on after {n} saved stages."
-        notes.append(counted(*resumed, len(start.stages)))
+        saved = len(start.stages)
+        notes.append(counted("Going on after {n} stage.", "Going on after {n} stages.", saved))
     if arguments.vec:
         write_vec(arguments.vec, samples.positives)
     if arguments.check:

@@ -19,7 +19,7 @@ from engine.core.messages import Message, counted, msg, tr
 from engine.core.parameters import Parameters
 from engine.core.progress import Progress
 from engine.core.sources import as_source
-from engine.trees.appending import check_table_path
+from engine.tables.modelling.appending import check_table_path
 from engine.trees.choosing import Parts, choose, hold_out
 from engine.trees.complexity import cost_complexity
 from engine.trees.exporting import check_tree_path, export_tree

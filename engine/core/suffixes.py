@@ -7,6 +7,7 @@ PICTURES = frozenset(
 VIDEOS = frozenset({".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mpg", ".mpeg", ".wmv"})
 CASCADES = frozenset({".xml"})
 VECTORS = frozenset({".vec"})
+ARRAYS = frozenset({".npy"})
 TABLES = frozenset(
     {".csv", ".tsv", ".txt", ".tab", ".dat", ".data", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet"}
     | {".arff"}

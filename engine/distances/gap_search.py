@@ -63,7 +63,7 @@ def _rough_limit(distance: float, shrink: float, slack: float) -> float:
 
 
 @inlined
-def _insert(ids: Indices, distances: Exact, point: int, distance: float) -> None:
+def keep_if_near(ids: Indices, distances: Exact, point: int, distance: float) -> None:
     """Keep the list sorted. Of equally near rows, the earlier stays ahead."""
     place = len(ids) - 1
     if distance < distances[place]:
@@ -108,5 +108,5 @@ def search(
                         needed[each] == ANY_ROW or not np.isnan(points[point, needed[each]])
                     ):
                         distance = gap_distance(queries[query], points[point], caps)
-                        _insert(ids[each], distances[each], point, distance)
+                        keep_if_near(ids[each], distances[each], point, distance)
                     limit = max(limit, _rough_limit(distances[each, -1], shrink, slacks[query]))

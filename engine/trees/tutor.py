@@ -5,17 +5,13 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 import numpy as np
-import polars as pl
 
 from engine.core.errors import StepglassError
 from engine.core.memo import Memo
-from engine.core.messages import Message, msg
+from engine.core.messages import msg
 from engine.core.progress import Progress
 from engine.core.sources import Source
-from engine.tables import read_table
-from engine.tables.planes import Point, plane_frame
-from engine.tables.roles import Role, column_roles
-from engine.tables.suspicions import gap_code_question, suspected_gap_codes
+from engine.tables.modelling.data import Data, Painted, read_data
 from engine.trees.choosing import FEWEST_ROWS_TO_HOLD_OUT, choose, errors_along, hold_out
 from engine.trees.complexity import cost_complexity
 from engine.trees.demonstrations import resample, transform_bands
@@ -36,20 +32,8 @@ from engine.trees.reduced_error import reduced_error
 from engine.trees.walking import error
 
 Subject = TypeVar("Subject")
-Painted = tuple[tuple[Point, ...], bool]  # the points, and whether they make a curve
 
 _RESAMPLES = 12
-_MOST_CLASSES_BY_DEFAULT = 20
-_NAMES_OF_ANSWERS = {
-    "class",
-    "diagnosis",
-    "label",
-    "outcome",
-    "response",
-    "result",
-    "survived",
-    "target",
-}
 
 
 @dataclass(frozen=True)
@@ -65,29 +49,6 @@ class Request:
 
 
 @dataclass(frozen=True, eq=False)
-class Data:
-    frame: pl.DataFrame
-    file_rows: pl.Series
-    usable: list[str]  # numbers and categories
-    sheets: tuple[str, ...] = ()
-    sheet: str | None = None
-    notes: tuple[Message, ...] = ()
-    is_painted: bool = False
-
-    @property
-    def usual_target(self) -> str:
-        """A column named like an answer, else the last with a few labels, else the last of all."""
-        columns = [self.frame[name] for name in self.usable]
-        named = [each for each in columns if each.name.casefold() in _NAMES_OF_ANSWERS]
-        few = [
-            each
-            for each in columns
-            if not each.dtype.is_numeric() and 1 < each.n_unique() <= _MOST_CLASSES_BY_DEFAULT
-        ]
-        return (named or few or columns or [self.frame.to_series(-1)])[-1].name
-
-
-@dataclass(frozen=True, eq=False)
 class Study(Generic[Subject]):
     data: Data
     grown: Grown
@@ -97,7 +58,7 @@ class Study(Generic[Subject]):
 
 class Tutor:
     def __init__(self) -> None:
-        self._data, self._grown = Memo(_read), Memo(_grow)
+        self._data, self._grown = Memo(read_data), Memo(_grow)
         self._planes = Memo(lambda grown, axes, _: plane_of(grown, axes))
         self._links, self._hearings = Memo(_links), Memo(_hearings)
         self._instability, self._transforms = Memo(_instability), Memo(_transforms)
@@ -181,35 +142,6 @@ class Tutor:
             lambda grown: self._transforms(grown, transform, column, progress=progress),
             progress,
         )
-
-
-def _read(
-    source: Source | Painted, _version: object, sheet: str | None, progress: Progress
-) -> Data:
-    if not isinstance(source, Source):
-        frame = plane_frame(*source)
-        return Data(
-            frame, pl.int_range(1, frame.height + 1, eager=True), frame.columns, is_painted=True
-        )
-    table = read_table(source, sheet, progress=progress)
-    roles = column_roles(table.frame)
-    usable = [name for name, role in roles.items() if role in (Role.NUMBER, Role.CATEGORY)]
-    doubts = [
-        *table.questions,
-        *filter(None, [gap_code_question(table, suspected_gap_codes(table))]),
-    ]
-    notes = [
-        msg("Open question, for the Tables tab: {question}", question=each.message)
-        for each in doubts
-    ]
-    return Data(
-        table.frame,
-        table.rows,
-        usable,
-        table.sheets,
-        table.grid.sheet,
-        (*notes, *table.problems[:2]),
-    )
 
 
 def _grow(

@@ -11,7 +11,7 @@ from app.widgets.column_choosers import offer
 from app.widgets.plot import Bars, Dots, Line
 from app.widgets.plot_card import PlotCard
 from app.widgets.scrub_plot import ScrubPlot
-from app.workbenches.trees.document import sample
+from app.widgets.table_input import sample
 from app.workbenches.trees.quality import Quality
 from app.workbenches.trees.tree_page import TreePage
 from engine.core.messages import Message, msg, tr

@@ -8,10 +8,9 @@ from app.shell import dialogs
 from app.shell.jobs import Job
 from app.shell.workbench import Export
 from engine.core.files import refuse_to_overwrite
-from engine.core.messages import Message, joined, msg, tr
+from engine.core.messages import Message, msg, tr
 from engine.core.progress import Progress
-from engine.core.sources import Source, as_source
-from engine.core.suffixes import TABLES
+from engine.core.sources import Source
 from engine.trees.exporting import export_tree
 from engine.trees.lessons.scene import Scene
 from engine.trees.predicting import predict_table
@@ -26,8 +25,9 @@ def offered_exports(bench: "TreesBench", scene: Scene) -> list[Export]:
         (msg("This tree for Graphviz (DOT)…"), tr("Graphviz"), ".dot"),
         (msg("This tree as rules in plain words…"), tr("Text"), ".txt"),
     )
+    predict = partial(predict_table, scene.tree, scene.closed)
     return [
-        Export(msg("Predict a new table with this tree…"), partial(_ask_to_predict, bench, scene)),
+        Export(msg("Predict a new table with this tree…"), partial(bench.ask_to_predict, predict)),
         *(Export(each[0], partial(_ask_to_save, bench, scene, *each)) for each in kinds),
     ]
 
@@ -41,19 +41,3 @@ def _save(scene: Scene, source: Source, path: Path, _: Progress) -> Message:
     refuse_to_overwrite(path, [source.path])
     export_tree(scene.tree, scene.closed, path)
     return msg("Saved “{name}”.", name=path.name)
-
-
-def _ask_to_predict(bench: "TreesBench", scene: Scene) -> None:
-    kinds = {tr("Text table"): ".csv", tr("Excel workbook"): ".xlsx", tr("Parquet"): ".parquet"}
-    for new in dialogs.ask_files(bench, msg("Open the table to predict"), {tr("Tables"): TABLES})[
-        :1
-    ]:
-        stem = tr("{name} predicted", name=new.stem)
-        if path := dialogs.ask_where_to_save(bench, msg("Save the predictions"), stem, kinds):
-            bench.run_export(Job(_predict, scene, bench.document.source, new, path))
-
-
-def _predict(scene: Scene, source: Source, new: Path, path: Path, progress: Progress) -> Message:
-    refuse_to_overwrite(path, [source.path])
-    notes = predict_table(scene.tree, scene.closed, as_source(new), path, progress)
-    return joined([msg("Saved “{name}”.", name=path.name), *notes])

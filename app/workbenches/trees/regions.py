@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from app.shell import theme
 from app.widgets.column_choosers import AxisChoosers
 from app.widgets.painted_plane import PaintedPlane
+from app.widgets.palette import Palette
 from app.widgets.plot import Dots, Layer, Line, Picture
 from app.widgets.plot_card import PlotCard
-from app.workbenches.trees.colours import Palette
 from engine.core.messages import msg, tr
 from engine.trees.lessons.scene import Scene
 from engine.trees.lessons.views import Plane
@@ -18,9 +18,6 @@ from engine.trees.tree import Floats, Mask, Tree
 
 if TYPE_CHECKING:
     from app.workbenches.trees.bench import TreesBench
-
-_WASH = 50  # of 255
-_SYMBOLS = ("o", "t1", "s", "d", "p", "h")
 
 
 class Regions(PlotCard):
@@ -45,23 +42,12 @@ class Regions(PlotCard):
         )
         if plane is self._plane:
             return
-        self._plane, self._palette = plane, Palette(tree.problem)
-        names, size = (
-            self._palette.names,
-            float(np.clip(20 / max(len(plane.rows), 1) ** 0.24, 3, 11)),
-        )
-        shades = self._palette.places(tree.problem.answers[plane.rows])
-        symbols = _SYMBOLS if tree.problem.classes else _SYMBOLS[:1]
+        self._plane, self._palette = plane, Palette(tree.problem.classes, tree.problem.answers)
+        answers = tree.problem.answers[plane.rows]
         self._dots = [
-            Dots(
-                plane.points[(shades == each) & (plane.trained_on == trained)],
-                names[each],
-                size,
-                opacity,
-                symbols[each % len(symbols)],
-            )
-            for trained, opacity in ((False, 0.35), (True, 0.95))
-            for each in np.unique(shades).tolist()
+            dots
+            for own, opacity in ((~plane.trained_on, 0.35), (plane.trained_on, 0.95))
+            for dots in self._palette.dots(plane.points[own], answers[own], len(answers), opacity)
         ]
         self.axes.show_axes(() if painting else tree.problem.inputs.names, *plane.names)
         others = len(tree.problem.inputs.names) > 2
@@ -87,12 +73,9 @@ class Regions(PlotCard):
 
     def _pixels(self, answers: Floats, differs: Mask | None) -> NDArray[np.uint8]:
         assert self._palette is not None and self._plane is not None
-        wash = 0 if self._plane.is_curve and self._palette.classes is None else _WASH
-        colours = np.array(
-            [(each.red(), each.green(), each.blue(), wash) for each in self._palette.colours],
-            np.uint8,
-        )
-        pixels: NDArray[np.uint8] = colours.take(self._palette.places(answers), axis=0)
+        pixels = self._palette.wash(answers)
+        if self._plane.is_curve and self._palette.classes is None:
+            pixels[..., 3] = 0
         if differs is not None:
             ink = theme.faded(theme.colours().rejected, 0.85)
             pixels[differs] = ink.red(), ink.green(), ink.blue(), ink.alpha()

@@ -11,7 +11,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen
 
 from app.shell import theme
-from app.workbenches.trees.colours import Palette
+from app.widgets.palette import Palette
 from app.workbenches.trees.node_marks import BAR, PARTS, NodeMarks, Slices
 from engine.core.messages import tr
 from engine.trees.tree import NONE, Floats, Mask, Rows, Tree
@@ -35,7 +35,7 @@ class Placed:
 
 class Drawing:
     def __init__(self, tree: Tree) -> None:
-        self.tree, self.palette = tree, Palette(tree.problem)
+        self.tree, self.palette = tree, Palette(tree.problem.classes, tree.problem.answers)
         is_number = tree.problem.classes is None
         self.shades = self.palette.places(
             tree.value[:, 0] if is_number else tree.value.argmax(axis=1).astype(float)

@@ -11,8 +11,8 @@ from app.shell.page import Page
 from app.widgets.basics import card, column, icon_button, take_spare_width
 from app.widgets.icons import icon
 from app.widgets.legend import Entry, Legend
+from app.widgets.palette import Palette
 from app.widgets.paragraphs import note, paragraph
-from app.workbenches.trees.colours import Palette
 from app.workbenches.trees.node_card import NodeCard
 from app.workbenches.trees.regions import Regions
 from app.workbenches.trees.tree_view import TreeView
@@ -120,7 +120,7 @@ class TreePage(Page["TreesBench", Study[Subject]], Generic[Subject]):
             self._move_regions()
         self._was_painting = painting
         self.regions.show_plane(result.plane, grown.tree)
-        classes = Palette(grown.problem).key
+        classes = Palette(grown.problem.classes, grown.problem.answers).key
         self.legend.set_entries([*classes, *self.key])
         self.regions.legend.set_entries(classes)
         note(self.notes, [*self.own_notes(), *grown.notes])

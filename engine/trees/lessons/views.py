@@ -119,9 +119,3 @@ def judged(grown: Grown, tree: Tree, closed: Mask) -> tuple[Floats, Floats]:
     """The truth and the prediction for each held-out row."""
     rows = grown.judging_rows
     return grown.problem.answers[rows], answers_of(tree, grown.judging_values, closed)
-
-
-def confusion(truth: Floats, predicted: Floats, classes: int) -> Rows:
-    """True classes by predicted classes."""
-    pairs = (truth * classes + predicted).astype(np.int64)
-    return np.bincount(pairs, minlength=classes**2).reshape(classes, classes)

@@ -68,8 +68,14 @@ def read_originals(
 
 def note_left_out(problems: Sequence[Message], notes: list[Message]) -> None:
     if problems:
-        one, many = "{n:,} file is left out: {first}", "{n:,} files are left out. First: {first}"
-        notes.append(counted(one, many, len(problems), first=problems[0]))
+        notes.append(
+            counted(
+                "{n:,} file is left out: {first}",
+                "{n:,} files are left out. The first: {first}",
+                len(problems),
+                first=problems[0],
+            )
+        )
 
 
 def _originals_in(item: Item, window: Size, is_alone: bool) -> list[tuple[Original, Size]]:

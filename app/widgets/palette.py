@@ -1,4 +1,4 @@
-"""The colours of a tree's answers."""
+"""The colours of a model's answers."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,19 +6,22 @@ from PySide6.QtGui import QColor
 
 from app.shell import theme
 from app.widgets.legend import Entry
+from app.widgets.plot import Dots
 from engine.core.messages import msg
-from engine.trees.tree import Floats, Problem
+from engine.tables.modelling.target import Floats
 
 _CLASS_COLOURS = ("candidate", "chosen", "accepted", "rejected", "text", "faint")
 _SHADES = 8
+_WASH = 50  # of 255
+_SYMBOLS = ("o", "t1", "s", "d", "p", "h")
 
 
 class Palette:
     """Where colours run out, the rarest classes share a grey. Numbers take a few shades."""
 
-    def __init__(self, problem: Problem) -> None:
-        self.classes = problem.classes
-        known = problem.answers[:: 1 + len(problem.answers) // 5000]
+    def __init__(self, classes: tuple[str, ...] | None, answers: Floats) -> None:
+        self.classes = classes
+        known = answers[:: 1 + len(answers) // 5000]
         self._class_places = np.arange(len(self.classes or ()))
         if len(self._class_places) > len(_CLASS_COLOURS):
             sizes = np.bincount(
@@ -38,6 +41,22 @@ class Palette:
             return self._class_places.take(answers.astype(np.int64), mode="clip")
         shares = (answers - self._ends[0]) / (np.ptp(self._ends) or 1)
         return np.asarray((shares * _SHADES).clip(0, _SHADES - 1), np.int64)
+
+    def dots(
+        self, points: Floats, answers: Floats, among: int, opacity: float = 0.95
+    ) -> list[Dots]:
+        """Smaller the more they are `among`. Classes also differ in shape."""
+        size, shades = float(np.clip(20 / max(among, 1) ** 0.24, 3, 11)), self.places(answers)
+        names, symbols = self.names, _SYMBOLS if self.classes else _SYMBOLS[:1]
+        return [
+            Dots(points[shades == each], names[each], size, opacity, symbols[each % len(symbols)])
+            for each in np.unique(shades).tolist()
+        ]
+
+    def wash(self, answers: Floats) -> NDArray[np.uint8]:
+        """Pale RGBA pixels, to lie under the dots."""
+        colours = [(each.red(), each.green(), each.blue(), _WASH) for each in self.colours]
+        return np.array(colours, np.uint8).take(self.places(answers), axis=0)
 
     @property
     def names(self) -> list[str]:

@@ -1,5 +1,7 @@
 """The Input panel: a table and its target, or points to paint."""
 
+from collections.abc import Sequence
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QWidget
@@ -8,14 +10,16 @@ from app.shell import dialogs, theme
 from app.widgets.basics import Chooser, button, column, label, plain_tip, row
 from app.widgets.column_choosers import ColumnsButton, offer
 from app.widgets.icons import icon
-from app.workbenches.trees.document import SAMPLES, sample
 from engine.core.messages import msg, tr
+from engine.core.sources import sample_source
 from engine.core.suffixes import TABLES
+from engine.tables.modelling.data import Data
 from engine.tables.planes import CLASSES, READY_SETS, SIDE, ready_set
-from engine.trees.tutor import Study
 
 if TYPE_CHECKING:
-    from app.workbenches.trees.bench import TreesBench
+    from app.shell.table_bench import TableBench
+
+sample = cache(sample_source)
 
 _BLANK, _PAINTING = "blank", "painting"
 # Enough to hold some out, so that every page has something to show.
@@ -27,8 +31,8 @@ _FIRST_POINTS = tuple(
 )
 
 
-class InputPanel(QWidget):
-    def __init__(self, bench: "TreesBench") -> None:
+class TableInput(QWidget):
+    def __init__(self, bench: "TableBench[Any, Any]") -> None:
         super().__init__()
         self._bench = bench
         self.sources, self.sheets = Chooser(msg("Data")), Chooser(msg("Sheet"))
@@ -47,7 +51,7 @@ class InputPanel(QWidget):
         self.sheets.activated.connect(
             lambda: bench.open_data(msg("Sheet"), sheet=self.sheets.currentText())
         )
-        self.target.activated.connect(self._choose_target)
+        self.target.activated.connect(lambda: bench.choose_target(self.target.currentText()))
         self._table_part, self._paint_part = QWidget(), QWidget()
         predict = row(None, label(tr("Predict")), self.target)
         predict.setStretch(1, 1)
@@ -73,10 +77,10 @@ class InputPanel(QWidget):
 
     def show_document(self) -> None:
         document = self._bench.document
-        source, points = document.source, document.points
+        source, points, samples = document.source, document.points, self._bench.samples
         if points is None:
             current = (
-                source.name if source.name in SAMPLES and source == sample(source.name) else None
+                source.name if source.name in samples and source == sample(source.name) else None
             )
         else:
             current = next((name for name in READY_SETS if points == ready_set(name)), None)
@@ -86,7 +90,7 @@ class InputPanel(QWidget):
             self.sources.addItem(source.name, None)
         if document.painting is not None:
             self.sources.addItem(tr("My points"), _PAINTING)
-        for name, title in (SAMPLES | READY_SETS | {_BLANK: msg("Paint my own points")}).items():
+        for name, title in {**samples, **READY_SETS, _BLANK: msg("Paint my own points")}.items():
             self.sources.addItem(str(title), name)
         self.sources.setCurrentIndex(self.sources.findData(current) if current else 0)
         self._table_part.setVisible(points is None)
@@ -103,31 +107,26 @@ class InputPanel(QWidget):
                 self.brush.addItem(name, place)
             self.brush.addItem(tr("Rubber"), None)
 
-    def show_study(self, study: Study[Any]) -> None:
-        data, target = study.data, study.grown.problem.target
-        offer(self.target, data.usable, target)
+    def show_data(
+        self, data: Data, targets: Sequence[str], target: str, used: Sequence[str]
+    ) -> None:
+        offer(self.target, targets, target)
         offer(self.sheets, data.sheets, data.sheet)
         self.sheets.setVisible(len(data.sheets) > 1)
         names, usual = (
             [name for name in each if name != target] for each in (data.frame.columns, data.usable)
         )
-        self.columns.show_columns(names, usual, study.grown.problem.inputs.names)
+        self.columns.show_columns(names, usual, used)
 
     def _choose_source(self) -> None:
         name, bench = self.sources.currentData(), self._bench
-        if name in SAMPLES:
-            bench.open_data(msg("Sample"), source=sample(name))
+        if name in bench.samples:
+            bench.open_sample(name)
         elif name == _PAINTING and (painting := bench.document.painting):
             bench.open_data(msg("Points"), points=painting[0], is_curve=painting[1])
         elif name is not None:
             points = _FIRST_POINTS if name == _BLANK else ready_set(name)
             bench.open_data(msg("Points"), points=points, is_curve=name == "curve")
-
-    def _choose_target(self) -> None:
-        growth = self._bench.document.growth.changed(task=None)
-        self._bench.try_edit(
-            msg("Column to predict"), target=self.target.currentText(), growth=growth, axes=None
-        )
 
     def _ask_file(self) -> None:
         self._bench.open_paths(dialogs.ask_files(self, msg("Open a table"), {tr("Tables"): TABLES}))

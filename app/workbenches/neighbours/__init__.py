@@ -1,0 +1,5 @@
+"""The Neighbours tab."""
+
+from app.workbenches.neighbours.bench import NeighboursBench
+
+WORKBENCH = NeighboursBench

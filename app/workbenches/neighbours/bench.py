@@ -1,0 +1,115 @@
+"""Joins the Neighbours tab's inputs and pages."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from app.shell.table_bench import TableBench
+from app.shell.workbench import Export
+from app.widgets.banner import Banner
+from app.widgets.table_input import sample
+from app.workbenches.neighbours.columns_page import ColumnsPage
+from app.workbenches.neighbours.document import NeighboursDocument, NeighboursSelection
+from app.workbenches.neighbours.metrics import pages as metrics
+from app.workbenches.neighbours.neighbours_page import NeighboursPage
+from app.workbenches.neighbours.overfit_page import OverfitPage
+from app.workbenches.neighbours.predict_page import PredictPage
+from app.workbenches.neighbours.search import pages as search
+from app.workbenches.neighbours.validate_page import ValidatePage
+from engine.core.messages import msg
+from engine.core.suffixes import ARRAYS
+from engine.neighbours.scene import Request, Scene, Scenes
+from engine.neighbours.splits import Splitter
+from engine.neighbours.validation import Learner
+
+_SAMPLES = {
+    "penguins.csv": msg("Sample: penguins"),
+    "sales.csv": msg("Sample: daily sales"),
+    "flats.csv": msg("Sample: flats in buildings"),
+    "rare.csv": msg("Sample: 10 in 1,000"),
+    "typos.csv": msg("Sample: typos"),
+}
+_SPLITS = {"sales.csv": ("time", "Day"), "flats.csv": ("group", "Building")}
+_TARGETS = {"flats.csv": "Price", "typos.csv": "Meant"}
+
+
+class NeighboursBench(TableBench[NeighboursDocument, NeighboursSelection]):
+    document_type = NeighboursDocument
+    selection_type = NeighboursSelection
+    samples = _SAMPLES
+    page_types = (
+        PredictPage,
+        *metrics.PAGES,
+        ValidatePage,
+        OverfitPage,
+        ColumnsPage,
+        *search.PAGES,
+    )
+
+    def __init__(self, parent: QWidget, banner: Banner) -> None:
+        super().__init__(parent, banner)
+        self.scenes = Scenes()
+        self.column_names: Sequence[str] = ()
+
+    @property
+    def request(self) -> Request:
+        own = self.document
+        return Request(
+            *own.data, own.target, own.columns, own.axes, own.model.task, own.model.texts
+        )
+
+    @property
+    def learner(self) -> Learner:
+        return Learner(self.document.model, self.document.mean_of)
+
+    @property
+    def splitter(self) -> Splitter:
+        return Splitter(self.document.splitting, self.document.split_by)
+
+    def show_scene(self, scene: Scene) -> None:
+        """Brings the Input panel up to date."""
+        data, problem = scene.data, scene.problem
+        self.column_names = data.frame.columns
+        self.input_panel.show_data(data, data.frame.columns, problem.target, problem.inputs.names)
+
+    def for_another_target(self) -> dict[str, Any]:
+        return {"model": self.document.model.changed(task="auto")}
+
+    def for_other_data(self) -> dict[str, Any]:
+        splitting = self.document.splitting
+        if splitting.needs_column:
+            splitting = splitting.changed(split="stratified")
+        return {"splitting": splitting, "split_by": None, "mean_of": None}
+
+    def open_sample(self, name: str) -> None:
+        split, column = _SPLITS.get(name, ("stratified", None))
+        splitting = self.document.splitting.changed(split=split)
+        self.open_data(
+            msg("Sample"),
+            source=sample(name),
+            target=_TARGETS.get(name),
+            splitting=splitting,
+            split_by=column,
+        )
+
+    def open_paths(self, paths: Sequence[Path]) -> None:
+        if paths and paths[0].suffix.lower() in ARRAYS:
+            search.open_vectors(self, paths[0])
+            return
+        if not self._page.uses_data:
+            self.turn_to(PredictPage.name)
+        super().open_paths(paths)
+
+    def show_current_page(self) -> None:
+        super().show_current_page()
+        self.input_panel.setVisible(self._page.uses_data)
+
+    def exports(self) -> list[Export]:
+        return self._page.exports() if self._page.result is not None else []
+
+    @property
+    def _page(self) -> NeighboursPage[Any]:
+        assert isinstance(self.page, NeighboursPage)
+        return self.page

@@ -1,0 +1,37 @@
+"""What the pages of the Neighbours tab have in common."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, ClassVar, TypeVar
+
+from app.shell.jobs import Job
+from app.shell.page import Page
+from app.shell.workbench import Export
+from engine.core.progress import Progress
+from engine.neighbours.scene import Request, Scenes
+
+if TYPE_CHECKING:
+    from app.workbenches.neighbours.bench import NeighboursBench  # noqa: F401
+
+Result = TypeVar("Result")
+
+
+class NeighboursPage(Page["NeighboursBench", Result]):
+    uses_data: ClassVar[bool] = True  # else the panel with the table or points is hidden
+
+    def job_on_data(self, function: Callable[..., Result], *arguments: object) -> Job[Result]:
+        """`function(scene, *arguments, progress)`, with the `Scene` of the tab's table or points.
+
+        Give that scene to `bench.show_scene` with the result, for the Input panel.
+        """
+        return Job(_on_scene, self.bench.scenes, self.bench.request, function, *arguments)
+
+    def exports(self) -> list[Export]:
+        return []
+
+
+def _on_scene(
+    scenes: Scenes, request: Request, function: Callable[..., Result], *arguments: object
+) -> Result:
+    progress = arguments[-1]
+    assert isinstance(progress, Progress)
+    return function(scenes(request, progress), *arguments)

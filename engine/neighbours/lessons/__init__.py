@@ -1,0 +1,1 @@
+"""The steps of the Predict, Validate, Overfit and Columns pages."""

@@ -1,0 +1,37 @@
+"""Gets the kernels compiled, or loaded from disk, at a moment when the user can be told so."""
+
+from functools import cache
+
+import numpy as np
+
+from engine.core.messages import msg
+from engine.core.progress import Progress
+from engine.distances import GapIndex
+from engine.distances.measures import prepare_measures
+from engine.distances.ranking import nearest_in
+from engine.neighbours.search import build_index
+from engine.neighbours.search.preparation import prepare_search
+from engine.neighbours.voting import decide
+
+
+def prepare_kernels(progress: Progress) -> None:
+    progress.begin(msg("Preparing the neighbours (slow only the first time)"))
+    _run_the_models_kernels()
+
+
+def prepare_all() -> None:
+    """For setting up, so that the first launch has nothing to compile."""
+    _run_the_models_kernels()
+    prepare_search()
+
+
+@cache
+def _run_the_models_kernels() -> None:
+    prepare_measures()
+    points = np.eye(2)
+    ids, _ = nearest_in(points, 2)
+    for classes in (None, 2):
+        decide(ids, points, points[0], classes)
+    GapIndex(points, np.zeros(2, bool)).nearest(points, 1)
+    for method in ("kd_tree", "brute"):
+        build_index(points, method).query(points, 1)

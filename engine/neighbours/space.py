@@ -1,0 +1,115 @@
+"""The space in which rows are compared. All of it is fitted to the training rows alone."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine.core.messages import tr
+from engine.distances import measures
+from engine.neighbours.encoding import MeanEncoder, cross_fitted
+from engine.neighbours.inputs import Inputs
+from engine.neighbours.parameters import ModelParameters
+from engine.neighbours.problem import Problem
+from engine.neighbours.scaling import Ranking, Scaler, as_columns
+from engine.tables.modelling.target import Floats, read_target
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    parameters: ModelParameters
+    encoders: tuple[MeanEncoder, ...]  # one a category, or none
+    scaler: Scaler
+    ranking: Ranking | None
+    names: tuple[str, ...]  # of the numbers, before any is dropped
+
+    def place(self, inputs: Inputs) -> Inputs:
+        means = [
+            each.apply(codes) for each, codes in zip(self.encoders, inputs.codes.T, strict=False)
+        ]
+        return self.finish(_with_means(inputs, means))
+
+    def finish(self, inputs: Inputs) -> Inputs:
+        numbers = self.scaler.apply(inputs.numbers)
+        if self.ranking is not None:
+            numbers = self.ranking.apply(numbers, self.parameters.keep)
+        return replace(inputs, numbers=np.ascontiguousarray(numbers))
+
+
+def fit_space(
+    training: Problem, parameters: ModelParameters, mean_of: str | None
+) -> tuple[Space, Inputs]:
+    """Also gives the training rows' own places."""
+    inputs, are_classes, encoders = training.inputs, training.classes is not None, []
+    if parameters.categories == "mean" and inputs.category_names:
+        classes, values = training.classes, training.answers
+        if mean_of is not None:
+            classes, values = read_target(training.column(mean_of), None)
+        columns = as_columns(values, classes is not None)
+        encoders = [MeanEncoder.fit(codes, columns) for codes in inputs.codes.T]
+        inputs = _with_means(inputs, [cross_fitted(codes, columns) for codes in inputs.codes.T])
+    scaler, ranking = Scaler.fit(inputs.numbers, parameters.scaling), None
+    if parameters.reduce != "none" and inputs.number_names:
+        scaled = scaler.apply(inputs.numbers)
+        ranking = Ranking.fit(parameters.reduce, scaled, training.answers, are_classes)
+    space = Space(parameters, tuple(encoders), scaler, ranking, inputs.number_names)
+    return space, space.finish(inputs)
+
+
+def _with_means(inputs: Inputs, means: list[Floats]) -> Inputs:
+    if not means:
+        return inputs
+    names = [
+        tr("{name} (mean)", name=name)
+        for name, own in zip(inputs.category_names, means, strict=True)
+        for _ in range(own.shape[1])
+    ]
+    numbers = np.hstack([inputs.numbers, *means])
+    return Inputs((*inputs.number_names, *names), numbers, (), inputs.codes[:, :0], inputs.texts)
+
+
+def groups_in(inputs: Inputs) -> list[str]:
+    present = {
+        "numbers": inputs.numbers.shape[1],
+        "categories": inputs.codes.shape[1],
+        "strings": any(not each.by_words for each in inputs.texts),
+        "sets": any(each.by_words for each in inputs.texts),
+    }
+    return [group for group, is_present in present.items() if is_present]
+
+
+def group_distances(
+    queries: Inputs, points: Inputs, parameters: ModelParameters
+) -> Iterator[tuple[str, Floats]]:
+    """A table for the numbers, one for the categories, and one for each text column."""
+    if points.numbers.shape[1]:
+        pair = queries.numbers, points.numbers
+        if parameters.power is None:
+            table = measures.cosine(*pair, parameters.distance == "angle")
+        else:
+            table = measures.minkowski(*pair, parameters.power)
+        yield "numbers", _without_unknowns(table) if len(groups_in(points)) > 1 else table
+    if columns := points.codes.shape[1]:
+        yield "categories", (measures.hamming(queries.codes, points.codes) * columns).round()
+    for own, other in zip(queries.texts, points.texts, strict=True):
+        if own.by_words:
+            yield "sets", measures.jaccard(own.packed, other.packed)
+        else:
+            yield "strings", measures.levenshtein(own.packed, other.packed)
+
+
+def weighted_sum(parts: Iterator[tuple[str, Floats]], weights: Mapping[str, float]) -> Floats:
+    group, table = next(parts)
+    total = table * weights[group]
+    for group, table in parts:
+        total += table * weights[group]
+    return total
+
+
+def _without_unknowns(table: Floats) -> Floats:
+    """Rows that share no number count as averagely far, so that the other groups decide."""
+    known = np.isfinite(table)
+    if known.all():
+        return table
+    usual = table.sum(axis=1, where=known) / known.sum(axis=1).clip(min=1)
+    return np.where(known, table, usual[:, None])
