@@ -20,7 +20,7 @@ QUERIES, POINTS, COLUMNS = 200, 5000, 20
 def races() -> Iterator[tuple[str, Run, Run]]:
     """Each is a title, our run and the rival's."""
     random = np.random.default_rng(0)
-    rows = np.split(random.normal(size=(QUERIES + POINTS, COLUMNS)), [QUERIES])
+    rows = random.normal(size=(QUERIES, COLUMNS)), random.normal(size=(POINTS, COLUMNS))
     for p in (1, 2, math.inf, 3, 0.5, 1.7):
         rival = partial(cdist, *rows, "minkowski", p=p)
         yield f"Minkowski, p = {p}", partial(measures.minkowski, *rows, p), rival

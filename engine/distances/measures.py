@@ -26,6 +26,9 @@ _TILE = 256  # points that are worked on side by side
 _BLOCK = 16  # letters of a point that share one machine word
 _MOST_MASKS = 1 << 22
 _HIGHEST_MULTIPLIED = 16  # whole powers up to here are quicker multiplied out
+_BITS_OF_ROOT_HALF = int(np.float64(0.5**0.5).view(np.int64))
+_LOG_TERMS = tuple(2 / math.log(2) / n for n in range(17, 0, -2))
+_EXP_TERMS = tuple(math.log(2) ** n / math.factorial(n) for n in range(12, -1, -1))
 _WORD = re.compile(r"[^\s!-/:-@\[-`{-¿\u2000-\u206f\u3000-\u3003]+")  # \w would cut at an accent
 
 
@@ -67,6 +70,31 @@ def _gap(first: float, second: float) -> float:
     return size if size > 0 else 0.0  # NaN fails the test
 
 
+@inlined
+def _joined(total: float, size: float, p: int) -> float:
+    if p == 0:
+        return size if size > total else total
+    return total + (size if p == 1 else size * size)
+
+
+@inlined
+def _take_columns(query: Floats, tile: Floats, p: int, totals: Floats) -> None:
+    """Four at a time while they last, to fetch and store each total less often."""
+    in_fours = len(tile) // 4 * 4
+    for column in range(0, in_fours, 4):
+        values = query[column], query[column + 1], query[column + 2], query[column + 3]
+        others = tile[column], tile[column + 1], tile[column + 2], tile[column + 3]
+        for at in range(len(totals)):
+            total = _joined(totals[at], _gap(values[0], others[0][at]), p)
+            total = _joined(total, _gap(values[1], others[1][at]), p)
+            total = _joined(total, _gap(values[2], others[2][at]), p)
+            totals[at] = _joined(total, _gap(values[3], others[3][at]), p)
+    for column in range(in_fours, len(tile)):
+        value, other = query[column], tile[column]
+        for at in range(len(totals)):
+            totals[at] = _joined(totals[at], _gap(value, other[at]), p)
+
+
 @kernel
 def _plain_sums(queries: Floats, points: Floats, p: float, sums: Floats) -> None:
     """Σ |difference|^p for p of 1 or 2, and otherwise the largest difference."""
@@ -75,18 +103,12 @@ def _plain_sums(queries: Floats, points: Floats, p: float, sums: Floats) -> None
         for query in range(len(queries)):
             totals = sums[query, first : first + _TILE]
             totals[:] = 0
-            for column in range(len(tile)):
-                value, others = queries[query, column], tile[column]
-                if p == 1:
-                    for at in range(len(others)):
-                        totals[at] += _gap(value, others[at])
-                elif p == 2:
-                    for at in range(len(others)):
-                        totals[at] += _gap(value, others[at]) ** 2
-                else:
-                    for at in range(len(others)):
-                        size = _gap(value, others[at])
-                        totals[at] = size if size > totals[at] else totals[at]
+            if p == 1:  # a constant p gives each call a loop of its own, with no test in it
+                _take_columns(queries[query], tile, 1, totals)
+            elif p == 2:
+                _take_columns(queries[query], tile, 2, totals)
+            else:
+                _take_columns(queries[query], tile, 0, totals)
 
 
 @kernel
@@ -121,7 +143,32 @@ def _raise(shares: Floats, p: float, powers: Floats, count: int) -> None:
                 powers[at] *= shares[at]
     else:
         for at in range(count):
-            powers[at] = shares[at] ** p
+            powers[at] = p * _log2(shares[at])
+        for at in range(count):
+            powers[at] = _exp2(powers[at]) * (shares[at] > 0)
+
+
+# The C library's pow takes one number at a time. These series take several, and keep 14 digits.
+
+
+@inlined
+def _log2(share: float) -> float:
+    bits = np.float64(share).view(np.int64)
+    twos = (bits - _BITS_OF_ROOT_HALF) >> 52
+    rest = np.int64(bits - (twos << 52)).view(np.float64)  # from √½ to √2
+    ratio, total = (rest - 1) / (rest + 1), 0.0
+    for term in _LOG_TERMS:
+        total = total * (ratio * ratio) + term
+    return float(np.int32(twos) + ratio * total)
+
+
+@inlined
+def _exp2(exponent: float) -> float:
+    exponent = exponent if exponent > -1000 else -1000.0
+    twos, total = np.rint(exponent), 0.0
+    for term in _EXP_TERMS:
+        total = total * (exponent - twos) + term
+    return float(total * np.int64(np.int32(twos) + 1023 << 52).view(np.float64))
 
 
 def minkowski(queries: ArrayLike, points: ArrayLike, p: float) -> Floats:
