@@ -171,6 +171,7 @@ class BendLesson(Lesson[BendFrame]):
             self._mistakes.append(self.trial.mistakes(mapped, self.data.classes))
             seen = mapped @ self._views[-1]
             reaches.append(float(np.abs(seen).max()))
+        self.start = self._mapped(0) @ self._views[0]
         self.accuracies = 1 - np.array([len(m) for m in self._mistakes]) / len(self.trial.judged)
         self.reach = 1.08 * max(reaches)  # from the origin, of a view that holds every step
         self._grid = square_grid(reaches[0]) @ self._views[0].T
@@ -200,6 +201,8 @@ class BendLesson(Lesson[BendFrame]):
             )
         if len(self.data.columns) > MOST_DIRECTIONS:
             notes.append(msg("Only the {n} widest directions (PCA) are bent.", n=MOST_DIRECTIONS))
+        if self.accuracies[-1] < self.accuracies[0]:
+            notes.append(msg("Here the plain distance does better: a lower loss is no guarantee."))
         if left_out:
             notes.append(
                 counted(

@@ -93,5 +93,5 @@ def descend(
         velocity = _MOMENTUM * velocity + gradient
         length = rate * (1 + math.cos(math.pi * step / steps)) / 2 * np.linalg.norm(current)
         move = velocity * (length / (np.linalg.norm(velocity) or 1))
-        # S is M squared, so it moves twice as far for the same change in M.
-        current = nearest_semidefinite(current - 2 * move) if convex else current - move
+        # S is M squared, and loses part of each move to the projection, so it moves further.
+        current = nearest_semidefinite(current - 4 * move) if convex else current - move

@@ -68,8 +68,8 @@ class Measure(MethodChoice):
 class Examples(Parameters):
     """What each distance is tried on, under its name."""
 
-    minkowski: tuple[Point, Point, Point] = ((-2, -1.5), (2, 1.5), (2.5, -1.5))
-    cosine: tuple[Point, Point] = ((4, 1), (1, 3))
+    minkowski: tuple[Point, Point, Point] = ((0, 0), (3, 4), (3.5, 0))
+    cosine: tuple[Point, Point] = ((2, 0.5), (0.5, 1.5))
     jaccard: tuple[_Sentence, _Sentence] = (
         "The cat sat on the warm mat",
         "A dog sat on the mat by the door",

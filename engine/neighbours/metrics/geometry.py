@@ -66,8 +66,7 @@ class Triangle:
                 detour=self.detour,
             )
         return msg(
-            "A to B is {d:.4g}, and by way of C {detour:.4g}: no shortcut, "
-            "so the triangle inequality holds.",
+            "A to B is {d:.4g}, and by way of C {detour:.4g}: the triangle inequality holds.",
             d=self.direct,
             detour=self.detour,
         )

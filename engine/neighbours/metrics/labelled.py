@@ -44,7 +44,7 @@ def people() -> Labelled:
     who = random.normal(size=(60, 3))[classes] + random.normal(0, 0.08, (240, 3))
     mixing = np.linalg.qr(random.normal(size=(8, 8)))[0]
     points = np.hstack([who, random.normal(0, 1.6, (240, 5))]) @ mixing
-    columns = tuple(tr("x{n}", n=n + 1) for n in range(8))
+    columns = tuple(tr("Feature {n}", n=n + 1) for n in range(8))
     return Labelled(points, columns, classes, tuple(tr("Person {n}", n=n + 1) for n in range(60)))
 
 

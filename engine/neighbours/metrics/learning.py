@@ -54,14 +54,14 @@ class LearningParameters(Parameters):
     ] = 0.001
     rate: Annotated[
         float,
-        Field(ge=0.01, le=0.4),
+        Field(ge=0.01, le=0.2),
         Ask(
             msg("Step length"),
-            msg("The first step, as a share of the matrix’s size. Later steps are shorter."),
+            msg("Of the first step, against the matrix’s size. Later steps are shorter."),
             step=0.01,
             advanced=True,
         ),
-    ] = 0.1
+    ] = 0.05
     seed: Seed = 0
 
 

@@ -132,7 +132,7 @@ def test_one_clicked_pair(form, similar):
     distance = np.linalg.norm(points[first] - points[second])
     assert distance < 0.05 if similar else distance > 0.95
     assert len(lesson.metric.pairs) == 1
-    assert len(lesson.notes) == 2
+    assert "1 clicked pair is not used" in str(lesson.notes[-2])
 
 
 def test_a_number_is_cut_into_thirds_and_texts_alone_are_refused():

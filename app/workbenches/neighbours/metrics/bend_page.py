@@ -27,14 +27,14 @@ if TYPE_CHECKING:
     from app.workbenches.neighbours.bench import NeighboursBench
 
 _DATA = {
-    "stripes": msg("Sample: a noisy direction"),
-    "people": msg("Sample: 60 classes of 4"),
-    None: msg("This tab’s table or points"),
+    "stripes": msg("Noisy stripes"),
+    "people": msg("60 classes of 4"),
+    None: msg("The tab’s data"),
 }
 _CLICKS = {
     None: msg("Click to inspect"),
-    True: msg("Click similar pairs"),
-    False: msg("Click dissimilar pairs"),
+    True: msg("Pair as similar"),
+    False: msg("Pair as dissimilar"),
 }
 _COLUMNS_LISTED = 5
 
@@ -84,13 +84,13 @@ class BendPage(NeighboursPage[BendLesson]):
         self.arrangement.fill(self.space, self.loss, self.accuracy)
         self.arrangement.put_charts_beside(True)
         self.clear_button = button(msg("Back to drawn pairs"), lambda: self._set_pairs(()))
-        self.notes = label(role="muted", wrap=True)
-        column(self.side, self.clear_button, self.notes, ...)
+        self.notes = label(wrap=True)
+        column(self.side, self.clear_button, self.notes, self.space.marks, ...)
         self.picked, self.matrix_title = label(wrap=True), label(role="heading", wrap=True)
         self.matrix, detail = Board(msg("What has been learned")), QWidget()
         column(detail, self.picked, self.matrix_title, self.matrix, ..., spacing=theme.TIGHT)
         self.why.set_detail(detail)
-        self.player.pace = 8
+        self.player.pace = 6
         self.data.activated.connect(self._choose_data)
         self.clicks.activated.connect(self._start_afresh)
         self.space.plane.picked.connect(self._click)
@@ -116,9 +116,11 @@ class BendPage(NeighboursPage[BendLesson]):
         self.clear_button.setVisible(bool(result.clicked))
         notes = [*result.notes]
         if count := len(result.clicked):
-            one, many = "Only your {n} pair is used.", "Only your {n} pairs are used."
-            notes.insert(0, counted(one, many, count))
+            notes.insert(
+                0, counted("Only your {n} pair is used.", "Only your {n} pairs are used.", count)
+            )
         self.notes.setText("\n".join(map(str, notes)))
+        self.notes.setVisible(bool(notes))
         self.player.set_trace(result)
 
     def show_step(self, step: int) -> None:
@@ -166,7 +168,7 @@ class BendPage(NeighboursPage[BendLesson]):
         if self._first is not None:
             return [self._first], msg("Now click the second point of the pair.")
         if self.clicks.currentData() is not None:
-            return [], msg("Click two training points to make a pair.")
+            return [], msg("Click two training points to make a pair. Play shows what pairs do.")
         if row is None or row >= len(lesson.data.points):
             return [], msg("Click a point to see its nearest neighbour.")
         neighbour, words = lesson.neighbour_of(row, step)
@@ -198,6 +200,8 @@ class BendPage(NeighboursPage[BendLesson]):
     def _start_afresh(self) -> None:
         self._first = None
         self.bench.select(bent_row=None)
+        if self.clicks.currentData() is not None:
+            self.player.to_start()  # bent, the points may lie on top of each other
 
     def _click(self, row: int) -> None:
         lesson, similar, first = self.result, self.clicks.currentData(), self._first

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from app.widgets.legend import Legend
+from app.widgets.basics import label
 from app.widgets.palette import Palette
 from app.widgets.plot import Dots, Layer, Line, Points
 from app.widgets.plot_card import PlotCard
@@ -24,13 +24,17 @@ def _links(points: Points, pairs: Rows) -> Points:
     return np.concatenate([points[pairs], breaks], axis=1).reshape(-1, 2)
 
 
+def _has_specks(lesson: BendLesson) -> bool:
+    """With more columns the view turns, so a place at the start says nothing."""
+    return len(lesson.data.columns) <= 2 and not lesson.trial.by_class
+
+
 class BentSpace(PlotCard):
     def __init__(self, *controls: QWidget) -> None:
         self.plane = EvenPlane(msg("The bent space"))
         super().__init__(msg("The bent space"), *controls, plot=self.plane)
         self.title.hide()  # the controls say more
-        self.marks = Legend(at_the_end=False)
-        self.legend.parentWidget().layout().addWidget(self.marks)  # type: ignore[union-attr]
+        self.marks = label(role="muted", wrap=True)  # the page finds room for it
 
     def show_lesson(self, lesson: BendLesson) -> None:
         if len(lesson.data.columns) > 2:
@@ -47,14 +51,14 @@ class BentSpace(PlotCard):
                 ("", msg("in colour: {n:,} unseen classes", n=unseen)),
             ]
         self.legend.set_entries(key)
-        self.marks.set_entries(
-            [
-                ("", msg("— similar")),
-                ("", msg("- - dissimilar")),
-                *([] if lesson.trial.by_class else [("", msg("pale: held out"))]),
-                ("", msg("○ wrong neighbour")),
-            ]
-        )
+        marks = [
+            tr("Solid line: a similar pair"),
+            tr("Dashed line: a dissimilar pair"),
+            tr("Ring: its neighbour is wrong"),
+            *([] if lesson.trial.by_class else [tr("Pale point: held out")]),
+            *([tr("Grey speck: where it began")] if _has_specks(lesson) else []),
+        ]
+        self.marks.setText("\n".join(marks))
 
     def show_frame(self, lesson: BendLesson, frame: BendFrame, marked: list[int]) -> None:
         """`marked` is the picked row, and then perhaps its neighbour."""
@@ -62,6 +66,8 @@ class BentSpace(PlotCard):
         size = np.clip(self.plane.height() / 55, 8, 15) * (1 if len(points) < 500 else 0.6)
         width, opacity = (2.5, 1) if lesson.clicked else (1.2, 0.55)
         layers: list[Layer] = [Line(frame.grid, "faint", 1, opacity=0.45)]
+        if _has_specks(lesson):
+            layers.append(Dots(lesson.start, "faint", size / 2, 0.7))
         for similar in (True, False):
             links = _links(points, lesson.shown_pairs(similar, most))
             layers.append(Line(links, "muted", width, not similar, opacity))

@@ -13,7 +13,7 @@ from engine.core.messages import Message
 
 _LONGEST = 16
 _CELL, _GAP = 1.7, 0.07  # in heights of a line
-_MOST_GROWTH = 3.2
+_MOST_GROWTH = 2.8
 
 
 @dataclass(frozen=True)

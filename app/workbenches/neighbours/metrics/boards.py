@@ -120,7 +120,7 @@ def _columns(lesson: HammingLesson, step: int) -> Panel:
             ),
         ]
     return Panel(
-        msg("Column by column"), tiles, [(_SAME, msg("equal")), (_DIFFERENT, msg("differ"))]
+        msg("Value against value"), tiles, [(_SAME, msg("equal")), (_DIFFERENT, msg("differ"))]
     )
 
 

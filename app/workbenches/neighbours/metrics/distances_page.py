@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from PySide6.QtWidgets import QWidget
+
 from app.shell.jobs import Job
 from app.widgets.basics import button, column, label
 from app.workbenches.neighbours.metrics.plane_view import PlaneLesson, PlaneView
@@ -17,6 +19,7 @@ from engine.neighbours.metrics.examples import (
     Point,
 )
 from engine.neighbours.metrics.explaining import DistanceLesson, explain
+from engine.neighbours.metrics.geometry import CosineLesson, CosineStep
 
 if TYPE_CHECKING:
     from app.workbenches.neighbours.bench import NeighboursBench
@@ -50,9 +53,11 @@ class DistancesPage(NeighboursPage[DistanceLesson]):
         self.texts.hide()
         self.arrangement.addWidget(self.points)
         self.arrangement.addWidget(self.texts)
-        self.hint = label(role="muted", wrap=True)
+        self.hint, detail = label(role="muted", wrap=True), QWidget()
+        column(detail, self.hint, ...)
+        self.why.set_detail(detail)
         self.restore_button = button(msg("Back to the example"), self._restore)
-        column(self.side, self.hint, self.restore_button, ...)
+        column(self.side, self.restore_button, ...)
         self.points.plane.moved.connect(self._move_point)
         self.points.power_chosen.connect(self._choose_power)
         self.texts.typed.connect(self._edit_example)
@@ -80,7 +85,8 @@ class DistancesPage(NeighboursPage[DistanceLesson]):
         is_new_kind = type(result) is not type(self.player.trace)
         self.why.code.set_lines(result.pseudocode)
         self.player.pace = 3 if isinstance(result, EditLesson) else 1
-        self.player.set_trace(result, len(result) - 1 if is_new_kind else None)
+        answer = CosineStep.DISTANCE.value if isinstance(result, CosineLesson) else len(result) - 1
+        self.player.set_trace(result, answer if is_new_kind else None)
 
     def show_step(self, step: int) -> None:
         lesson = self.result

@@ -61,6 +61,9 @@ class EvenPlane(Scatter):
         super().resizeEvent(event)
         self.show_tags(self.tags)
 
+    def _make_room_for(self, widest_tick: str) -> None:
+        super()._make_room_for("-0.00")  # the values stay small, and the plane needs the width
+
     def _recolour(self, colours: theme.Colours) -> None:
         super()._recolour(colours)
         self.show_tags(self.tags)
