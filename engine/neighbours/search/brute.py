@@ -132,8 +132,8 @@ class BruteForce(Index):
         lengths = (shrink * np.einsum("ij,ij->i", moved, moved)).astype(np.float32)
         lengths[self.count :] = np.inf  # the padding never passes
         blocks = moved.reshape(-1, _BLOCK, self.dimensions).transpose(0, 2, 1)
-        blocks = -2 * blocks.astype(np.float32, order="C").ravel()
-        self._screen = Screen(blocks, lengths, centre, float(scale), shrink)
+        doubled = -2 * blocks.astype(np.float32, order="C").ravel()
+        self._screen = Screen(doubled, lengths, centre, float(scale), shrink)
 
     def _nanoseconds(self, k: int, effort: int) -> float:
         return self.count * (self.dimensions + 4) / 30 + k * (300 + 4 * self.dimensions)

@@ -6,10 +6,12 @@ The root is node 1. The points are kept in such an order that those of any node 
 import numpy as np
 
 from engine.core.kernels import inlined
-from engine.neighbours.search.arrays import Floats, Ids
+from engine.neighbours.search.arrays import Floats, Ids, ShortIds
 from engine.neighbours.search.nearest import comes_before
 
 _SAMPLE = 9
+
+AnyIds = Ids | ShortIds
 
 
 def depth_for(count: int, leaf_size: int) -> int:
@@ -27,14 +29,14 @@ span = inlined(span_of)
 
 
 @inlined
-def swap(keys: Floats, items: Ids, first: int, second: int) -> None:
+def swap(keys: Floats, items: AnyIds, first: int, second: int) -> None:
     a, b = np.uint64(first), np.uint64(second)
     keys[a], keys[b] = keys[b], keys[a]
     items[a], items[b] = items[b], items[a]
 
 
 @inlined
-def partition(keys: Floats, items: Ids, start: int, stop: int, pivot: int) -> int:
+def partition(keys: Floats, items: AnyIds, start: int, stop: int, pivot: int) -> int:
     """Moves what comes before the pivot to its left, and gives its new place."""
     key, item, border = keys[pivot], items[pivot], start
     swap(keys, items, pivot, stop - 1)
@@ -48,7 +50,7 @@ def partition(keys: Floats, items: Ids, start: int, stop: int, pivot: int) -> in
 
 
 @inlined
-def good_pivot(keys: Floats, items: Ids, start: int, stop: int, middle: int) -> int:
+def good_pivot(keys: Floats, items: AnyIds, start: int, stop: int, middle: int) -> int:
     """Of a few points spread over the range, the one that ranks among them as `middle` does."""
     stride = (stop - start) // _SAMPLE
     if stride < 4:
@@ -64,7 +66,7 @@ def good_pivot(keys: Floats, items: Ids, start: int, stop: int, middle: int) -> 
 
 
 @inlined
-def select(keys: Floats, items: Ids, start: int, stop: int, middle: int) -> None:
+def select(keys: Floats, items: AnyIds, start: int, stop: int, middle: int) -> None:
     """Puts at `middle` what sorting would, with all that come before it on its left."""
     while stop - start > 1:
         border = partition(keys, items, start, stop, good_pivot(keys, items, start, stop, middle))

@@ -41,7 +41,7 @@ class Index:
     is_exact: ClassVar[bool] = False
 
     def __init__(self, points: Floats) -> None:
-        self.count, self.dimensions = points.shape
+        self.count, self.dimensions = len(points), int(points.shape[1])
 
     def __len__(self) -> int:
         return self.count

@@ -4,9 +4,10 @@ Waiting for memory is most of a search, and a byte a number is an eighth of the 
 would blur neighbours together, or save nothing, the sketch holds float32.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.core.kernels import inlined
 from engine.core.lanes import LINE, prefetch, squared_gap
@@ -54,7 +55,7 @@ def encode(sketch: Sketch, rows: Floats) -> tuple[Bytes, Floats]:
     table = codes.view(np.uint8 if sketch.in_bytes else np.float32)
     exact = rows - sketch.low
     exact *= sketch.scale
-    rounded = table[:, : rows.shape[1]]
+    rounded: NDArray[Any] = table[:, : rows.shape[1]]
     rounded[:] = (exact + 0.5).clip(0, 255) if sketch.in_bytes else exact.clip(-_FAR, _FAR)
     exact -= rounded
     return codes, np.sqrt(np.einsum("ij,ij->i", exact, exact))

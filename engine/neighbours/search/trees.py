@@ -127,7 +127,7 @@ def least_square(tree: Tree, node: int, query: Floats) -> float:
     row, dimensions, total = np.uint64(node), len(query), 0.0
     if tree.has_balls:
         to_centre = np.sqrt(squared_distance(tree.bounds, node, query)) * (1 - _ROUNDING)
-        return max(to_centre - tree.bounds[row, dimensions], 0.0) ** 2  # type: ignore[no-any-return]
+        return max(to_centre - tree.bounds[row, dimensions], 0.0) ** 2
     for axis in range(dimensions):
         low, high = tree.bounds[row, axis], tree.bounds[row, np.uint64(dimensions + axis)]
         gap = min(max(query[axis], low), high) - query[axis]

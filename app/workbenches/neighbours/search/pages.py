@@ -1,10 +1,8 @@
 """What the tab takes from this package."""
 
-from pathlib import Path
-from typing import Any
+from app.workbenches.neighbours.search.search_page import SearchPage
+from app.workbenches.neighbours.search.speed_page import SpeedPage, open_vectors
 
-PAGES = ()
+__all__ = ["PAGES", "open_vectors"]
 
-
-def open_vectors(bench: Any, path: Path) -> None:
-    """Shows a `.npy` file on the Speed page."""
+PAGES = (SearchPage, SpeedPage)

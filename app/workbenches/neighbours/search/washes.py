@@ -1,0 +1,30 @@
+"""Pale shapes to lie under a plot's dots."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QImage, QPainter, QPolygonF
+
+from app.shell import theme
+from app.widgets.plot import Extent, Picture, Points
+
+_PIXELS = 640
+_OPACITY = 0.2
+
+
+def washes(shapes: Mapping[str, Sequence[Points]], extent: Extent) -> Picture:
+    """By the name of their colour. Later ones replace earlier ones, so overlaps are no darker."""
+    pixels = np.zeros((_PIXELS, _PIXELS, 4), np.uint8)
+    image = QImage(pixels.data, _PIXELS, _PIXELS, QImage.Format.Format_RGBA8888)
+    corner, sides = np.array(extent[::2]), np.diff(extent)[::2]
+    with QPainter(image) as painter:
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
+        painter.setPen(Qt.PenStyle.NoPen)
+        for colour, own in shapes.items():
+            # A picture is not redrawn for a new theme, and these shades suit both.
+            painter.setBrush(theme.faded(getattr(theme.ON_PICTURES, colour), _OPACITY))
+            for shape in own:
+                corners = ((shape - corner) / sides * _PIXELS).tolist()
+                painter.drawPolygon(QPolygonF([QPointF(*each) for each in corners]))
+    return Picture(pixels, extent)
