@@ -55,7 +55,7 @@ def labelled_from(whole: Problem) -> Labelled:
     problem = whole.at_most(MOST_ROWS, 0)
     inputs, notes = problem.inputs, list(problem.notes)
     if not inputs.number_names:
-        raise StepglassError(msg("Bending needs columns of numbers, and no input is one."))
+        raise StepglassError(msg("Bending needs columns of numbers. Choose other inputs or data."))
     if len(inputs.names) > len(inputs.number_names):
         notes.append(msg("Only the columns of numbers are used."))
     if problem.classes is None:

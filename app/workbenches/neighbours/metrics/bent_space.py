@@ -90,7 +90,9 @@ class BentSpace(PlotCard):
             return [
                 dots
                 for rows, opacity in ((held_out, 0.45), (training, 1))
-                for dots in self._palette.dots(points[rows], 1.0 * classes[rows], 1, opacity)
+                for dots in self._palette.dots(
+                    points[rows], classes[rows].astype(float), 1, opacity
+                )
             ]
         # There are too many classes for the usual colours.
         looks = [(colour, symbol) for symbol in _SYMBOLS for colour in _COLOURS]

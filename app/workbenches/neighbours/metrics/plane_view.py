@@ -97,7 +97,7 @@ class PlaneView(Arrangement):
         """It must not slide under a point that is being dragged."""
         if self.plane.gesture is not None:
             return self.plane.whole
-        reach = max(math.ceil(np.abs(points).max() + 0.5), 5 if len(points) > 2 else 2) + 0.5
+        reach = max(1.3 * float(np.abs(points).max()), 5.5 if len(points) > 2 else 2.6)
         return -reach, reach, -reach, reach
 
     def _show_triangle(self, lesson: MinkowskiLesson, step: int) -> None:

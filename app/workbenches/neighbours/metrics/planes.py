@@ -46,13 +46,18 @@ class EvenPlane(Scatter):
         font.setWeight(QFont.Weight.DemiBold)
         while len(self._texts) < len(tags):
             self._texts.append(pg.TextItem())
+            self._texts[-1].textItem.document().setDocumentMargin(1)
             self._texts[-1].setZValue(1000)
             self._view.addItem(self._texts[-1], ignoreBounds=True)
         for item, tag in zip(self._texts, tags, strict=False):
             across, up = np.divide(tag.away, np.abs(tag.away).max() or 1)
             item.setFont(font)
+            # A number is read over the lines that cross it. A letter must not hide its point.
+            item.fill = pg.mkBrush(
+                theme.faded(theme.colours().panel, 0.7 * (not tag.text.isalpha()))
+            )
             item.setText(tag.text, theme.colour(tag.colour))
-            item.setAnchor((0.5 - 0.6 * across, 0.5 + 0.6 * up))
+            item.setAnchor((0.5 - (0.5 + 0.6 / len(tag.text)) * across, 0.5 + 0.75 * up))
             item.setPos(*tag.place)
         for place, item in enumerate(self._texts):
             item.setVisible(place < len(tags))
