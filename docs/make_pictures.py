@@ -30,7 +30,7 @@ def save_card(session: Session, picture) -> None:
 def detector(session: Session) -> None:
     screenshot(session, "stages", 15)
     screenshot(session, "features", theme="dark")
-    screenshot(session, "train", 12)
+    screenshot(session, "train", 11)
     screenshot(session, "evaluate", theme="dark")
     session.window.bench.turn_to("stages")
     session.window.resize(1920, 1080)
@@ -78,6 +78,20 @@ def tokens(session: Session) -> None:
     screenshot(session, "apply", theme="dark")
 
 
+def neighbours(session: Session) -> None:
+    bench = session.window.bench
+    screenshot(session, "predict")
+    plane = bench.page.plane.scatter
+    left, right, bottom, top = plane.extent
+    corners = (
+        plane.to_widget(left, top - 1.5).toPoint(),
+        plane.to_widget(right, bottom + 1.5).toPoint(),
+    )
+    save_card(session, plane.grab(QRect(*corners).adjusted(2, 0, -2, 0)))
+    bench.open_sample("sales.csv")
+    screenshot(session, "validate", 3, "dark")
+
+
 def trees(session: Session) -> None:
     bench = session.window.bench
     bench.select(row=5, node=2)
@@ -99,7 +113,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
         os.environ["STEPGLASS_HOME"] = home
         session = Session()
-        for draw in (detector, tables, tokens, trees):
+        for draw in (detector, tables, tokens, trees, neighbours):
             if draw.__name__ in (sys.argv[1:] or [draw.__name__]):
                 session.window.resize(1440, 860)
                 session.window.show_tab(draw.__name__)

@@ -30,6 +30,7 @@ class BenchLayout:
             QStackedWidget(),
             QStackedWidget(),
         )
+        self.inputs_title = label(tr("Input"), "heading")
         self._settings_title = label(tr("Settings"), "heading")
         self._page_parts = QWidget()
         self.inputs, self._forms = column(None), column(self._page_parts)
@@ -41,7 +42,7 @@ class BenchLayout:
         contents = QWidget()
         column(
             contents,
-            label(tr("Input"), "heading"),
+            self.inputs_title,
             self.inputs,
             theme.TIGHT,
             self._settings_title,

@@ -165,6 +165,7 @@ class Workbench(QWidget, Generic[Document, Selection]):
         if step is not None and self.page.result is None:
             self._wanted_steps[name] = step
         elif step is not None:
+            self._wanted_steps.pop(name, None)  # a workspace's step would override it
             self.page.player.go_to(step)
 
     def turn_by(self, pages: int) -> None:

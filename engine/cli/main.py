@@ -20,6 +20,7 @@ COMMANDS = {
     "impute": ("engine.cli.impute", msg("print a table with its gaps filled")),
     "replay": ("engine.cli.replay", msg("clean a table by a saved recipe")),
     "tokens": ("engine.cli.tokens", msg("train a tokenizer, or encode a text with one")),
+    "neighbours": ("engine.cli.neighbours", msg("predict from the nearest rows, or find them")),
     "tree": ("engine.cli.tree", msg("grow and prune a decision tree, and print its rules")),
 }
 

@@ -11,15 +11,14 @@ import numpy as np
 from pydantic import create_model
 
 from engine.cli.flags import add_flags, read_flags
+from engine.cli.predictions import add_prediction_arguments, check_outputs
 from engine.cli.table import add_table_arguments, read_table_argument, tell
 from engine.cli.terminal import shown_progress
 from engine.core.errors import StepglassError
-from engine.core.files import refuse_to_overwrite
 from engine.core.messages import Message, counted, msg, tr
 from engine.core.parameters import Parameters
 from engine.core.progress import Progress
 from engine.core.sources import as_source
-from engine.tables.modelling.appending import check_table_path
 from engine.trees.choosing import Parts, choose, hold_out
 from engine.trees.complexity import cost_complexity
 from engine.trees.exporting import check_tree_path, export_tree
@@ -77,23 +76,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="PATH",
         help=tr("write the tree as .svg, .dot or .txt; may be given several times"),
     )
-    parser.add_argument("--predict", type=Path, metavar="NEW", help=tr("a table to predict"))
-    parser.add_argument(
-        "--predictions",
-        type=Path,
-        metavar="OUT",
-        help=tr("write that table with its predictions as .csv, .xlsx or .parquet"),
-    )
-    parser.add_argument(
-        "--overwrite", action="store_true", help=tr("replace outputs that exist already")
-    )
+    add_prediction_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     flags = dict(read_flags(arguments, _GrowFlags()))
     growing = GrowParameters(gaps=flags.pop("gap_rows"), **flags)
     holding, choosing = read_flags(arguments, HoldOutParameters()), _read_prune_flags(arguments)
-    _check_files(arguments)
+    for path in arguments.output:
+        check_tree_path(path)
+    check_outputs(arguments, arguments.output)
     frame = read_table_argument(arguments).frame
     problem = pose(frame, arguments.target, columns=arguments.column, task=growing.task)
     parts = hold_out(problem, holding)
@@ -129,23 +121,6 @@ def _read_prune_flags(arguments: argparse.Namespace) -> PruneParameters:
         if idle := [name for name in given if name not in ("alpha", "cost")]:
             raise StepglassError(msg("--{name} chooses α, so leave out --alpha.", name=idle[0]))
     return read_flags(arguments, PruneParameters())
-
-
-def _check_files(arguments: argparse.Namespace) -> None:
-    """Before the work, so that a slip costs no time."""
-    if (arguments.predict is None) != (arguments.predictions is None):
-        raise StepglassError(msg("Give both --predict and --predictions, or neither."))
-    for path in arguments.output:
-        check_tree_path(path)
-    if arguments.predict:
-        check_table_path(arguments.predictions)
-        as_source(arguments.predict).open().close()
-    for path in filter(None, [*arguments.output, arguments.predictions]):
-        refuse_to_overwrite(path, [arguments.file, arguments.predict])
-        if path.exists() and not arguments.overwrite:
-            raise StepglassError(
-                msg("“{path}” exists. Choose another name, or add --overwrite.", path=path)
-            )
 
 
 def _prune(

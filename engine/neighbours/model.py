@@ -66,6 +66,8 @@ class Model:
 
     def nearest(self, placed: Inputs, k: int, progress: Progress) -> Nearest:
         k = min(k, len(self.points))
+        if not len(placed):
+            return nearest_in(np.empty((0, 0)), k)
         if self.is_plain_euclid and len(placed) >= _FEWEST_QUERIES_FOR_AN_INDEX:
             queries = placed.numbers
             if not np.isnan(queries).any() and not np.isnan(self.points.numbers).any():

@@ -124,7 +124,8 @@ class ModelParameters(Parameters):
             msg("Texts"),
             msg(
                 "Compare a text column by edits of letters (Levenshtein) or by shared words "
-                "(Jaccard). Auto goes by words from three words a cell."
+                "(Jaccard). Auto goes by words from three words a cell, and leaves labels that "
+                "repeat as categories."
             ),
             choices={"auto": msg("Auto"), "letters": msg("By letters"), "words": msg("By words")},
             advanced=True,

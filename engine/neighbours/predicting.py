@@ -1,5 +1,6 @@
 """Applies a model to a new table."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ from engine.core.progress import Progress
 from engine.core.sources import Source
 from engine.neighbours.inputs import Inputs
 from engine.neighbours.model import Model
+from engine.neighbours.problem import Problem
 from engine.tables import Table
 from engine.tables.findings import some
 from engine.tables.modelling.new_rows import Guesses, column_named, of_kind, save_predictions
@@ -23,7 +25,7 @@ def predict_table(
     problem = model.training
 
     def guess(table: Table) -> Guesses:
-        inputs = problem.reader.read(_columns_for(model, table))
+        inputs = inputs_like(problem, table.frame, table.written)
         answers, shares = model.predict(inputs, progress)
         return Guesses(answers, shares, _empty_rows(inputs))
 
@@ -31,10 +33,13 @@ def predict_table(
     return save_predictions(source, path, facts, guess, progress)
 
 
-def _columns_for(model: Model, table: Table) -> pl.DataFrame:
-    problem, matrix = model.training, model.training.reader.matrix
+def inputs_like(
+    problem: Problem, frame: pl.DataFrame, written: Callable[[], pl.DataFrame] | None = None
+) -> Inputs:
+    """`written` gives the cells as the file spells them."""
+    matrix = problem.reader.matrix
     names, labels = problem.inputs.names, dict(zip(matrix.names, matrix.categories, strict=True))
-    columns = {name: column_named(table, name, names) for name in names}
+    columns = {name: column_named(frame, name, names) for name in names}
     if missing := [name for name, column in columns.items() if column is None]:
         raise StepglassError(
             counted(
@@ -42,7 +47,7 @@ def _columns_for(model: Model, table: Table) -> pl.DataFrame:
                 "The model needs {names}, but the new table has no such columns. It has {has}.",
                 n=len(missing),
                 names=some(missing),
-                has=some(table.frame.columns, 12),
+                has=some(frame.columns, 12),
             )
         )
 
@@ -50,11 +55,10 @@ def _columns_for(model: Model, table: Table) -> pl.DataFrame:
         own = problem.frame[name].dtype
         if own.is_temporal() and column.dtype.is_temporal():
             return column.cast(own)
-        return of_kind(table, column, labels[name]) if name in labels else column
+        return of_kind(column, labels[name], written or frame.clone) if name in labels else column
 
-    return pl.DataFrame(
-        suited(name, column).alias(name) for name, column in columns.items() if column is not None
-    )
+    own = (suited(name, each).alias(name) for name, each in columns.items() if each is not None)
+    return problem.reader.read(pl.DataFrame(own))
 
 
 def _empty_rows(inputs: Inputs) -> list[Message]:

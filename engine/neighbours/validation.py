@@ -87,6 +87,12 @@ def validate(problem: Problem, learner: Learner, folds: Folds, progress: Progres
     return Validation(problem, folds, predicted, constants)
 
 
+def score_on(unseen: Problem, model: Model, progress: Progress) -> dict[str, Figure]:
+    guesses = model.predict(unseen.inputs, progress).answers, np.full(len(unseen), model.constant)
+    own, baseline = (scores_of(unseen.answers, each, model.training) for each in guesses)
+    return {name: Figure(score, None, baseline[name]) for name, score in own.items()}
+
+
 def validation_error(problem: Problem, learner: Learner, folds: Folds, progress: Progress) -> float:
     result = validate(problem, learner, folds, progress)
     rows = result.tested()

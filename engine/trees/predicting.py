@@ -46,10 +46,10 @@ def _inputs(tree: Tree, closed: Mask | None, table: Table) -> Matrix:
     asked = np.unique(tree.column[visible(tree, closed) & ~leaves(tree, closed)]).tolist()
     missing = []
     for place in asked:
-        if (column := column_named(table, model.names[place], model.names)) is None:
+        if (column := column_named(table.frame, model.names[place], model.names)) is None:
             missing.append(model.names[place])
         else:
-            columns[place] = of_kind(table, column, model.categories[place])
+            columns[place] = of_kind(column, model.categories[place], table.written)
     if missing:
         raise StepglassError(
             counted(

@@ -1,8 +1,11 @@
 """Judges a cascade on photos whose objects are marked."""
 
+import csv
+import io
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from pathlib import Path
 from typing import Annotated
 
 import numpy as np
@@ -10,6 +13,7 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from engine.core.errors import StepglassError
+from engine.core.files import replacing, spreadsheet_text
 from engine.core.memo import Shelf
 from engine.core.messages import Message, counted, msg
 from engine.core.parameters import Ask
@@ -117,6 +121,20 @@ def evaluate(
     boxes = sorted((c for c in cases if c.score is not None), key=lambda case: -(case.score or 0))
     misses = [case for case in cases if case.score is None]
     return Evaluation(photos, cascade, parameters, boxes, misses, problems)
+
+
+def write_evaluation(path: Path, evaluation: Evaluation) -> None:
+    """A line for each box, with the totals up to it, and then one for each miss."""
+    text = io.StringIO()
+    table = csv.writer(text)
+    table.writerow(["file", "x", "y", "width", "height", "confidence", "verdict", "false", "found"])
+    totals = [*evaluation.curve[1:].tolist(), *[["", ""]] * len(evaluation.misses)]
+    for case, so_far in zip([*evaluation.boxes, *evaluation.misses], totals, strict=True):
+        name = spreadsheet_text(evaluation.photos[case.photo].source.name)
+        verdict = "missed" if case.score is None else "found" if case.target else "false"
+        table.writerow([name, *case.box, case.score and round(case.score, 3), verdict, *so_far])
+    with replacing(path) as stream:
+        stream.write(text.getvalue().encode("utf-8-sig", "replace"))
 
 
 def _judge(

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
 
+from engine.vision import load_cascade
 from engine.vision.annotations import read_list
 from engine.vision.evaluation import overlaps
 from tests.app.user import CTRL, SHIFT
@@ -96,6 +97,7 @@ def test_from_drawn_boxes_to_a_cascade_that_a_workspace_keeps(own, launch, tmp_p
     again.settle()
     assert again.caption == result
     again.press_button("Try it on a picture")
+    assert "left" in again.caption  # the last step, whichever the workspace had
     assert again.page.picture_name.text().startswith("stickers.jpg")
 
 
@@ -112,7 +114,7 @@ def test_stopping_keeps_the_finished_stages_and_wrong_boxes_come_back(own):
     user.press_button("Go to Train")
     assert user.bench.train_inputs.negatives.text() == "2 pictures, 1 wrong box"
     user.key("Z", CTRL)
-    assert user.caption.startswith("2 stages") or user.page.player.length > 2
+    assert user.caption.startswith("2 stages")
 
     user.type_setting("false_alarm", "0.9")
     user.type_setting("stages", "100")
@@ -123,14 +125,20 @@ def test_stopping_keeps_the_finished_stages_and_wrong_boxes_come_back(own):
     assert "can go on" in user.page.why.formula.text()
     user.press_button("Go on training")
     assert len(coach.training.stages) > kept > 0
+    assert (
+        len(load_cascade(user.bench.document.cascade).stage_thresholds) > kept
+    )  # the one on trial
 
 
-def test_evaluating_shows_misses_and_follows_the_marks(detector):
+def test_evaluating_shows_misses_and_follows_the_marks(detector, tmp_path):
     user = detector
     user.go_to("detector", "evaluate")
     page = user.page
     assert user.caption == "In all: 6 of 7 objects found, with 2 false boxes; 1 missed."
     assert (page.misses.count, page.false_boxes.count) == (1, 2)
+    user.will_answer(tmp_path / "boxes.csv")
+    user.menu(user.bench.panels.export_menu, "Each box, its verdict and the curve, as CSV…")
+    assert (tmp_path / "boxes.csv").read_text().splitlines()[-1].endswith(",missed,,")
     user.click_item(page.false_boxes, 0)
     assert "is false" in user.caption
     case = page.result.boxes[page.player.step - 1]

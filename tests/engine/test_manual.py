@@ -8,7 +8,14 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 @pytest.mark.parametrize(
-    "name", ["README.md", "docs/python.md", "docs/recipes.md", "docs/training-method.md"]
+    "name",
+    [
+        "README.md",
+        "docs/python.md",
+        "docs/recipes.md",
+        "docs/training-method.md",
+        "docs/neighbours.md",
+    ],
 )
 def test_the_examples_run(name, monkeypatch, capsys):
     monkeypatch.chdir(ROOT)

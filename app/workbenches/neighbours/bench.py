@@ -1,6 +1,7 @@
 """Joins the Neighbours tab's inputs and pages."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,8 +19,11 @@ from app.workbenches.neighbours.overfit_page import OverfitPage
 from app.workbenches.neighbours.predict_page import PredictPage
 from app.workbenches.neighbours.search import pages as search
 from app.workbenches.neighbours.validate_page import ValidatePage
-from engine.core.messages import msg
+from engine.core.messages import Message, msg
+from engine.core.progress import Progress
+from engine.core.sources import Source
 from engine.core.suffixes import ARRAYS
+from engine.neighbours.predicting import predict_table
 from engine.neighbours.scene import Request, Scene, Scenes
 from engine.neighbours.splits import Splitter
 from engine.neighbours.validation import Learner
@@ -32,7 +36,15 @@ _SAMPLES = {
     "typos.csv": msg("Sample: typos"),
 }
 _SPLITS = {"sales.csv": ("time", "Day"), "flats.csv": ("group", "Building")}
+_AXES = {"flats.csv": ("East", "North")}
 _TARGETS = {"flats.csv": "Price", "typos.csv": "Meant"}
+
+
+def _predict(
+    scenes: Scenes, request: Request, learner: Learner, new: Source, path: Path, progress: Progress
+) -> Sequence[Message]:
+    model = learner.fit(scenes(request, progress).problem, progress)
+    return predict_table(model, new, path, progress)
 
 
 class NeighboursBench(TableBench[NeighboursDocument, NeighboursSelection]):
@@ -81,7 +93,7 @@ class NeighboursBench(TableBench[NeighboursDocument, NeighboursSelection]):
         splitting = self.document.splitting
         if splitting.needs_column:
             splitting = splitting.changed(split="stratified")
-        return {"splitting": splitting, "split_by": None, "mean_of": None}
+        return {"splitting": splitting, "split_by": None, "mean_of": None, "bend_sample": None}
 
     def open_sample(self, name: str) -> None:
         split, column = _SPLITS.get(name, ("stratified", None))
@@ -90,6 +102,7 @@ class NeighboursBench(TableBench[NeighboursDocument, NeighboursSelection]):
             msg("Sample"),
             source=sample(name),
             target=_TARGETS.get(name),
+            axes=_AXES.get(name),
             splitting=splitting,
             split_by=column,
         )
@@ -104,10 +117,14 @@ class NeighboursBench(TableBench[NeighboursDocument, NeighboursSelection]):
 
     def show_current_page(self) -> None:
         super().show_current_page()
-        self.input_panel.setVisible(self._page.uses_data)
+        for each in (self.panels.inputs_title, self.input_panel):
+            each.setVisible(self._page.uses_data)
 
     def exports(self) -> list[Export]:
-        return self._page.exports() if self._page.result is not None else []
+        predict = partial(_predict, self.scenes, self.request, self.learner)
+        own = self._page.exports() if self._page.result is not None else []
+        title = msg("Predict a new table with the Predict page’s model…")
+        return [*own, Export(title, partial(self.ask_to_predict, predict), of_what_is_shown=False)]
 
     @property
     def _page(self) -> NeighboursPage[Any]:

@@ -83,7 +83,9 @@ class ColumnsPage(JudgingPage[ColumnLesson]):
         assert lesson is not None
         frame = lesson.frame(step)
         self.why.explain(frame.lines, *frame.formula)
-        self.use_button.setVisible(lesson.method != "curse" and bool(self._own_names(frame)))
+        self.use_button.setVisible(
+            not lesson.scene.data.is_painted and bool(self._own_names(frame))
+        )
         self.entries.set_items(
             [
                 Item(

@@ -56,13 +56,18 @@ class OverfitPage(JudgingPage[OverfitLesson]):
         )
 
     def show_result(self, result: OverfitLesson) -> None:
-        if not result.is_polynomial:
-            self.bench.show_scene(result.scene)
+        self.bench.show_scene(result.given)
         self.plane.show_data(result.scene)
         self.plane.setVisible(result.scene.plane is not None)
         self.plane.brush.setVisible(result.scene.data.is_painted and not result.is_polynomial)
         self.plane.axes.setVisible(self.plane.axes.isVisibleTo(self) and not result.is_polynomial)
         self._dots, curves = self.plane.dots(), result.curves
+        is_stand_in = result.scene.data is not result.given.data
+        self.plane.title.show_text(
+            tr("A sample curve, as a polynomial needs numbers")
+            if is_stand_in
+            else tr("What it predicts")
+        )
         self.use_button.setVisible(not result.is_polynomial)
         top = 1.3 * curves.errors.max()
         if result.is_polynomial:  # the wildest would flatten all the others

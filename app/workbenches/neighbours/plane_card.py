@@ -28,6 +28,7 @@ _ARROWS = {
     Qt.Key.Key_Down: (0, -1),
 }
 _NUDGES_ACROSS = 50
+_BLANK_PAGE = 12  # so few points are there to be added to
 
 
 class QueryPlane(PaintedPlane):
@@ -77,6 +78,7 @@ class PlaneCard(PlotCard):
         self.scene: Scene | None = None
         self.colours: Palette
         self.scatter.painted.connect(bench.paint)
+        bench.input_panel.brush.activated.connect(self._take_up_the_brush)
 
     def show_data(self, scene: Scene) -> None:
         """The card is left empty if the scene has no plane."""
@@ -85,6 +87,8 @@ class PlaneCard(PlotCard):
         self.scene, problem = scene, scene.problem
         self.colours = Palette(problem.classes, problem.answers)
         self.brush.setVisible(scene.data.is_painted)
+        if len(problem) <= _BLANK_PAGE:
+            self.brush.setChecked(scene.data.is_painted)
         self._set_painting(scene.data.is_painted and self.brush.isChecked())
         is_free = scene.plane is not None and not scene.data.is_painted
         names = scene.plane.names if scene.plane else ("", "")
@@ -98,7 +102,7 @@ class PlaneCard(PlotCard):
         if plane is None:
             return []
         own = plane.drawn if rows is None else np.intersect1d(plane.drawn, rows)
-        return [*self.colours.dots(plane.points[own], answers[own], len(plane.drawn), opacity)]
+        return [*self.colours.dots(plane.points[own], answers[own], len(plane.drawn) // 3, opacity)]
 
     def draw(self, layers: Sequence[Layer]) -> None:
         assert self.scene is not None
@@ -109,6 +113,10 @@ class PlaneCard(PlotCard):
         self.scatter.set_titles(*plane.names)
         labels = (), classes if plane.is_curve and classes else ()
         self.scatter.show_scene(plane.points[plane.drawn], layers, plane.extent, labels)
+
+    def _take_up_the_brush(self) -> None:
+        self.brush.setChecked(True)
+        self._set_painting(self.brush.isVisibleTo(self))
 
     def _set_painting(self, on: bool) -> None:
         self.scatter.painting = on

@@ -1,6 +1,5 @@
 """A query point, its neighbours, their weights and their vote, over the decision regions."""
 
-from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -8,7 +7,6 @@ from PySide6.QtWidgets import QWidget
 
 from app.shell import theme
 from app.shell.jobs import Job
-from app.shell.workbench import Export
 from app.widgets.basics import ElidedLabel, card, column, label
 from app.widgets.line_list import Item, LineList
 from app.widgets.plot import Dots, Layer, Line
@@ -19,7 +17,6 @@ from app.workbenches.neighbours.query_form import QueryForm
 from app.workbenches.neighbours.region_layers import with_regions
 from engine.core.messages import msg, tr
 from engine.neighbours.lessons.vote import PSEUDOCODE, Fitted, Fitter, VoteFrame, VoteLesson
-from engine.neighbours.predicting import predict_table
 from engine.neighbours.scores import plain_number
 
 if TYPE_CHECKING:
@@ -68,11 +65,6 @@ class PredictPage(NeighboursPage[Fitted]):
 
     def job(self) -> Job[Fitted]:
         return self.job_on_data(self._fitter, self.bench.learner)
-
-    def exports(self) -> list[Export]:
-        assert self.result is not None
-        ask = partial(self.bench.ask_to_predict, partial(predict_table, self.result.model))
-        return [Export(msg("Predict a new table with this model…"), ask)]
 
     def show_result(self, result: Fitted) -> None:
         scene, document = result.scene, self.bench.document

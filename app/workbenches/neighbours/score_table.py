@@ -19,7 +19,8 @@ class ScoreTable(QWidget):
     def __init__(self) -> None:
         super().__init__()
         grid = QGridLayout()
-        grid.setSpacing(theme.TIGHT)
+        grid.setVerticalSpacing(theme.TIGHT)
+        grid.setHorizontalSpacing(theme.MEDIUM)
         grid.setColumnStretch(1, 1)
         heads = (
             label(tr("Scores"), "heading"),

@@ -97,6 +97,10 @@ class ValidatePage(JudgingPage[FoldLesson]):
             layers += self.plane.dots(train, 0.2)
         wrong = np.intersect1d(np.intersect1d(wrong, tested), plane.drawn)
         layers += [*self.plane.dots(tested), Dots(plane.points[wrong], "rejected", 15, hollow=True)]
+        if plane.is_curve and lesson.scene.problem.classes is None:
+            own = np.intersect1d(tested, plane.drawn)
+            guesses = np.column_stack([plane.points[own, 0], lesson.validation.predicted[own]])
+            layers.append(Dots(guesses, "text", 4, symbol="s"))
         self.plane.title.show_text(
             tr("Every tested row")
             if frame.fold is None
@@ -105,6 +109,8 @@ class ValidatePage(JudgingPage[FoldLesson]):
         rings = (
             [("rejected", msg("ring: predicted wrongly"))] if lesson.scene.problem.classes else []
         )
+        if plane.is_curve and not rings:
+            rings = [("text", msg("predicted"))]
         self.plane.legend.set_entries([*self.plane.colours.key, *rings])
         self.plane.draw(layers)
 

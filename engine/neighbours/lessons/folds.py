@@ -133,8 +133,13 @@ class FoldLesson(Lesson[FoldFrame]):
                 baseline=main.baseline,
             )
             formula.insert(0, words)
+        dates = [each.name for each in problem.frame if each.dtype.is_temporal()]
+        if dates and self.validation.folds.looks_ahead:
+            formula.append(
+                msg("To judge a forecast, split by the time in “{name}”.", name=dates[0])
+            )
         formula = formula or [msg("The constant is the commonest class, or the mean.")]
-        return caption, (4,), (*formula, *problem.notes)
+        return caption, (4,), (*formula, *self.scene.data.notes, *problem.notes)
 
 
 def with_spread(name: str, figure: Figure) -> str:

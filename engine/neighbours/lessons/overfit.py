@@ -36,6 +36,7 @@ _CURVE_POINTS = 600
 
 @dataclass(frozen=True, eq=False)
 class OverfitLesson(Lesson[Chapter]):
+    given: Scene
     scene: Scene  # of the rows that the choice is made on
     is_polynomial: bool
     curves: Curves
@@ -110,6 +111,7 @@ def overfit_lesson(
     (final,) = errors_by_k(model, placed, untouched, [ks[curves.best]], progress)
     regions = regions_of(model, scene.plane, max(ks), progress) if scene.plane else None
     return OverfitLesson(
+        scene,
         with_problem(scene, working),
         False,
         curves,
@@ -122,6 +124,7 @@ def overfit_lesson(
 def _of_degrees(
     scene: Scene, splitter: Splitter, fitting: FitParameters, progress: Progress
 ) -> OverfitLesson:
+    given = scene
     if scene.plane is None or scene.problem.classes is not None:
         sample = Request((ready_set("curve"), True), None, None, None, None, None, "auto", "auto")
         scene, splitter = Scenes()(sample, progress), Splitter(SplitParameters())
@@ -146,6 +149,7 @@ def _of_degrees(
     curves = curves_of(working, degrees, errors_of, splitter.folds(working), progress)
     finals, across = errors_of(working, untouched), np.linspace(*span, _CURVE_POINTS)
     return OverfitLesson(
+        given,
         replace(scene, problem=working, plane=plane),
         True,
         curves,

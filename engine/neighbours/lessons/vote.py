@@ -197,6 +197,7 @@ class VoteLesson(Lesson[VoteFrame]):
     ) -> tuple[Message, tuple[int, ...], tuple[Message, ...]]:
         problem, count = self.model.training, len(self.ids)
         answer = problem.answer_words(self.answer)
+        whole = weights_of(self._found.distances, self.model.parameters, relative=False).sum()
         neighbours = counted("{n:,} neighbour", "{n:,} neighbours", count)
         if not count:
             caption = msg(
@@ -209,7 +210,15 @@ class VoteLesson(Lesson[VoteFrame]):
                 neighbours=neighbours,
                 answer=answer,
             )
-            formula = [msg("Σ weight × value / Σ weight = {answer}", answer=answer)]
+            formula = [
+                msg("Σ weight × value / Σ weight"),
+                msg(
+                    "= {sum:.4g} / {whole:.3g} = {answer}",
+                    sum=self.answer * whole,
+                    whole=whole,
+                    answer=answer,
+                ),
+            ]
         else:
             caption = msg(
                 "{answer} wins with {share:.0%} of the weight of {neighbours}.",
@@ -217,7 +226,14 @@ class VoteLesson(Lesson[VoteFrame]):
                 share=tally[self.answer],
                 neighbours=neighbours,
             )
-            formula = [msg("share = its weight / all the weight")]
+            formula = [
+                msg(
+                    "its weight / all = {own:.3g} / {whole:.3g} = {share:.0%}",
+                    own=tally[self.answer] * whole,
+                    whole=whole,
+                    share=tally[self.answer],
+                )
+            ]
             if sum(abs(share - tally[self.answer]) < 1e-9 for share in tally.values()) > 1:
                 formula.append(msg("A tie goes to the class of the nearest."))
         if self.row is not None:
@@ -258,7 +274,7 @@ def _place(
     """Moves the query to the point, and gives where it then is."""
     left, right, bottom, top = plane.extent
     if point is None and not is_a_row:
-        point = left + 0.52 * (right - left), bottom + 0.6 * (top - bottom)
+        point = left + 0.27 * (right - left), bottom + 0.42 * (top - bottom)
     if point is not None:
         query.numbers[0, plane.places] = point[: len(plane.places)]
     x, y = np.append(query.numbers[0, plane.places], (bottom + top) / 2)[:2]

@@ -51,7 +51,7 @@ def save_predictions(
         labels = pl.Series(name, classes).gather(guesses.answers.astype(np.int64))
         columns = [labels, pl.Series(tr("Chance"), guesses.chances.round(4))]
     return (
-        *_score(column_named(table, target, inputs), classes, columns[0]),
+        *_score(column_named(table.frame, target, inputs), classes, columns[0]),
         *(
             msg("Open question: {question} The first reading was taken.", question=each.message)
             for each in table.questions
@@ -62,19 +62,19 @@ def save_predictions(
     )
 
 
-def column_named(table: Table, name: str, known: Sequence[str]) -> pl.Series | None:
+def column_named(frame: pl.DataFrame, name: str, known: Sequence[str]) -> pl.Series | None:
     """In any letter case, unless that is the very name of another of the model's columns."""
     alike = [
-        each
-        for each in table.frame.columns
-        if each.casefold() == name.casefold() and each not in known
+        each for each in frame.columns if each.casefold() == name.casefold() and each not in known
     ]
-    if name in table.frame.columns:
-        return table.frame[name]
-    return table.frame[alike[0]] if alike else None
+    if name in frame.columns:
+        return frame[name]
+    return frame[alike[0]] if alike else None
 
 
-def of_kind(table: Table, column: pl.Series, labels: pl.Series | None) -> pl.Series:
+def of_kind(
+    column: pl.Series, labels: pl.Series | None, written: Callable[[], pl.DataFrame]
+) -> pl.Series:
     if column.null_count() == len(column):
         return column
     if labels is None:
@@ -86,7 +86,7 @@ def of_kind(table: Table, column: pl.Series, labels: pl.Series | None) -> pl.Ser
     if not (column.dtype.is_numeric() or column.dtype.is_temporal()):
         return _spelled_like(plain_text(column), labels.cast(pl.String))
     # Of the labels 1, 2 and 2b, a new table may have only those that look like numbers.
-    words = plain_text(table.written()[column.name]).str.strip_chars()
+    words = plain_text(written()[column.name]).str.strip_chars()
     if not words.is_in(labels.cast(pl.String).implode()).any():
         raise StepglassError(
             msg(

@@ -35,6 +35,7 @@ def checkpoint_bytes(training: Training) -> bytes:
         "identity": training.identity,
         "settings": training.parameters.model_dump(),
         "ending": training.ending,
+        "tested": training.tested,
         "stages": [
             [stage.threshold, stage.is_large, stage.mined.searched, stage.mined.fooled]
             for stage in training.stages
@@ -94,4 +95,6 @@ def _training(facts: dict[str, Any], arrays: Any) -> Training:
         values = Patches(stage.samples(training.positives)).values(nodes)
         stage = replace(stage, nodes=nodes, values=values)
         training = training.with_stage(stage.with_threshold(stage.sums(), float(threshold)))
-    return replace(training, ending=facts["ending"])
+    searched, fooled = facts["tested"] or (0, 0)
+    tested = (int(searched), int(fooled)) if searched else None
+    return replace(training, ending=facts["ending"], tested=tested)

@@ -16,7 +16,7 @@ from engine.vision.training.patches import Patches, mean_picture
 from engine.vision.training.run import Training
 from engine.vision.training.separation import Histograms, histograms, roc_curve
 from engine.vision.training.stage import Stage, weights_after
-from engine.vision.training.stumps import Split, Weights, best_threshold, split_at
+from engine.vision.training.stumps import LEAST_ERROR, Split, Weights, best_threshold, split_at
 
 PSEUDOCODE = (
     (0, msg("bring the samples to one size")),
@@ -131,7 +131,7 @@ class TrainingLesson(Lesson[TrainFrame]):
         if not len(stage.nodes):
             return msg("{kind}, not yet trained on.", kind=kind)
         return msg(
-            "{kind}. Its votes in stage {stage} sum to {total:.2f}; {threshold:.2f} passes.",
+            "{kind}. Its votes in stage {stage} sum to {total:z.2f}; {threshold:z.2f} passes.",
             kind=kind,
             stage=frame.number + 1,
             total=stage.sums()[index],
@@ -150,9 +150,10 @@ class TrainingLesson(Lesson[TrainFrame]):
         verdict = msg("Yours is wrong on {error:.1%} of the weight.", error=error)
         if earlier < len(stage.nodes):
             verdict = msg(
-                "{yours} Boosting’s choice in round {round}: {error:.1%}.",
+                "{yours} Stage {stage}, round {round} got {error:.1%}.",
                 yours=verdict,
                 round=earlier + 1,
+                stage=frame.number + 1,
                 error=_split_of(stage, earlier, weights).error,
             )
         return Trial(node[0], histograms(values, threshold, labels, weights), verdict)
@@ -172,7 +173,7 @@ class TrainingLesson(Lesson[TrainFrame]):
         parameters = self.training.parameters
         size = parameters.width, parameters.height
         caption = msg(
-            "{n:,} positives of {width}×{height} pixels are ready, and {held:,} are held out.",
+            "{n:,} positive windows of {width}×{height} are ready, and {held:,} more to test on.",
             n=len(self.training.positives),
             width=size[0],
             height=size[1],
@@ -216,7 +217,7 @@ class TrainingLesson(Lesson[TrainFrame]):
         stage, (before, after) = self.stages[number], self.shares_left[number : number + 2]
         sums, labels = stage.sums(), stage.labels
         formula = [
-            msg("pass if Σ votes ≥ {threshold:.2f}", threshold=stage.threshold),
+            msg("pass if Σ votes ≥ {threshold:z.2f}", threshold=stage.threshold),
             msg(
                 "positives: {before:.1%} × {rate:.1%} = {after:.1%}",
                 before=before[0],
@@ -295,9 +296,9 @@ def _vote_formula(split: Split, node: np.void, is_gentle: bool) -> tuple[Message
             for side, pos, neg, vote in sides
         )
     beta = float(np.exp(-abs(votes[0])))
-    error = beta / (1 + beta)
+    error = max(split.error, LEAST_ERROR)
     return (
-        msg("β = ε / (1 − ε) = {error:.3f} / {rest:.3f}", error=error, rest=1 - error),
+        msg("β = ε / (1 − ε) = {error:.1%} / {rest:.1%}", error=error, rest=1 - error),
         msg("vote α = ln(1 / β) = {alpha:.2f}", alpha=abs(votes[0])),
         msg("weight × {beta:.3f} where it was right", beta=beta),
     )

@@ -72,7 +72,7 @@ class TrainParameters(Parameters):
         float,
         Field(ge=0.001, le=0.9),
         Ask(
-            msg("It lets slip"),
+            msg("A stage lets slip"),
             msg(
                 "A stage grows until no more than this share of its negatives passes "
                 "(false-alarm rate)."

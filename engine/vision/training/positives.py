@@ -21,7 +21,7 @@ from engine.vision.training.vec import read_vec
 
 MAX_POSITIVES = 500_000
 
-_FEWEST_TO_HOLD_OUT = 5
+_FEWEST_TO_HOLD_OUT, _ENOUGH_EXAMPLES = 5, 100
 _HELD_OUT_WINDOWS = 100  # fewer give too coarse a rate
 _SPARE = 1.1  # stages lose positives, and later ones replace them
 # A scan never meets an object quite squarely, so even plenty of examples get some copies.
@@ -31,7 +31,8 @@ _OTHER_SHAPE = 1.3
 
 def read_originals(
     items: Sequence[Item], window: Size, shelf: Shelf, notes: list[Message], progress: Progress
-) -> list[Original]:
+) -> tuple[list[Original], Size | None]:
+    """Also a better size for the window, if the object has another shape."""
     progress.begin(msg("Reading the positives"))
     originals, shapes, problems, is_alone = [], [], [], len(items) == 1
     for done, item in enumerate(items):
@@ -54,16 +55,20 @@ def read_originals(
         )
     note_left_out(problems, notes)
     shape = float(np.median(shapes))
-    if not 1 / _OTHER_SHAPE < shape * window[1] / window[0] < _OTHER_SHAPE:
-        side = math.sqrt(window[0] * window[1] / shape)
-        notes.append(
-            msg(
-                "The object has another shape than the window. {width}×{height} would fit it.",
-                width=min(max(round(side * shape), 6), 96),
-                height=min(max(round(side), 6), 96),
-            )
+    if 1 / _OTHER_SHAPE < shape * window[1] / window[0] < _OTHER_SHAPE:
+        return originals, None
+    side = math.sqrt(window[0] * window[1] / shape)
+    across, down = (min(max(round(each), 6), 96) for each in (side * shape, side))
+    if (across, down) == window:
+        return originals, None
+    notes.append(
+        msg(
+            "The object has another shape than the window. {width}×{height} would fit it.",
+            width=across,
+            height=down,
         )
-    return originals
+    )
+    return originals, (across, down)
 
 
 def note_left_out(problems: Sequence[Message], notes: list[Message]) -> None:
@@ -138,6 +143,13 @@ def make_windows(
         held_out = held_out[~np.isin(_keys(held_out), _keys(positives))]
     if not len(positives):
         raise _all_flat()
+    if 1 < len(usable) < _ENOUGH_EXAMPLES:
+        notes.append(
+            msg(
+                "That is enough only for an object that always looks the same. "
+                "One that varies, such as a face, takes hundreds of examples."
+            )
+        )
     notes.insert(0, _account(len(usable), held, len(positives), len(held_out), parameters))
     return positives, held_out
 
@@ -188,7 +200,11 @@ def _account(
     else:
         use = msg("{n:,} positives to train on", n=positives)
     if held:
-        test = msg("{n:,} held out for testing.", n=held)
+        test = counted(
+            "{n:,} example is held out for testing.",
+            "{n:,} examples are held out for testing.",
+            held,
+        )
     elif held_out:
         test = msg("Only other copies can be held out, so real photos may be harder.")
     else:

@@ -21,6 +21,7 @@ from engine.vision.training.stage import Stage, boost
 
 Ending = Literal["used_up", "stuck"]
 
+_TO_TEST = 100  # windows that pass; enough to give their rate within about a tenth
 _HOPELESS = 0.98  # a stage that lets this much slip has found nothing to go by
 
 
@@ -36,6 +37,7 @@ class Training:
     held_out_passed: tuple[int, ...] = ()  # after each stage
     growing: Stage | None = None
     ending: Ending | None = None  # why no further stage can be trained
+    tested: tuple[int, int] | None = None  # fresh windows searched, and those that passed it all
 
     @staticmethod
     def of(samples: Samples, parameters: TrainParameters, identity: str) -> "Training":
@@ -60,6 +62,9 @@ class Training:
 
     @property
     def false_alarm(self) -> float:
+        """Measured, or until then the product of the stages' rates on their own negatives."""
+        if self.tested and self.tested[0]:
+            return self.tested[1] / self.tested[0]
         return float(np.prod([stage.false_alarm for stage in self.stages]))
 
     @property
@@ -72,16 +77,22 @@ class Training:
         stages = (*self.stages, stage)
         alive = len(passing(self.held_out, stages))
         return replace(
-            self, stages=stages, held_out_passed=(*self.held_out_passed, alive), growing=None
+            self,
+            stages=stages,
+            held_out_passed=(*self.held_out_passed, alive),
+            growing=None,
+            tested=None,
         )
 
     def under(self, parameters: TrainParameters) -> "Training":
         """For settings with the same identity: they may ask for fewer stages, or more."""
         most = parameters.all_stages
+        beyond = [(each.mined.searched, each.mined.fooled) for each in self.stages[most:]]
         return replace(
             self,
             parameters=parameters,
             stages=self.stages[:most],
+            tested=beyond[0] if beyond else self.tested,
             held_out_passed=self.held_out_passed[:most],
             ending=self.ending if len(self.stages) < most else None,
         )
@@ -125,6 +136,14 @@ def go_on(
             positives = positives[passing(training.positives[positives], [stage])]
             patches = patches[passing(patches, [stage])]
         watch(training)
+    if training.stages and training.tested is None:
+        progress.activity = msg("Testing on fresh windows")
+        random, turned = (
+            np.random.default_rng([parameters.seed, 2**16]),
+            parameters.turn_backgrounds,
+        )
+        fresh = mine(samples, training.cascade, patches, _TO_TEST, turned, random, quiet)
+        watch(training := replace(training, tested=(fresh.searched, fresh.fooled)))
     return training
 
 

@@ -51,6 +51,7 @@ class Samples:
     patches: Stack  # negatives that came at the window's size
     mistakes: Sequence[Background]
     notes: Sequence[Message]
+    better_window: Size | None
 
     @property
     def background_pixels(self) -> int:
@@ -64,7 +65,7 @@ def load_samples(
     _check_size(parameters)
     window, notes = (parameters.width, parameters.height), list[Message]()
     shelf = shelf or Shelf()
-    originals = read_originals(inputs.positives, window, shelf, notes, progress)
+    originals, better = read_originals(inputs.positives, window, shelf, notes, progress)
     _check_room(len(originals), parameters)
     backgrounds, patches = _read_negatives(inputs, window, shelf, notes, progress)
     shelf.clear_out()
@@ -75,7 +76,7 @@ def load_samples(
     pixels = sum(each.grey.size for each in backgrounds)
     notes += _on_negatives(len(patches) + _WINDOWS_A_PIXEL * pixels, parameters)
     notes.append(estimate.in_words(parameters, pixels))
-    return Samples(positives, held_out, backgrounds, patches, mistakes, notes)
+    return Samples(positives, held_out, backgrounds, patches, mistakes, notes, better)
 
 
 def mistake_at(photo: Picture, box: Box) -> Source:
@@ -154,6 +155,14 @@ def _read_negatives(
     if not backgrounds and not len(patches):
         raise StepglassError(problems[0] if problems else no_negatives())
     note_left_out(problems, notes)
+    if flat := len(small) - len(patches):
+        notes.append(
+            counted(
+                "{n:,} small background is left out: it has too little contrast.",
+                "{n:,} small backgrounds are left out: they have too little contrast.",
+                flat,
+            )
+        )
     photos = counted("{n:,} photo", "{n:,} photos", len(backgrounds))
     if not inputs.negatives:
         words = msg(
@@ -171,7 +180,7 @@ def _read_negatives(
 
 def no_negatives() -> Message:
     return msg(
-        "The backgrounds have no window with enough contrast to learn from. "
+        "The backgrounds are too small, or have no window with enough contrast. "
         "Add ordinary photos that do not show the object."
     )
 

@@ -31,13 +31,22 @@ def read_vec(source: Source, width: int, height: int) -> Stack:
         raise StepglassError(
             msg(
                 "The samples in “{name}” have {area:,} pixels each. "
-                "Set the window to the width and height that they were made with.",
+                "Set the window to the width and height that they were made with: {sizes}.",
                 name=source.name,
                 area=area,
+                sizes=", ".join(_shapes(area)) or "?",
             )
         )
     pixels = np.frombuffer(data, _record(area), count, _HEADER.size)["pixels"]
     return np.asarray(pixels.clip(0, 255), np.uint8).reshape(count, height, width)
+
+
+def _shapes(area: int) -> list[str]:
+    """The likeliest: those nearest to a square."""
+    widths = sorted(
+        (w for w in range(6, 97) if area % w == 0), key=lambda w: abs(math.log(w * w / area))
+    )
+    return [f"{width}×{area // width}" for width in widths[:6]]
 
 
 def write_vec(path: Path, stack: Stack) -> None:

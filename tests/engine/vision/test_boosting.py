@@ -134,6 +134,7 @@ def test_one_large_classifier_goes_by_the_sign_of_its_votes():
     single = train_cascade(STICKER, WALL, **SMALL, shape="single", rounds=12)
     (stage,) = single.stages
     assert (len(stage.nodes), stage.threshold, single.cost) == (12, 0, 12)
+    assert single.false_alarm > stage.false_alarm  # measured on windows that it has not learned
     both = train_cascade(STICKER, WALL, **SMALL | {"stages": 40}, shape="both", rounds=12)
     assert both.stages[-1].is_large  # though the backgrounds were used up long before stage 40
     assert both.cost < single.cost / 2

@@ -49,6 +49,9 @@ class RocCard(PlotCard):
             layers += [Line(100 * frame.roc, "candidate"), Dots(point, "accent", 12)]
             words = msg("keeps {hits:.1f}%, {false:.1f}% slip", hits=point[0, 1], false=point[0, 0])
             entries, lowest = [("accent", words), *entries], min(lowest, point[0, 1])
+        else:
+            layers.append(Line(np.array([[0.0, 0], [100, 100]]), "candidate"))
+            entries = [("candidate", msg("no feature yet")), *entries]
         self.title.show_text(tr("Stage {stage}: ROC curve", stage=frame.number + 1))
         self.plot.set_extent((-2, 102, math.floor(lowest - 2), 100 + (102 - lowest) / 15))
         self.plot.draw(layers)
@@ -57,7 +60,7 @@ class RocCard(PlotCard):
 
 class RatesCard(PlotCard):
     def __init__(self) -> None:
-        title = msg("Left of a million")
+        title = msg("What is left of a million windows")
         self.scrub = ScrubPlot(title, tr("After stage"), tr("Windows"), logarithmic=True)
         super().__init__(title, plot=self.scrub)
         self.plot.count_across()

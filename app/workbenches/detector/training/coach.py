@@ -30,6 +30,10 @@ _MS_BETWEEN_LOOKS = 200
 _BAR_STEPS = 1000
 
 
+def _own_name() -> str:
+    return tr("My cascade") + ".xml"
+
+
 class Coach(QWidget):
     """Also the buttons at the foot of the left panel."""
 
@@ -51,7 +55,7 @@ class Coach(QWidget):
         self.status = label(role="muted", wrap=True)
         self._bar = QProgressBar(textVisible=False, maximum=_BAR_STEPS)
         self._bar.setAccessibleName(tr("Progress"))
-        parts = self.status, self._bar, self.stop_button, self.start_button, self.try_button
+        parts = self.status, self._bar, self.try_button, self.stop_button, self.start_button
         column(self, *parts, spacing=theme.TIGHT)
 
     @property
@@ -68,7 +72,8 @@ class Coach(QWidget):
     def job(self) -> Job[Study]:
         document = self._bench.document
         own = training_set(document)
-        inputs = Inputs(own.positives, own.negatives, own.mistakes)
+        positives = tuple(each for each in own.positives if each.boxes != ())
+        inputs = Inputs(positives, own.negatives, own.mistakes)
         settings, record = document.train_settings, document.trained
         return Job(self._tutor.study, inputs, settings, record, document.uses_example)
 
@@ -81,7 +86,7 @@ class Coach(QWidget):
         if self._study_job is not None and self._study_job != self.job():
             if self.is_training:
                 self._bench.banner.show_notice(
-                    msg("Training stopped, because its samples or settings changed.")
+                    msg("Training stopped: an edit, or Undo, changed what it began with.")
                 )
             self._worker.cancel()
             self._timer.stop()
@@ -92,6 +97,7 @@ class Coach(QWidget):
         assert self.study is not None and self.training is not None
         self._bench.banner.dismiss_error()
         self._bench.select(train_view="steps")
+        self._bench.page.player.to_end()
         self._reports = reports = [self.training]
         job = Job(train_and_record, self.study, partial(reports.__setitem__, 0))
         self._worker.submit(job, self._finished, self._failed)
@@ -109,12 +115,14 @@ class Coach(QWidget):
     def try_it(self) -> None:
         assert self.training is not None
         bench, document = self._bench, self._bench.document
-        cascade = Source(tr("My cascade") + ".xml", cascade_xml(self.training.cascade))
+        cascade = self._as_file(self.training)
         settings = document.settings.changed(stages=None, threshold_shift=0)
         changes = {"cascade": cascade, "settings": settings, **self._pictures_to_try()}
         bench.selection = bench.selection.changed(spot=None, rectangle=None)
         bench.edit(msg("Try the cascade"), None, **changes)
         bench.turn_to("stages", step=10**6)
+        if not document.uses_example and self._shows_a_sample():
+            bench.banner.show_notice(msg("Open or drop a photo that shows your object."))
 
     def send_back(self, mistakes: Sequence[Source]) -> None:
         bench, document = self._bench, self._bench.document
@@ -134,10 +142,13 @@ class Coach(QWidget):
             [(msg("Go to Train"), partial(bench.turn_to, PAGE))],
         )
 
+    def _shows_a_sample(self) -> bool:
+        return any(self._bench.document.inputs == (sample(name),) for name in SAMPLES)
+
     def _pictures_to_try(self) -> dict[str, object]:
         """The user's own stay. A sample gives way to pictures that show the object."""
         document = self._bench.document
-        if not any(document.inputs == (sample(name),) for name in SAMPLES):
+        if not self._shows_a_sample():
             return {}
         photos = [each.source for each in document.own_samples.positives if each.boxes is not None]
         if document.uses_example:
@@ -162,7 +173,16 @@ class Coach(QWidget):
     def _keep(self, record: Source) -> None:
         self._look()
         self._timer.stop()
-        self._bench.edit(msg("Train"), trained=record)
+        assert self.training is not None
+        cascade = self._bench.document.cascade
+        if isinstance(cascade, Source) and cascade.name == _own_name():  # it is being tried
+            cascade = self._as_file(self.training)
+        self._bench.edit(msg("Train"), trained=record, cascade=cascade)
+
+    def _as_file(self, training: Training) -> Source:
+        is_example = self._bench.document.uses_example
+        name = tr("Sticker cascade") + ".xml" if is_example else _own_name()
+        return Source(name, cascade_xml(training.cascade))
 
     def _failed(self, error: StepglassError) -> None:
         self._end()

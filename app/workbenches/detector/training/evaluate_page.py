@@ -1,6 +1,7 @@
 """A cascade on marked photos: what it finds, its false boxes, and its misses."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QRectF
@@ -20,7 +21,7 @@ from app.workbenches.detector.training.box_editor import BoxEditor
 from app.workbenches.detector.training.examples import photos_to_test
 from app.workbenches.detector.training.galleries import Gallery, Tile
 from app.workbenches.detector.training.inputs import with_new
-from engine.core.messages import msg, tr
+from engine.core.messages import counted, msg, tr
 from engine.core.progress import Progress
 from engine.core.sources import Source
 from engine.images import read_image
@@ -70,8 +71,13 @@ class EvaluatePage(Page["DetectorBench", Evaluation]):
         self.send_button = button(msg("Train against them"), self._send_back)
         self.send_button.setToolTip(tr("Adds those that touch no object to the negatives."))
         detail = QWidget()
-        parts = label(tr("False boxes"), "heading"), self.false_boxes, self.send_button
-        column(detail, *parts, spacing=theme.TIGHT).setStretch(1, 1)
+        self.flattery = label(
+            tr("The Train page has some of these photos, so this may flatter."),
+            "warning",
+            wrap=True,
+        )
+        parts = self.flattery, label(tr("False boxes"), "heading"), self.false_boxes
+        column(detail, *parts, self.send_button, spacing=theme.TIGHT).setStretch(2, 1)
         self.why.code.set_lines(PSEUDOCODE)
         self.why.set_detail(detail)
         curve = PlotCard(title, plot=self.scrub, legend=False)
@@ -81,7 +87,11 @@ class EvaluatePage(Page["DetectorBench", Evaluation]):
         return self.bench.examiner.job()
 
     def show_document(self) -> None:
-        self.editor.show_photos(photos_to_test(self.bench.document))
+        document = self.bench.document
+        self.editor.show_photos(photos := photos_to_test(document))
+        seen = {each.source for each in document.own_samples.positives if each.boxes}
+        is_own = isinstance(document.cascade, Source)
+        self.flattery.setVisible(is_own and any(each.source in seen for each in photos))
 
     def show_result(self, result: Evaluation) -> None:
         self._false = [at for at, case in enumerate(result.boxes) if case.target is None]
@@ -129,8 +139,15 @@ class EvaluatePage(Page["DetectorBench", Evaluation]):
 
     def _send_back(self) -> None:
         assert self.result is not None
-        job = Job(_mistakes, self.result.photos, self._strays())
-        self.bench.opener.submit(job, self.bench.coach.send_back, self.bench.show_error)
+        bench, strays = self.bench, self._strays()
+        job = Job(_mistakes, self.result.photos, strays)
+        send = partial(bench.opener.submit, job, bench.coach.send_back, bench.show_error)
+        question = counted(
+            "Is this {n:,} box really not the object? An unmarked object would spoil the training.",
+            "Is none of these {n:,} the object? An unmarked object would spoil the training.",
+            len(strays),
+        )
+        bench.banner.show_notice(question, [(msg("Train against them"), send)])
 
     def _show_miss(self, place: int) -> None:
         assert self.result is not None

@@ -15,6 +15,7 @@ from engine.core.messages import Message, msg, tr
 from engine.core.progress import Progress
 from engine.vision import save_cascade
 from engine.vision.annotations import write_list
+from engine.vision.evaluation import Evaluation, write_evaluation
 from engine.vision.training.vec import write_vec
 
 if TYPE_CHECKING:
@@ -43,6 +44,9 @@ def training_exports(bench: "DetectorBench") -> list[Export]:
             exports.append(export(title, "cascade.xml", kind, save_cascade, training.cascade))
         title, kind = msg("The positives, as a .vec file…"), tr("OpenCV samples")
         exports.append(export(title, "positives.vec", kind, write_vec, training.positives))
+    if isinstance(result := bench.page.result, Evaluation):
+        title, kind = msg("Each box, its verdict and the curve, as CSV…"), tr("CSV table")
+        exports.append(export(title, "evaluation.csv", kind, write_evaluation, result))
     photos = own.positives if is_training_page else photos_to_test(document)
     if boxed := [
         each for each in photos if each.boxes or (each.boxes == () and not is_training_page)

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from app.shell import theme
-from app.widgets.basics import ElidedLabel, column, label, row, take_spare_width
+from app.widgets.basics import ElidedLabel, button, column, label, row, take_spare_width
 from app.widgets.legend import Legend
 from app.widgets.plot import Plot
 from app.workbenches.detector.training.charts import show_histograms
@@ -23,15 +23,19 @@ _MOST_TILES = 2000
 
 class SamplesScene(QWidget):
     picked = Signal(int)  # one of the first stage's samples
+    window_chosen = Signal(int, int)
 
     def __init__(self) -> None:
         super().__init__()
         self._first_negative = 0
         self.positives, self.negatives = Gallery(msg("Positives")), Gallery(msg("Negatives"))
-        self.positives.when_empty = msg(
-            "Press “Add the object”: draw boxes on your photos, or give one picture of it."
+        self._better_window = 0, 0
+        self.window_button = button(
+            msg("Use that size"),
+            lambda: self.window_chosen.emit(*self._better_window),
+            role="primary",
         )
-        self.negatives.when_empty = msg("Press “Add backgrounds”: photos without the object.")
+        self.window_button.hide()
         self.positives.picked.connect(self.picked)
         self.negatives.picked.connect(lambda place: self.picked.emit(self._first_negative + place))
         self.notes = label(wrap=True)
@@ -44,7 +48,27 @@ class SamplesScene(QWidget):
             half = column(None, ElidedLabel(title, "heading"), gallery, spacing=theme.TIGHT)
             half.setStretch(1, 1)
             both.addLayout(half, 1)
-        column(self, both, self.notes).setStretch(0, 1)
+        column(self, both, self.notes, row(None, self.window_button, ...)).setStretch(0, 1)
+
+    def show_what_is_given(self, has_positives: bool, has_negatives: bool) -> None:
+        given = msg("Added. The samples appear once the point below is settled.")
+        self.positives.when_empty = (
+            given
+            if has_positives
+            else msg(
+                "Press “Add the object”: draw boxes on your photos, or give one picture of it."
+            )
+        )
+        self.negatives.when_empty = (
+            given if has_negatives else msg("Press “Add backgrounds”: photos without the object.")
+        )
+
+    def offer_window(self, size: tuple[int, int] | None) -> None:
+        self._better_window = width, height = size or (0, 0)
+        self.window_button.setText(
+            tr("Make the window {width}×{height}", width=width, height=height)
+        )
+        self.window_button.setVisible(size is not None)
 
     def show_samples(
         self, lesson: TrainingLesson | None, notes: Sequence[Message], sample: int | None

@@ -44,6 +44,7 @@ class TrainPage(Page["DetectorBench", Study]):
         for family in get_args(Family):
             self.family.addItem(str(FAMILY_NAMES[family]).capitalize(), family)
         self.family.activated.connect(lambda: bench.select(family=self.family.currentData()))
+        self.family.hide()
         self.samples, self.mined, self.feature = SamplesScene(), MinedColumns(), FeatureScene()
         self.editor, self.gainers = BoxEditor(), Gainers()
         self.roc, self.rates = RocCard(), RatesCard()
@@ -57,6 +58,7 @@ class TrainPage(Page["DetectorBench", Study]):
         self.why.set_detail(self.gainers)
 
         self.samples.picked.connect(self._pick_sample)
+        self.samples.window_chosen.connect(self._set_window)
         self.gainers.picked.connect(self._pick_sample)
         self.mined.picked.connect(self._go_to_stage)
         self.rates.scrub.scrubbed.connect(lambda at: self._go_to_stage(round(at) - 1, True))
@@ -73,7 +75,7 @@ class TrainPage(Page["DetectorBench", Study]):
     def show_document(self) -> None:
         photos = [e for e in training_set(self.bench.document).positives if e.boxes is not None]
         self.editor.show_photos(photos)
-        self.views.setTabVisible(list(_VIEWS).index("boxes"), bool(photos))
+        self.views.setTabEnabled(list(_VIEWS).index("boxes"), bool(photos))
 
     def show_result(self, result: Study) -> None:
         is_first = self.player.trace is None
@@ -87,7 +89,8 @@ class TrainPage(Page["DetectorBench", Study]):
             self.player.set_trace(OneStep(Chapter(result.problem, (0,), (waiting,))))
         else:
             is_new = is_first or self.player.length == 1
-            self.player.set_trace(result.lesson, _FIRST_ROUND if is_new else None)
+            first_step = _FIRST_ROUND if self.bench.document.uses_example else len(result.lesson)
+            self.player.set_trace(result.lesson, first_step if is_new else None)
 
     def show_step(self, step: int) -> None:
         assert self.player.trace is not None and self.result is not None
@@ -119,6 +122,11 @@ class TrainPage(Page["DetectorBench", Study]):
             self._show_playground(lesson)
         elif lesson is None or self._frame.phase is Phase.SAMPLES:
             notes = [*filter(None, [self.result.problem]), *(lesson.notes if lesson else ())]
+            own = training_set(self.bench.document)
+            self.samples.show_what_is_given(bool(own.positives), bool(own.negatives))
+            self.samples.offer_window(
+                self.result.samples.better_window if self.result.samples else None
+            )
             self.samples.show_samples(lesson, notes, self._sample if lesson else None)
             self.scenes.setCurrentWidget(self.samples)
         else:
@@ -168,6 +176,10 @@ class TrainPage(Page["DetectorBench", Study]):
             return
         self.lesson = TrainingLesson(coach.training, study.lesson.notes, study.lesson.stages[0])
         self.player.set_trace(self.lesson)
+
+    def _set_window(self, width: int, height: int) -> None:
+        settings = self.bench.document.train_settings.changed(width=width, height=height)
+        self.bench.edit(msg("Window size"), train_settings=settings)
 
     def _pick_sample(self, index: int) -> None:
         self.bench.select(sample=(self._frame.number, index))
