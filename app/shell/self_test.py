@@ -48,6 +48,7 @@ def _test_file(window: MainWindow, file: Path, folder: Path) -> None:
         bench = window.bench
         return window.workspace.settled and bench is not None and bench.settled
 
+    window.workspace.take_as_saved()  # or a workspace would wait for an answer to “Save changes?”
     window.open_paths([file])
     _wait(window, is_shown)
     print(f"opened: {time.perf_counter() - STARTED:.2f}", flush=True)

@@ -68,6 +68,9 @@ class Workspace(QObject):
         elif answer == dialogs.Answer.Discard:
             go_on()
 
+    def take_as_saved(self) -> None:
+        self._saved = {name: bench.document for name, bench in self._window.benches().items()}
+
     def new(self) -> None:
         self.once_safe(partial(self._replace, None, _Contents(self._window.tab_name, {})))
 

@@ -71,13 +71,14 @@ def test_the_self_test_saves_every_page(tmp_path):
     assert {"start-home.png", "detector-stages.png", "detector-integral.png"} <= saved
 
 
-def test_the_self_test_opens_a_given_file_and_fails_on_a_broken_one(tmp_path):
+def test_the_self_test_opens_given_files_unasked_and_fails_on_a_broken_one(tmp_path):
     broken = tmp_path / "сломанный файл.stepglass"
     broken.write_text("no zip")
-    run = python("-m", "app", "--self-test", tmp_path, PORTRAIT, broken)
-    assert (run.returncode, run.stdout.count("opened: ")) == (1, 1)
+    workspace = ROOT / "tests" / "app" / "version-1.stepglass"
+    run = python("-m", "app", "--self-test", tmp_path, PORTRAIT, workspace, broken)
+    assert (run.returncode, run.stdout.count("opened: ")) == (1, 2)
     assert broken.name in run.stderr
-    assert [path.stem for path in tmp_path.glob("*.png")] == [PORTRAIT.name]
+    assert {path.stem for path in tmp_path.glob("*.png")} == {PORTRAIT.name, workspace.name}
 
 
 def test_a_file_that_macos_hands_over_as_an_event_is_passed_on():
