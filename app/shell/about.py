@@ -3,7 +3,14 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFontDatabase
+from PySide6.QtGui import (
+    QColor,
+    QFontDatabase,
+    QTextCursor,
+    QTextDocument,
+    QTextFormat,
+    QTextTable,
+)
 from PySide6.QtWidgets import QDialog, QLabel, QTextBrowser, QWidget
 
 from app.shell import theme
@@ -52,7 +59,33 @@ class About(QDialog):
     def _show_subject(self, index: int) -> None:
         if index == 0:
             self.text.setFont(self.font())
-            self.text.setMarkdown(Path(resource_path("CREDITS.md")).read_text("utf-8"))
+            credits = Path(resource_path("CREDITS.md")).read_text("utf-8")
+            self.text.setMarkdown(credits.removeprefix("# Credits"))  # the dialog has a title
+            _restyle(self.text.document())
         else:
             self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
             self.text.setPlainText(self._licences[index - 1].read_text("utf-8"))
+
+
+def _restyle(document: QTextDocument) -> None:
+    """Qt's Markdown has huge, cramped headings and heavy tables, and no style sheet reaches it."""
+    block = document.begin()
+    while block.isValid():
+        if (shape := block.blockFormat()).headingLevel():
+            cursor = QTextCursor(block)
+            shape.setTopMargin(theme.LARGE)
+            shape.setBottomMargin(theme.SMALL)
+            cursor.setBlockFormat(shape)
+            cursor.movePosition(cursor.MoveOperation.EndOfBlock, cursor.MoveMode.KeepAnchor)
+            letters = cursor.charFormat()
+            letters.setProperty(QTextFormat.Property.FontSizeAdjustment, 0)
+            cursor.setCharFormat(letters)
+        block = block.next()
+    for table in document.rootFrame().childFrames():
+        if isinstance(table, QTextTable):
+            rules = table.format()
+            rules.setBorderBrush(QColor(theme.colours().line))
+            rules.setBorderStyle(rules.BorderStyle.BorderStyle_Solid)
+            rules.setCellPadding(theme.TIGHT)
+            rules.setTopMargin(theme.SMALL)
+            table.setFormat(rules)

@@ -98,6 +98,8 @@ def test_about_shows_the_credits_and_each_bundled_licence_as_text(user, tmp_path
     user.menu(user.window.menuBar().actions()[-1].menu(), "&About Stepglass")
     dialog = user.window.findChild(about.About)
     assert "Grace Hopper" in dialog.text.toPlainText()
+    heading = dialog.text.document().find("Sample tables").charFormat()
+    assert heading.font().bold() and not heading.intProperty(heading.Property.FontSizeAdjustment)
     user.choose(dialog.subject, "Licence of zlib 1.3")
     assert dialog.text.toPlainText() == "Copyright <b>as it is</b>"
     user.press_button("Close", dialog)
