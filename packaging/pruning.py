@@ -10,6 +10,7 @@ _OF_PYTHON = (
     *("include", "libs", "man", "ssl", "etc", "compiler_compat", "Library", "Scripts", "Tools"),
     *("share/man", "share/doc", "lib/pkgconfig", "lib/cmake", "lib/*.a", "lib/libxcb*"),
     *("lib/libpython*", "*.pdb", "DLLs/_test*", "DLLs/_tkinter*", "DLLs/_sqlite*"),
+    *("share/info", "lib/python3.1"),  # the link is for tools that read 3.12 as 3.1
 )
 _OF_ITS_LIBRARY = (
     *("test", "idlelib", "tkinter", "turtledemo", "ensurepip", "venv", "lib2to3", "pydoc_data"),

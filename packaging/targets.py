@@ -77,7 +77,13 @@ WINDOWS = Target(
     library="Lib",
 )
 MACOS = Target(
-    "macos", "darwin", "osx-arm64", "aarch64-apple-darwin", "apple-m1", ("macos-arm64.zip",)
+    "macos",
+    "darwin",
+    "osx-arm64",
+    "aarch64-apple-darwin",
+    "apple-m1",
+    ("macos-arm64.zip",),
+    most_megabytes=300,  # a zip packs less tightly, but Apple's notary takes no tar
 )
 TARGETS = {target.name: target for target in (WINDOWS, LINUX, MACOS)}
 
