@@ -36,6 +36,10 @@ def remember(name: str, value: str) -> None:
     _writer.submit(_write, path, json.dumps(_stored(path), indent=1))
 
 
+def finish_writing() -> None:
+    _writer.submit(lambda: None).result()
+
+
 def recent_files() -> list[Path]:
     return [Path(entry) for entry in recall("recent").split("\0") if entry]
 

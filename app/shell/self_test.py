@@ -11,6 +11,7 @@ from PySide6.QtCore import QBuffer, QEventLoop
 from PySide6.QtWidgets import QApplication
 
 from app import STARTED
+from app.shell import preferences
 from app.shell.tab_host import AnyBench
 from app.shell.window import MainWindow
 from engine.core.errors import StepglassError
@@ -40,6 +41,7 @@ def run_self_test(folder: Path, files: list[Path]) -> int:
             return 1
         finally:
             window.close_now()
+            preferences.finish_writing()  # Windows removes no folder with an open file in it
     return 0
 
 

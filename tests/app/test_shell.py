@@ -81,6 +81,17 @@ def test_the_self_test_opens_given_files_unasked_and_fails_on_a_broken_one(tmp_p
     assert {path.stem for path in tmp_path.glob("*.png")} == {PORTRAIT.name, workspace.name}
 
 
+def test_the_self_test_removes_its_folder_only_once_a_slow_disk_is_done(tmp_path):
+    script = (
+        "import sys, tempfile, time; from app.main import main; from app.shell import preferences;"
+        "write = preferences._write; tempfile.tempdir = sys.argv[2];"
+        "preferences._write = lambda *words: (time.sleep(0.3), write(*words)); main()"
+    )
+    run = python("-c", script, "--self-test", tmp_path, tmp_path / "missing.stepglass")
+    assert "missing.stepglass" in run.stderr
+    assert not list(tmp_path.iterdir())
+
+
 def test_a_file_that_macos_hands_over_as_an_event_is_passed_on():
     script = (
         "from app.shell.application import create_application, QFileOpenEvent as Event;"
