@@ -18,9 +18,8 @@ PYTHON = PINS["python"].rpartition(".")[0]
 OLDEST_GLIBC, OLDEST_MACOS = "2.34", "14.0"
 
 COMMANDS = {"stepglass": "app", "stepglass-cli": "engine.cli"}
-ISOLATED = (
-    "-I -B -m"  # ignore the user's own Python settings, and write nothing in the installation
-)
+# Ignore the user's own Python settings, write nothing in the installation, and print any letter.
+ISOLATED = "-I -B -X utf8 -m"
 
 
 @dataclass(frozen=True)
