@@ -42,6 +42,13 @@ def test_it_opens_on_the_chosen_tree_with_an_honest_score(trees):
     assert f"{leaves(page.tree)} leaves" in trees.caption
 
 
+def test_the_error_chart_can_be_turned_before_there_is_a_result(trees):
+    page = type(trees.page)(trees.bench)
+    page.against.activated.emit(1)
+    page.deleteLater()
+    assert not trees.mishaps
+
+
 def test_branches_fold_and_the_other_nodes_stay_in_place(trees):
     view = trees.page.tree
     trees.key("Home")

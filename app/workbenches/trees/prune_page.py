@@ -139,8 +139,9 @@ class PrunePage(TreePage[WeakestLinks]):
             self.tree.fit_what_is_left()
 
     def _turn_chart(self) -> None:
-        self.show_lesson()
-        self.player.seek(self.player.step)
+        if self.result is not None:
+            self.show_lesson()
+            self.player.seek(self.player.step)
 
     def _scrub(self, x: float) -> None:
         if self._chart is not None:
