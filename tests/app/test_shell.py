@@ -7,7 +7,7 @@ import zipfile
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QUrl
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMenu
 
 from app.shell import about, autosave, theme
 from app.shell.jobs import Job
@@ -106,7 +106,8 @@ def test_about_shows_the_credits_and_each_bundled_licence_as_text(user, tmp_path
     (tmp_path / "licences" / "zlib 1.3.txt").write_text("Copyright <b>as it is</b>")
     shutil.copy(ROOT / "resources" / "CREDITS.md", tmp_path)
     monkeypatch.setattr(about, "resource_path", lambda name: tmp_path / name)
-    user.menu(user.window.menuBar().actions()[-1].menu(), "&About Stepglass")
+    (help_menu,) = [each for each in user.window.findChildren(QMenu) if each.title() == "&Help"]
+    user.menu(help_menu, "&About Stepglass")
     dialog = user.window.findChild(about.About)
     assert "Grace Hopper" in dialog.text.toPlainText()
     heading = dialog.text.document().find("Sample tables").charFormat()

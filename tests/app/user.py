@@ -162,9 +162,7 @@ class User:
         mime = QMimeData()
         mime.setUrls([QUrl.fromLocalFile(path) for path in paths])
         actions, place = Qt.DropAction.MoveAction | Qt.DropAction.CopyAction, QPoint(600, 300)
-        QApplication.sendEvent(
-            self.window, QDragEnterEvent(QPointF(place), actions, mime, LEFT, SHIFT)
-        )
+        QApplication.sendEvent(self.window, QDragEnterEvent(place, actions, mime, LEFT, SHIFT))
         event = QDropEvent(QPointF(place), actions, mime, LEFT, SHIFT)
         QApplication.sendEvent(self.window, event)
         assert event.dropAction() == Qt.DropAction.CopyAction  # a move would delete the original
