@@ -60,7 +60,8 @@ class Debian(System):
     def run(self, *command: Word, env: Mapping[str, str] | None = None) -> str:
         settings = {"HOME": f"/home/{_USER}", "DISPLAY": os.environ["DISPLAY"], **(env or {})}
         run("chown", "--recursive", "--reference", self.home, self.home)  # this script adds files
-        as_user = ("setpriv", "--reuid", _USER, "--regid", _USER, "--clear-groups")
+        as_user = ["setpriv", "--reuid", _USER, "--regid", _USER, "--clear-groups"]
+        as_user += ["--pdeathsig", "keep"]  # or a program that hangs would outlive its check
         return self._enter(["--net"], settings, *as_user, *command)
 
     def administer(self, *command: Word) -> str:
