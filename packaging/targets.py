@@ -18,9 +18,8 @@ PYTHON = PINS["python"].rpartition(".")[0]
 OLDEST_GLIBC, OLDEST_MACOS = "2.34", "14.0"
 
 COMMANDS = {"stepglass": "app", "stepglass-cli": "engine.cli"}
-ISOLATED = (
-    "-I -B -m"  # ignore the user's own Python settings, and write nothing in the installation
-)
+# Ignore the user's own Python settings, write nothing in the installation, and print any letter.
+ISOLATED = "-I -B -X utf8 -m"
 
 
 @dataclass(frozen=True)
@@ -77,7 +76,13 @@ WINDOWS = Target(
     library="Lib",
 )
 MACOS = Target(
-    "macos", "darwin", "osx-arm64", "aarch64-apple-darwin", "apple-m1", ("macos-arm64.zip",)
+    "macos",
+    "darwin",
+    "osx-arm64",
+    "aarch64-apple-darwin",
+    "apple-m1",
+    ("macos-arm64.zip",),
+    most_megabytes=300,  # a zip packs less tightly, but Apple's notary takes no tar
 )
 TARGETS = {target.name: target for target in (WINDOWS, LINUX, MACOS)}
 

@@ -11,6 +11,7 @@ from PySide6.QtCore import QBuffer, QEventLoop
 from PySide6.QtWidgets import QApplication
 
 from app import STARTED
+from app.shell import preferences
 from app.shell.tab_host import AnyBench
 from app.shell.window import MainWindow
 from engine.core.errors import StepglassError
@@ -40,6 +41,7 @@ def run_self_test(folder: Path, files: list[Path]) -> int:
             return 1
         finally:
             window.close_now()
+            preferences.finish_writing()  # Windows removes no folder with an open file in it
     return 0
 
 
@@ -48,6 +50,7 @@ def _test_file(window: MainWindow, file: Path, folder: Path) -> None:
         bench = window.bench
         return window.workspace.settled and bench is not None and bench.settled
 
+    window.workspace.take_as_saved()  # or a workspace would wait for an answer to “Save changes?”
     window.open_paths([file])
     _wait(window, is_shown)
     print(f"opened: {time.perf_counter() - STARTED:.2f}", flush=True)

@@ -7,7 +7,7 @@ import zipfile
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QUrl
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMenu
 
 from app.shell import about, autosave, theme
 from app.shell.jobs import Job
@@ -71,13 +71,25 @@ def test_the_self_test_saves_every_page(tmp_path):
     assert {"start-home.png", "detector-stages.png", "detector-integral.png"} <= saved
 
 
-def test_the_self_test_opens_a_given_file_and_fails_on_a_broken_one(tmp_path):
+def test_the_self_test_opens_given_files_unasked_and_fails_on_a_broken_one(tmp_path):
     broken = tmp_path / "сломанный файл.stepglass"
     broken.write_text("no zip")
-    run = python("-m", "app", "--self-test", tmp_path, PORTRAIT, broken)
-    assert (run.returncode, run.stdout.count("opened: ")) == (1, 1)
+    workspace = ROOT / "tests" / "app" / "version-1.stepglass"
+    run = python("-m", "app", "--self-test", tmp_path, PORTRAIT, workspace, broken)
+    assert (run.returncode, run.stdout.count("opened: ")) == (1, 2)
     assert broken.name in run.stderr
-    assert [path.stem for path in tmp_path.glob("*.png")] == [PORTRAIT.name]
+    assert {path.stem for path in tmp_path.glob("*.png")} == {PORTRAIT.name, workspace.name}
+
+
+def test_the_self_test_removes_its_folder_only_once_a_slow_disk_is_done(tmp_path):
+    script = (
+        "import sys, tempfile, time; from app.main import main; from app.shell import preferences;"
+        "write = preferences._write; tempfile.tempdir = sys.argv[2];"
+        "preferences._write = lambda *words: (time.sleep(0.3), write(*words)); main()"
+    )
+    run = python("-c", script, "--self-test", tmp_path, tmp_path / "missing.stepglass")
+    assert "missing.stepglass" in run.stderr
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_file_that_macos_hands_over_as_an_event_is_passed_on():
@@ -94,9 +106,12 @@ def test_about_shows_the_credits_and_each_bundled_licence_as_text(user, tmp_path
     (tmp_path / "licences" / "zlib 1.3.txt").write_text("Copyright <b>as it is</b>")
     shutil.copy(ROOT / "resources" / "CREDITS.md", tmp_path)
     monkeypatch.setattr(about, "resource_path", lambda name: tmp_path / name)
-    user.menu(user.window.menuBar().actions()[-1].menu(), "&About Stepglass")
+    (help_menu,) = [each for each in user.window.findChildren(QMenu) if each.title() == "&Help"]
+    user.menu(help_menu, "&About Stepglass")
     dialog = user.window.findChild(about.About)
     assert "Grace Hopper" in dialog.text.toPlainText()
+    heading = dialog.text.document().find("Sample tables").charFormat()
+    assert heading.font().bold() and not heading.intProperty(heading.Property.FontSizeAdjustment)
     user.choose(dialog.subject, "Licence of zlib 1.3")
     assert dialog.text.toPlainText() == "Copyright <b>as it is</b>"
     user.press_button("Close", dialog)
