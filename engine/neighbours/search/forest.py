@@ -92,18 +92,22 @@ def choose_leaves(
     leaves: Ids,
     journal: Floats,
 ) -> int:
-    """`keys` and `nodes` are the heap of halves not taken. Gives the distances computed."""
+    """Gives the distances computed.
+
+    `keys` and `nodes` are the heap of halves not taken, negated so that the cheapest is on top.
+    """
     waiting, work, shift = 0, 0, trees.depth + 1
     for tree in range(len(trees.ids)):
-        waiting = push(keys, nodes, waiting, 0.0, (tree << shift) + 1)
+        waiting = push(keys, nodes, waiting, 0.0, ~((tree << shift) + 1))
     for place in range(len(leaves)):
-        cost, tree, node = -keys[0], nodes[0] >> shift, nodes[0] & ((1 << shift) - 1)
+        cost, tree, node = -keys[0], ~nodes[0] >> shift, ~nodes[0] & ((1 << shift) - 1)
         waiting = pop(keys, nodes, waiting)
         while not node >> trees.depth:
             plane = trees.planes[tree, node]
             margin = (lean(sketch, trees.pairs[tree, node], code) - plane[0]) * plane[1]
             node, work = 2 * node + (margin > 0), work + 2
-            waiting = push(keys, nodes, waiting, -cost - margin**2, (tree << shift) + (node ^ 1))
+            other = (tree << shift) + (node ^ 1)
+            waiting = push(keys, nodes, waiting, -cost - margin**2, ~other)
         leaves[place] = (tree << shift) + node
         note(journal, OPENED, leaves[place], cost)
         start, stop = span(node, trees.depth, trees.ids.shape[1])

@@ -33,7 +33,7 @@ class Tables(NamedTuple):
 class _Probes(NamedTuple):
     margins: Floats  # the query's distance in front of each plane
     ranked: Ids  # each table's planes, nearest first
-    keys: Floats  # with `crossings`, the heap of buckets that wait
+    keys: Floats  # with `crossings`, the heap of buckets that wait, both negated
     crossings: Ids  # the table, then a bit for each rank of plane that is crossed
 
 
@@ -79,7 +79,7 @@ def next_bucket(probes: _Probes, waiting: int, bits: int) -> tuple[int, int, int
 
     Its heirs cross the next plane too, or instead of its last. So each set of planes comes up once.
     """
-    cost, crossing, table = -probes.keys[0], probes.crossings[0], probes.crossings[0] >> bits
+    cost, crossing, table = -probes.keys[0], ~probes.crossings[0], ~probes.crossings[0] >> bits
     margins, ranked = probes.margins[table * bits : (table + 1) * bits], probes.ranked[table]
     code, last = hash_code(margins), -1
     for rank in range(bits):
@@ -88,10 +88,10 @@ def next_bucket(probes: _Probes, waiting: int, bits: int) -> tuple[int, int, int
     waiting = pop(probes.keys, probes.crossings, waiting)
     if last + 1 < bits:
         cost, crossing = cost + margins[ranked[last + 1]] ** 2, crossing | (1 << (last + 1))
-        waiting = push(probes.keys, probes.crossings, waiting, -cost, crossing)
+        waiting = push(probes.keys, probes.crossings, waiting, -cost, ~crossing)
         if last >= 0:
             cost, crossing = cost - margins[ranked[last]] ** 2, crossing ^ (1 << last)
-            waiting = push(probes.keys, probes.crossings, waiting, -cost, crossing)
+            waiting = push(probes.keys, probes.crossings, waiting, -cost, ~crossing)
     return table, code, waiting
 
 
@@ -101,7 +101,7 @@ def open_buckets(tables: Tables, probes: _Probes, effort: int, batch: Batch) -> 
     waiting, count, bits = 0, 0, tables.bits
     for table in range(len(tables.ids)):
         rank_planes(probes.margins[table * bits : (table + 1) * bits], probes.ranked[table])
-        waiting = push(probes.keys, probes.crossings, waiting, 0.0, table << bits)
+        waiting = push(probes.keys, probes.crossings, waiting, 0.0, ~(table << bits))
     for _ in range(effort):
         cost = abs(probes.keys[0])
         table, code, waiting = next_bucket(probes, waiting, bits)

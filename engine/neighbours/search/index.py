@@ -31,7 +31,7 @@ def in_pieces(
     """Runs `work` over the items in pieces: short enough to cancel, and some for each thread."""
     shared_out = count * nanoseconds_each / (2 * thread_count())
     size = max(1, int(min(max(shared_out, _SHORTEST_PIECE), _LONGEST_PIECE) / nanoseconds_each))
-    size += -size % LANES if size > 1 else 0
+    size -= size % LANES if size > LANES else 0  # brute force takes its queries in lanes
     run_pieces(work, [slice(at, min(at + size, count)) for at in range(0, count, size)], progress)
 
 

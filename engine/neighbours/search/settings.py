@@ -21,16 +21,11 @@ LeafSize = Annotated[
 
 
 class Seeded(Parameters):
-    """Exact methods take a seed too, and ignore it, so that one call suits all."""
-
     seed: Seed = 0
 
-    hides_unused = True
 
-
-class ExactSettings(Seeded):
-    def unused(self) -> frozenset[str]:
-        return frozenset({"seed"})
+class ExactSettings(Parameters):
+    seed: int = 0  # ignored, but taken, so that one call suits all methods
 
 
 class TreeSettings(ExactSettings):

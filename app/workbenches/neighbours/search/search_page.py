@@ -1,26 +1,26 @@
 """An index is built on the plane and answers the query: what it visits, skips and misses."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
-from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from app.shell import theme
 from app.shell.jobs import Job
 from app.widgets.basics import column, label
 from app.widgets.form import Form
-from app.widgets.legend import Entry
+from app.widgets.legend import Entry, Legend
 from app.widgets.plot import Dots, Layer, Line
-from app.widgets.plot_card import PlotCard
 from app.widgets.scrub_plot import ScrubPlot
 from app.workbenches.neighbours.neighbours_page import NeighboursPage
-from app.workbenches.neighbours.plane_card import PlaneCard
+from app.workbenches.neighbours.search.even_plane import EvenPlaneCard
 from app.workbenches.neighbours.search.washes import washes
 from engine.core.errors import StepglassError
-from engine.core.messages import Message, msg, tr
+from engine.core.messages import msg, tr
 from engine.core.progress import Progress
 from engine.neighbours.scene import Plane, Scene
+from engine.neighbours.search.arrays import Ids
 from engine.neighbours.search.lessons.choices import IndexChoice, QuerySettings
 from engine.neighbours.search.lessons.plane_lesson import (
     ABSENT,
@@ -63,28 +63,28 @@ def _index(scene: Scene, choice: IndexChoice, progress: Progress) -> Indexed:
     return Indexed(scene, plane, build_on_plane(points, plane.extent, choice, progress))
 
 
-class _VisitChart(PlotCard):
-    """A number after each of the query's visits, and a level to hold it against."""
+class _CostChart(ScrubPlot):
+    def __init__(self) -> None:
+        super().__init__(msg("Points measured"), tr("Steps of the query"), tr("Measured"))
+        self.count_across()
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setMinimumHeight(6 * theme.WIDE)
+        self.setMaximumHeight(12 * theme.WIDE)
 
-    def __init__(self, title: Message, up: str, colour: str) -> None:
-        self.scrub, self._colour = ScrubPlot(title, tr("Steps of the query"), up), colour
-        super().__init__(title, plot=self.scrub)
-        self.plot.count_across()
-
-    def show_curve(self, values: NDArray[Any], level: float, done: int, name: Message) -> None:
-        points = np.column_stack([np.arange(len(values)), values]).astype(float)
-        last, known = len(values) - 1, np.isfinite(values)
-        top = 1.08 * max(level, values[known].max(initial=0)) or 1
-        self.plot.set_extent((-0.03 * last, 1.03 * last, -0.04 * top, top))
-        self.plot.draw(
+    def show_counts(self, counts: Ids, everyone: int, done: int) -> None:
+        points, last = (
+            np.column_stack([np.arange(len(counts), dtype=float), counts]),
+            len(counts) - 1,
+        )
+        self.set_extent((-0.03 * last, 1.03 * last, -0.05 * everyone, 1.08 * everyone))
+        self.draw(
             [
-                Line(np.array([[0, level], [last, level]]), "muted", 1.5, dashed=True),
-                Line(points[known], self._colour, opacity=0.25),
-                Line(points[: done + 1][known[: done + 1]], self._colour, 3),
-                Dots(points[[done]][known[[done]]], self._colour, 11),
+                Line(np.array([[0.0, everyone], [last, everyone]]), "muted", 1.5, dashed=True),
+                Line(points, "candidate", opacity=0.25),
+                Line(points[: done + 1], "candidate", 3),
+                Dots(points[[done]], "candidate", 11),
             ]
         )
-        self.legend.set_entries([("muted", name)])
 
 
 class SearchPage(NeighboursPage[Indexed]):
@@ -95,25 +95,26 @@ class SearchPage(NeighboursPage[Indexed]):
     def __init__(self, bench: "NeighboursBench") -> None:
         super().__init__(bench)
         self.lesson: SearchLesson | None = None
-        self.plane = PlaneCard(bench, msg("Drag the query point"))
+        self.plane = EvenPlaneCard(bench, msg("Drag the query point"))
         self.plane.scatter.pointed.connect(lambda x, y: bench.select(query=(x, y)))
         self.plane.scatter.picked.connect(
             lambda place: bench.select(search_point=place if place >= 0 else None)
         )
-        self.cost = _VisitChart(msg("Points measured"), tr("Points"), "candidate")
-        self.reach = _VisitChart(msg("Reach: the k-th nearest"), tr("Distance"), "accepted")
-        for chart in (self.cost, self.reach):
-            chart.scrub.scrubbed.connect(self._go_to_visit)
+        self.cost = _CostChart()
+        self.cost.scrubbed.connect(self._go_to_visit)
         self.form = Form(bench.document.search_query, QuerySettings())
         self.form.edited.connect(
             lambda values, name, gesture: bench.edit(name, gesture, search_query=values)
         )
         column(self.side, self.form, ...)
-        self.detail = label(wrap=True)
-        self.detail.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.why.set_detail(self.detail)
-        self.arrangement.fill(self.plane, self.cost, self.reach)
-        self.arrangement.put_charts_beside(True)
+        self.detail, below = label(wrap=True), QWidget()
+        key = Legend(
+            [("candidate", msg("this search")), ("muted", msg("brute force"))], False, False
+        )
+        column(below, self.cost, key, self.detail, ...).setStretch(0, 100)
+        self.why.set_detail(below)
+        self.arrangement.fill(self.plane)
+        self.arrangement.charts.hide()  # the plane needs the room
 
     def job(self) -> Job[Indexed]:
         return self.job_on_data(_index, self.bench.document.search_index)
@@ -143,14 +144,11 @@ class SearchPage(NeighboursPage[Indexed]):
         self.detail.setText(str(hint if picked is None else lesson.about(picked)))
         self.plane.draw(_layers(frame, plane, lesson.asked[0], picked))
         self.plane.legend.set_entries(_key(frame))
-        everyone = msg("brute force: {n:,}", n=len(plane.drawn))
-        self.cost.show_curve(lesson.measured, len(plane.drawn), done, everyone)
-        truth = msg("truly {reach:.2f}", reach=lesson.true_reach)
-        self.reach.show_curve(lesson.reaches, lesson.true_reach, done, truth)
+        self.cost.show_counts(lesson.measured, len(plane.drawn), done)
 
     def _ask(self, built: Built) -> bool:
         """Whether the query was new. One takes milliseconds, so it needs no job."""
-        query = self.bench.selection.query or built.usual_query()
+        query = self.bench.selection.query or built.usual_query
         asked, old = (query, self.bench.document.search_query.k), self.lesson
         if old is not None and old.built is built and old.asked == asked:
             return False
@@ -190,4 +188,4 @@ def _key(frame: SearchFrame) -> list[Entry]:
         key.append(("rejected", msg("skipped")))
     if MISSED in frame.states:
         key.append(("gap", msg("missed")))
-    return key if NEAREST in frame.states else [("accent", msg("new")), ("faint", msg("before"))]
+    return key if NEAREST in frame.states else [("accent", msg("new in this step"))]

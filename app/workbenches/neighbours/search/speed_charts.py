@@ -48,14 +48,16 @@ class RaceCard(PlotCard):
     def show_frame(self, lesson: SpeedLesson, frame: SpeedFrame, picked: Trial | None) -> None:
         curves = list(lesson.curves.items())
         everything = np.vstack([_places(lesson, trials) for _, trials in curves])
-        low, high = everything[:, 1].min() - 0.15, everything[:, 1].max() + 0.15
+        low, high = everything[:, 1].min() - 0.15, math.ceil(everything[:, 1].max()) + 0.08
         goal = np.array([[100 * GOOD_RECALL, low], [100 * GOOD_RECALL, high]])
         layers: list[Layer] = [Line(goal, "faint", 1, dashed=True)]
         for method, trials in curves[: frame.methods]:
             (colour, symbol), places = _LOOKS[method], _places(lesson, trials)
             opacity, size = 1 if frame.method in (None, method) else 0.45, 10 if trials[1:] else 14
             layers.append(Line(places, colour, 2.5, opacity=opacity))
-            layers.append(Dots(places, colour, size, opacity, symbol))
+            # The exact methods often tie, so the first is a frame around the others.
+            is_frame = method == "brute"
+            layers.append(Dots(places, colour, size + 6 * is_frame, opacity, symbol, is_frame))
         ringed = picked or (lesson.good_trial(frame.method) if frame.method else None)
         layers.append(Dots(_places(lesson, [ringed] if ringed else []), "accent", 24, hollow=True))
         self.shown = [(method, each) for method, own in curves[: frame.methods] for each in own]
@@ -90,7 +92,9 @@ class DeclineCard(PlotCard):
             layers += [Line(points, colour, opacity=0.15), Line(points[: frame.dimensions], colour)]
             layers.append(Dots(points[: frame.dimensions], colour, 8, symbol=symbol))
         every = np.append(list(heights.values()), limit)
-        self.plot.set_extent((-0.05, across[-1] + 0.05, every.min() - 0.2, every.max() + 0.25))
+        self.plot.set_extent(
+            (-0.05, math.ceil(across[-1]) + 0.05, every.min() - 0.2, every.max() + 0.25)
+        )
         self.plot.draw(layers)
         self.legend.set_entries([(_LOOKS[tree][0], SHORT_TITLES[tree]) for tree in heights])
         start, title = lesson.useless_from, tr("When trees stop helping")

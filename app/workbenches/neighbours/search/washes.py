@@ -9,7 +9,8 @@ from PySide6.QtGui import QImage, QPainter, QPolygonF
 from app.shell import theme
 from app.widgets.plot import Extent, Picture, Points
 
-_PIXELS = 640
+_PIXELS = 900
+_MARGIN = 0.25  # a view may show more than the extent
 _OPACITY = 0.2
 
 
@@ -17,7 +18,9 @@ def washes(shapes: Mapping[str, Sequence[Points]], extent: Extent) -> Picture:
     """By the name of their colour. Later ones replace earlier ones, so overlaps are no darker."""
     pixels = np.zeros((_PIXELS, _PIXELS, 4), np.uint8)
     image = QImage(pixels.data, _PIXELS, _PIXELS, QImage.Format.Format_RGBA8888)
-    corner, sides = np.array(extent[::2]), np.diff(extent)[::2]
+    margin = _MARGIN * np.outer(np.diff(extent)[::2], (-1, 1)).ravel()
+    left, right, bottom, top = (extent + margin).tolist()
+    corner, sides = np.array([left, bottom]), np.array([right - left, top - bottom])
     with QPainter(image) as painter:
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
         painter.setPen(Qt.PenStyle.NoPen)
@@ -27,4 +30,4 @@ def washes(shapes: Mapping[str, Sequence[Points]], extent: Extent) -> Picture:
             for shape in own:
                 corners = ((shape - corner) / sides * _PIXELS).tolist()
                 painter.drawPolygon(QPolygonF([QPointF(*each) for each in corners]))
-    return Picture(pixels, extent)
+    return Picture(pixels, (left, right, bottom, top))

@@ -26,7 +26,7 @@ class ClusterStory(Story):
     pseudocode = (
         (0, msg("take random points as centres")),
         (0, msg("for each round:")),
-        (1, msg("move each centre to the mean of its points")),
+        (1, msg("move each to its points’ mean")),
         (0, msg("list each centre’s points")),
         (0, msg("for the nearest few centres:")),
         (1, msg("measure the points on its list")),

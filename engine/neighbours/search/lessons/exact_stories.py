@@ -80,7 +80,7 @@ def _tree_code(bound: Message, halve: Message) -> tuple[tuple[int, Message], ...
         (0, msg("search(group):")),
         (1, msg("if it is out of reach, skip it")),
         (1, msg("if it is a leaf, measure it")),
-        (1, msg("else search the nearer half, then the other")),
+        (1, msg("else search its halves, nearer first")),
         ANSWER_LINE,
     )
 

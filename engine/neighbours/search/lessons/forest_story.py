@@ -31,7 +31,7 @@ class ForestStory(Story):
         (2, msg("pick two of its points")),
         (2, msg("halve it across their line")),
         (0, msg("while effort is left:")),
-        (1, msg("open the leaf that is cheapest to cross into")),
+        (1, msg("open the cheapest leaf to reach")),
         (1, msg("measure its points")),
         ANSWER_LINE,
     )

@@ -30,7 +30,7 @@ class HashStory(Story):
         (2, msg("add a bit: a point’s side")),
         (1, msg("equal codes share a bucket")),
         (0, msg("while effort is left:")),
-        (1, msg("open the bucket that is cheapest to cross into")),
+        (1, msg("open the cheapest bucket to reach")),
         (1, msg("measure its points")),
         ANSWER_LINE,
     )

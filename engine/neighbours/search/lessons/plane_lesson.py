@@ -39,17 +39,20 @@ class Built(NamedTuple):
     story: Story
     corner: Floats
     units: Floats  # of the table's, to one of the lesson's, on each axis
+    usual_query: tuple[float, float]
 
     def to_table(self, places: Floats) -> Floats:
         return places * self.units + self.corner
 
-    def usual_query(self) -> tuple[float, float]:
-        """Amid the points, but not on one."""
-        points = self.story.points
-        middle = points.mean(axis=0)
-        near = points[np.argsort(np.hypot(*(points - middle).T), kind="stable")[:3]]
-        x, y = self.to_table(near.mean(axis=0)).tolist()
-        return x, y
+
+def _roomy_place(points: Floats) -> Floats:
+    """Among the points, where they are sparse enough for a search to be seen."""
+    some = points[:: len(points) // 300 + 1]
+    gaps = np.linalg.norm(some[:, None] - some, axis=2)
+    near = np.argsort(gaps, axis=1, kind="stable")[:, :9]
+    spreads = np.take_along_axis(gaps, near[:, -1:], axis=1)[:, 0]
+    sparse = np.flatnonzero(spreads >= np.quantile(spreads, 0.8))
+    return np.asarray(some[near[sparse[gaps[sparse].mean(axis=1).argmin()], :2]].mean(axis=0))
 
 
 def build_on_plane(
@@ -59,11 +62,12 @@ def build_on_plane(
     if not len(points):
         raise StepglassError(msg("No row has a number on both axes. Choose other columns."))
     corner, units = np.array(extent[::2], float), np.diff(extent)[::2] / SIDE
-    room = box(np.zeros(2), np.full(2, SIDE))
+    room = box(np.full(2, -SIDE), np.full(2, 2 * SIDE))  # a view may show more than the plane
     progress.begin(msg("Building the index (slow only the first time)"))
     story = _STORIES[choice.method]((points - corner) / units, room, choice.parameters, progress)
     story.index.watch(story.points[0], 1, 1)  # so that the window's thread has nothing to compile
-    return Built(story, corner, units)
+    x, y = (_roomy_place(story.points) * units + corner).tolist()
+    return Built(story, corner, units, (x, y))
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +94,7 @@ class SearchLesson(Lesson[SearchFrame]):
         self._areas = [built.to_table(story.area(visit)) for visit in self._visits]
         self._distances = np.sqrt(np.square(story.points - self._query).sum(axis=1))
         self._ranking = np.argsort(self._distances, kind="stable")
-        self.true_reach = float(self._distances[self._ranking[self.k - 1]])
+        self._true_reach = float(self._distances[self._ranking[self.k - 1]])
         self._measured_in = np.full(count, len(self._visits) + 1)  # by point: the visit, from 1
         for number, visit in reversed(list(enumerate(self._visits, 1))):
             self._measured_in[visit.measured] = number
@@ -98,7 +102,7 @@ class SearchLesson(Lesson[SearchFrame]):
         self.measured = np.bincount(self._measured_in, minlength=len(numbers)).cumsum()[
             : len(numbers)
         ]
-        self.reaches = np.array([self._reach(self._nearest(number)) for number in numbers])
+        self._reaches = np.array([self._reach(self._nearest(number)) for number in numbers])
 
     def __len__(self) -> int:
         return self.story.building_steps + len(self._visits) + 1
@@ -121,7 +125,7 @@ class SearchLesson(Lesson[SearchFrame]):
             states[self._missed()] = MISSED
         states[nearest] = NEAREST
         past = list(zip(self._visits[:done], self._areas, strict=False))
-        reach = [circle(self._query, each) for each in self.reaches[[done]] if each < math.inf]
+        reach = [circle(self._query, each) for each in self._reaches[[done]] if each < math.inf]
         return SearchFrame(
             *(drawing.caption, drawing.lines, drawing.formula),
             structure=self.built.to_table(drawing.structure),
@@ -160,13 +164,13 @@ class SearchLesson(Lesson[SearchFrame]):
 
     def _missed(self) -> Ids:
         """One that ties with the k-th is as good as it."""
-        hits = np.count_nonzero(self._distances[self._found()] <= self.true_reach)
+        hits = np.count_nonzero(self._distances[self._found()] <= self._true_reach)
         absent = self._ranking[: self.k][~np.isin(self._ranking[: self.k], self._found())]
         return absent[: self.k - hits]
 
     def _visiting(self, number: int) -> Drawing:
         is_new = self._measured_in == number
-        better, reach = int(is_new[self._nearest(number)].sum()), float(self.reaches[number - 1])
+        better, reach = int(is_new[self._nearest(number)].sum()), float(self._reaches[number - 1])
         moment = Moment(self._query, number, int(is_new.sum()), better, reach)
         return self.story.visiting(self._visits[number - 1], moment)
 
@@ -196,7 +200,7 @@ class SearchLesson(Lesson[SearchFrame]):
                 recall=1 - missed / self.k,
             ),
             msg(
-                "distances: {points:,} to points + {more:,} to find the way",
+                "distances: {points:,} + {more:,} to find the way",
                 points=measured,
                 more=int(self._answers.work[0]) - measured,
             ),

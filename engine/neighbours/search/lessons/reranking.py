@@ -12,8 +12,8 @@ from engine.neighbours.search.index import Index
 from engine.neighbours.search.lessons.vectors import Vectors
 from engine.neighbours.search.methods import build_index
 
-_CANDIDATES_A_NEIGHBOUR = 5
-_MOST_GAPS = 64  # more columns than this share inputs
+_CANDIDATES_A_NEIGHBOUR, _MOST_CANDIDATES = 5, 200
+_MOST_GAPS = 128  # the model sees the gaps in so many columns
 
 
 class Reranking(NamedTuple):
@@ -30,9 +30,9 @@ def rerank(vectors: Vectors, graph: Index, brute: Index, k: int, progress: Progr
     """Without kinds to match, the first stage sees few columns and the true nearest are wanted."""
     progress.begin(msg("Learning to rerank"))
     points, queries, columns = vectors.points, vectors.queries, vectors.points.shape[1]
-    count = min(_CANDIDATES_A_NEIGHBOUR * k, len(points))
+    count = min(_CANDIDATES_A_NEIGHBOUR * k, _MOST_CANDIDATES, len(points))
     if vectors.kinds is None:
-        columns = -(-columns // 2)
+        columns = -(-min(columns, _MOST_GAPS) // 2)
         graph = build_index(points[:, :columns], "graph", progress=progress)
     ids, distances = graph.query(queries[:, :columns], count, count, progress)
     if vectors.kinds is None:
@@ -49,13 +49,9 @@ def rerank(vectors: Vectors, graph: Index, brute: Index, k: int, progress: Progr
 
 
 def _inputs(points: Floats, queries: Floats, ids: Ids, distances: Floats) -> Floats:
-    """By query and candidate: the distance, then the gap in each column or group of columns."""
-    starts = np.unique(np.arange(_MOST_GAPS) * points.shape[1] // _MOST_GAPS)
-    squares = [
-        np.add.reduceat(np.square(points[own] - query), starts, axis=1)
-        for own, query in zip(ids, queries, strict=True)
-    ]
-    return np.dstack([distances, np.sqrt(squares)])
+    """By query and candidate: the distance, then the gap in each column."""
+    gaps = np.abs(points[:, :_MOST_GAPS][ids] - queries[:, None, :_MOST_GAPS])
+    return np.dstack([distances, gaps])
 
 
 def _fit(

@@ -184,10 +184,10 @@ class SpeedLesson(Lesson[SpeedFrame]):
         weights = self.reranking.weights
         if weights is None:
             return msg("all candidates are equally good, so their order stays")
-        formula = msg("score = {weight:.2f} distance", weight=weights[0])
+        formula = msg("score = {weight:.2f} × distance", weight=weights[0])
         for place in np.argsort(-np.abs(weights[1:]), kind="stable")[:2] + 1:
             formula = msg(
-                "{start} {sign} {weight:.2f} gap {n}",
+                "{start}\n   {sign} {weight:.2f} × gap in column {n}",
                 start=formula,
                 sign="−" if weights[place] < 0 else "+",
                 weight=abs(weights[place]),
