@@ -2,6 +2,9 @@
 
 Points join in random order, so the graph as it was when small has long links. Copies from those
 times are the upper layers, which bring a query near its goal in few steps.
+
+Of points with the same code only one joins, since no link could lead from twin to twin. The others
+become candidates along with it.
 """
 
 from collections.abc import Callable
@@ -9,13 +12,15 @@ from functools import partial
 
 import numpy as np
 
-from engine.core.kernels import kernel
+from engine.core.kernels import inlined, kernel
 from engine.core.progress import Progress
-from engine.neighbours.search.arrays import Floats, ShortIds
+from engine.neighbours.search.arrays import Floats, Ids, ShortIds
 from engine.neighbours.search.candidates import (
     Approximate,
     Batch,
+    Candidates,
     gather,
+    measure,
     measure_and_settle,
     room_for_candidates,
     settle,
@@ -32,19 +37,32 @@ _GROWTH = 50  # newcomers that join together cannot link to each other, so they 
 _LARGEST_BATCH = 4096
 
 
+@inlined
+def with_twins(pool: Ids, twins: Ids, found: Candidates) -> int:
+    """Makes candidates of the pool and then of its twins. Gives their number."""
+    count = len(pool)
+    for place in range(len(pool)):
+        point = point_of(pool[place])
+        found.ids[place], found.squares[place] = point, square_of(pool[place])
+        for twin in range(twins[point], twins[point + 1]):
+            found.ids[count], count = twin, count + 1
+    return count
+
+
 @kernel
-def search_graph(web: Web, batch: Batch, effort: int) -> None:
+def search_graph(web: Web, twins: Ids, batch: Batch, effort: int) -> None:
     pool, found, answers = np.empty(effort, np.int64), batch.found, batch.answers
     for row in range(len(batch.queries)):
         code = batch.codes[row]
         size, answers.work[row] = descend(batch.sketch, web, code, pool, found, answers.journal)
-        if size < effort:  # it ran out of links, as among many duplicates
+        if size < effort:  # it ran out of links, which is rare
             everyone = np.arange(len(batch.points)).astype(np.int32)
             measure_and_settle(batch, row, gather(found, 0, everyone), code)
             continue
-        for place in range(size):
-            found.ids[place], found.squares[place] = point_of(pool[place]), square_of(pool[place])
-        settle(batch, row, size)
+        count = with_twins(pool, twins, found)
+        measure(batch.sketch, found, size, count, code, answers.journal)
+        answers.work[row] += count - size
+        settle(batch, row, count)
 
 
 class Graph(Approximate):
@@ -59,7 +77,8 @@ class Graph(Approximate):
     ) -> None:
         """`onlooker` is shown the links after each batch of newcomers."""
         super().__init__(points, np.random.default_rng(settings.seed).permutation(len(points)))
-        self.layer_sizes = sizes = [self.count]
+        self._twins = self._set_twins_aside()
+        self.layer_sizes = sizes = [len(self._twins) - 1]
         while sizes[-1] // _THINNING >= _SMALLEST_LAYER:
             sizes.append(sizes[-1] // _THINNING)
         own = np.concatenate([np.arange(size, dtype=np.int32) for size in sizes])
@@ -68,12 +87,24 @@ class Graph(Approximate):
         for layer in reversed(range(len(sizes))):
             self.web = Web(links, np.delete(starts, range(1, layer + 1)))
             while joined < sizes[layer]:
-                progress.advance(joined, self.count)
+                progress.advance(joined, sizes[0])
                 last = min(joined + 1 + min(joined // _GROWTH, _LARGEST_BATCH), sizes[layer])
                 self._join(joined, last, settings.build_effort, progress.silent())
                 onlooker(links[:last])
                 joined = last
             links[starts[layer] :][:joined] = links[:joined]
+
+    def _set_twins_aside(self) -> Ids:
+        """Moves them to the end. Gives where the twins of each other point start."""
+        codes = self.sketch.codes
+        whole_rows = codes.view(f"V{self.sketch.width}")[:, 0]
+        _, firsts, groups = np.unique(whole_rows, return_index=True, return_inverse=True)
+        is_twin = firsts[groups] != np.arange(self.count)
+        if is_twin.any():
+            moved = np.lexsort([firsts[groups], is_twin])
+            for array in (self.order, self.points, codes):
+                array[:] = array[moved]
+        return np.cumsum([len(firsts), *(np.bincount(groups)[groups[~is_twin]] - 1).tolist()])
 
     def _join(self, first: int, last: int, effort: int, progress: Progress) -> None:
         each = self._nanoseconds(1, min(effort, first))
@@ -95,5 +126,5 @@ class Graph(Approximate):
         return (pool + 10) * (50 + 16 * self._nanoseconds_a_point + pool / 2)
 
     def _search(self, queries: Floats, effort: int, answers: Answers) -> None:
-        pool = max(effort, answers.ids.shape[1])
-        search_graph(self.web, self._batch(queries, answers), pool)
+        pool = min(max(effort, answers.ids.shape[1]), self.layer_sizes[0])
+        search_graph(self.web, self._twins, self._batch(queries, answers), pool)

@@ -8,8 +8,6 @@ from engine.neighbours.search.candidates import Candidates
 from engine.neighbours.search.sketch import Sketch, rough_square
 from engine.neighbours.search.walking import Web, descend, insert, packed, point_of, square_of
 
-_DETOUR = 1.0  # how much nearer to the chosen one it must be, in squared distance
-
 
 @inlined
 def choose_links(sketch: Sketch, point: int, pool: Ids, links: ShortIds) -> None:
@@ -22,7 +20,7 @@ def choose_links(sketch: Sketch, point: int, pool: Ids, links: ShortIds) -> None
         code, is_covered = sketch.codes[point_of(entry)], False
         for other in links[:chosen]:
             between = rough_square(sketch, other, code)
-            if between * _DETOUR < square_of(entry) or between == 0:
+            if between < square_of(entry) or between == 0:
                 is_covered = True
                 break
         if not is_covered and chosen < len(links):

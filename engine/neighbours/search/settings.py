@@ -42,7 +42,7 @@ class ForestSettings(Seeded):
             slider=(1, 16),
         ),
     ] = 32
-    leaf_size: LeafSize = 64
+    leaf_size: LeafSize = 128
 
 
 class GraphSettings(Seeded):

@@ -53,10 +53,12 @@ class GraphStory(Story):
         self._joined = self.points[self.graph.order]
         self._layers = np.split(self.graph.web.links, self.graph.web.starts[1:])
         self._layer_lines = [self._lines(_pairs(links)) for links in self._layers]
+        if self._states[-1][0] < len(self._layers[0]):
+            self._states.append((len(self._layers[0]), _pairs(self._layers[0])))
         self.building_steps = len(self._states)
 
     def _look(self, links: ShortIds) -> None:
-        if len(links) >= min(_GROWTH_A_STEP * self._states[-1][0], len(self.points)):
+        if len(links) >= _GROWTH_A_STEP * self._states[-1][0]:
             self._states.append((len(links), _pairs(links)))
 
     def building(self, step: int) -> Drawing:
@@ -122,7 +124,7 @@ class GraphStory(Story):
             )
         )
         shown = self._layer_lines[layer], segments(ends, 0 * ends + here), here[None]
-        return Drawing(caption, lit, (pool,), *shown, self.graph.order[:size])
+        return Drawing(caption, lit, (pool,), *shown, self.graph.order[:size] if layer else None)
 
     def _lines(self, pairs: Ids) -> Floats:
         return segments(self._joined[pairs[:, 0]], self._joined[pairs[:, 1]])
