@@ -17,7 +17,7 @@ class TabEntry:
     engine_module: str  # one that brings in the tab's heavy libraries
 
 
-TABS = (
+TABS: tuple[TabEntry, ...] = (
     TabEntry(
         "detector",
         msg("Detector"),
@@ -68,4 +68,12 @@ TABS = (
         suffixes.TABLES | suffixes.ARRAYS,
         "engine.neighbours.lessons.vote",
     ),
+    TabEntry(
+        "labs",
+        msg("Labs"),
+        msg("Nine more ideas to step through, from beam search and the SVD to forecasting."),
+        suffixes.TABLES | suffixes.PICTURES | suffixes.TEXTS,
+        "engine.labs.catalogue",
+    ),
 )
+TABS = TABS if __import__("os").environ.get("LABS") else TABS[:-1]  # until the labs are written

@@ -3,17 +3,18 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QIcon, QPainter, QPainterPath, QPaintEvent, QPixmap, QShowEvent
-from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QSizePolicy, QWidget
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QIcon, QShowEvent
+from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QWidget
 
 from app.shell import preferences, theme
 from app.shell.paths import resource_path
-from app.shell.registry import TABS, TabEntry
+from app.shell.registry import TABS
 from app.widgets.basics import ElidedLabel, button, column, frame, label, plain_tip, row, scrolling
+from app.widgets.picture_card import PictureCard
 from engine.core.messages import msg, tr
 
-_CARDS_A_ROW = 2 if len(TABS) == 4 else 3
+_CARDS_A_ROW = 3
 _RECENT_SHOWN = 6
 
 
@@ -41,7 +42,7 @@ class StartPage(QWidget):
         )
         cards = QGridLayout()
         cards.setSpacing(theme.LARGE)
-        self.cards = [_Card(entry) for entry in TABS]
+        self.cards = [PictureCard(entry.name, entry.title, entry.summary) for entry in TABS]
         for number, card in enumerate(self.cards):
             card.clicked.connect(partial(self.tab_chosen.emit, TABS[number].name))
             cards.addWidget(card, *divmod(number, _CARDS_A_ROW))
@@ -114,56 +115,3 @@ class _RecentButton(QPushButton):
             self._name.show_text(path.name)
             self._name.setToolTip(plain_tip(path))
             self.setAccessibleName(path.name)
-
-
-class _Card(QPushButton):
-    def __init__(self, entry: TabEntry) -> None:
-        super().__init__()
-        self.setProperty("role", "card")
-        self.setAccessibleName(str(entry.title))
-        self.setAccessibleDescription(str(entry.summary))
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        picture = _CardPicture(QPixmap(resource_path("cards", f"{entry.name}.jpg")))
-        words = column(
-            None,
-            label(str(entry.title), "title"),
-            label(str(entry.summary), "muted", wrap=True),
-            spacing=theme.TIGHT,
-            margin=theme.SMALL,
-        )
-        self._contents = column(self, picture, words, margin=theme.SMALL)
-        self._contents.setStretch(0, 1)
-
-    def sizeHint(self) -> QSize:
-        return self._contents.sizeHint()
-
-    def minimumSizeHint(self) -> QSize:
-        return self._contents.minimumSize()
-
-
-class _CardPicture(QWidget):
-    def __init__(self, picture: QPixmap) -> None:
-        super().__init__()
-        self._picture = picture
-        self.setMinimumSize(240, 90)
-
-    def sizeHint(self) -> QSize:
-        return QSize(720, 130)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        target = QRectF(self.rect())
-        source = QRectF()
-        source.setSize(
-            target.size().scaled(self._picture.size().toSizeF(), Qt.AspectRatioMode.KeepAspectRatio)
-        )
-        source.moveCenter(QRectF(self._picture.rect()).center())
-        outline = QPainterPath()
-        outline.addRoundedRect(target, theme.TIGHT, theme.TIGHT)
-        with QPainter(self) as painter:
-            painter.setRenderHints(
-                QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
-            )
-            painter.setClipPath(outline)
-            painter.drawPixmap(target, self._picture, source)

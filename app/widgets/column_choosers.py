@@ -25,9 +25,9 @@ def offer(chooser: Chooser, names: Sequence[str], current: str | None) -> None:
 class ColumnsButton(QWidget):
     """None stands for all numbers and categories, whichever a table has."""
 
-    def __init__(self, choose: Callable[[Columns], object]) -> None:
+    def __init__(self, choose: Callable[[Columns], object], may_be_none: bool = False) -> None:
         super().__init__()
-        self._choose = choose
+        self._choose, self._may_be_none = choose, may_be_none
         self._names: Sequence[str] = ()
         self._usual: list[str] = []
         self._chosen: Sequence[str] = ()
@@ -61,7 +61,7 @@ class ColumnsButton(QWidget):
             )
             action.setCheckable(True)
             action.setChecked(name in self._chosen)
-            action.setEnabled(list(self._chosen) != [name])
+            action.setEnabled(self._may_be_none or list(self._chosen) != [name])
 
     def _toggle(self, toggled: str) -> None:
         names = [name for name in self._names if (name in self._chosen) != (name == toggled)]

@@ -3,7 +3,6 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -15,58 +14,24 @@ from PySide6.QtWidgets import QGraphicsItem
 
 from app.shell import theme
 from app.widgets.chart import Chart
+from app.widgets.plot_items import BandItem, TagsItem
+from engine.core.layers import (
+    Band,
+    Bars,
+    Dots,
+    Extent,
+    Layer,
+    Line,
+    Picture,
+    Points,
+    Tags,
+    extent_of,
+)
 from engine.core.messages import Message
 
-Extent = tuple[float, float, float, float]  # left, right, bottom, top
-Points = NDArray[np.float64]
+__all__ = ["Bars", "Dots", "Extent", "Layer", "Line", "Picture", "Plot", "Points", "extent_of"]
 
 _CACHED, _UNCACHED = QGraphicsItem.CacheMode.DeviceCoordinateCache, QGraphicsItem.CacheMode.NoCache
-
-
-@dataclass(frozen=True)
-class Dots:
-    points: Points
-    colour: str  # its name in `theme.Colours`
-    size: float = 7
-    opacity: float = 1
-    symbol: str = "o"  # as pyqtgraph names them
-    hollow: bool = False
-
-
-@dataclass(frozen=True)
-class Line:
-    points: Points  # a row of NaN breaks it
-    colour: str
-    width: float = 2
-    dashed: bool = False
-    opacity: float = 1
-
-
-@dataclass(frozen=True)
-class Bars:
-    edges: NDArray[np.float64]
-    tops: NDArray[Any]
-    colour: str
-    bottoms: NDArray[Any] | float = 0
-    opacity: float = 1
-
-
-@dataclass(frozen=True)
-class Picture:
-    pixels: NDArray[np.uint8]  # RGBA, from the bottom row up
-    extent: Extent
-
-
-Layer = Dots | Line | Bars | Picture
-
-
-def extent_of(points: Points, margin: float = 0.06) -> Extent:
-    points = points[np.isfinite(points).all(axis=1)]
-    low, high = (
-        (points.min(axis=0), points.max(axis=0)) if len(points) else (np.zeros(2), np.ones(2))
-    )
-    pad = np.where(high > low, margin * (high - low), np.maximum(np.abs(low) * margin, 0.5))
-    return low[0] - pad[0], high[0] + pad[0], low[1] - pad[1], high[1] + pad[1]
 
 
 def _same_dots(new: Layer, old: Layer | None) -> bool:
@@ -119,6 +84,13 @@ class Plot(Chart):
         """Ticks on whole numbers only."""
         self._axes["bottom"].whole = True
 
+    def set_axes(self, shown: bool, even: bool, logarithmic: tuple[bool, bool]) -> None:
+        """`even` draws a unit equally long both ways. On a log axis, values are powers of ten."""
+        self._view.getViewBox().setAspectLocked(even)
+        for side, is_log in zip(("bottom", "left"), logarithmic, strict=True):
+            self._axes[side].setVisible(shown)
+            self._axes[side].logarithmic, self._axes[side].picture = is_log, None
+
     def count_up(self) -> None:
         self._axes["left"].whole = True
 
@@ -130,6 +102,7 @@ class Plot(Chart):
             item = spare[type(layer)].pop(0) if spare.get(type(layer)) else self._new_item(layer)
             item.setZValue(height)
             is_same = layer is self._held.get(item) or _same_dots(layer, self._held.get(item))
+            is_same = is_same and not isinstance(layer, Tags)  # its text is placed in pixels
             # What stays from step to step is painted once, and then copied.
             if item.cacheMode() != (mode := _CACHED if is_same else _UNCACHED):
                 item.setCacheMode(mode)
@@ -148,6 +121,8 @@ class Plot(Chart):
     def _new_item(self, layer: Layer) -> Any:
         if isinstance(layer, Picture):
             item = pg.ImageItem(axisOrder="row-major")
+        elif isinstance(layer, Band | Tags):
+            item = BandItem() if isinstance(layer, Band) else TagsItem()
         elif isinstance(layer, Bars):
             item = pg.BarGraphItem(x0=[0], x1=[0], y0=0, y1=0, pen=pg.mkPen(None))
         else:
@@ -160,6 +135,9 @@ class Plot(Chart):
 
     def _fill(self, item: Any, layer: Layer) -> bool:
         """Whether there is anything to show."""
+        if isinstance(layer, Band | Tags):
+            item.take(layer)
+            return True
         if isinstance(layer, Picture):
             left, right, bottom, top = layer.extent
             item.setImage(

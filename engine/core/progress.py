@@ -15,6 +15,7 @@ class Progress:
     def __init__(self, parent: "Progress | None" = None) -> None:
         self.activity = msg("Working")
         self.fraction: float | None = None
+        self.so_far: object = None  # a result in the making, for a front end that shows one
         self._parent = parent
         self._cancelled = False
         self._began = time.monotonic()

@@ -184,7 +184,7 @@ class SplitParameters(Parameters):
         Ask(
             msg("Folds"),
             msg("The rows are cut into this many parts. A hold-out tests on one of them."),
-            slider=(2, 20),
+            slider=(2, 12),
         ),
     ] = 5
     split: Annotated[

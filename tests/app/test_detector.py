@@ -198,7 +198,7 @@ def test_settings_that_clash_keep_the_last_result(detector):
 
 
 def visit_every_page(user):
-    for kind in user.bench.page_types:
+    for kind in user.bench.page_types[:4]:  # those that show the picture
         user.go_to("detector", kind.name)
         for key in ("Home", "Right", "Right", "End", "Left"):
             user.key(key)

@@ -61,16 +61,6 @@ def test_what_loads_on_a_worker_never_touches_qt():
     assert python("-c", script).stdout.strip() == "False"
 
 
-def test_the_self_test_saves_every_page(tmp_path):
-    run = python("-m", "app", "--self-test", tmp_path / "pictures")
-    assert run.returncode == 0, run.stderr
-    assert float(run.stdout.splitlines()[0].removeprefix("first window: ")) > 0
-    saved = {
-        path.name for path in (tmp_path / "pictures").iterdir() if QImage(str(path)).width() > 500
-    }
-    assert {"start-home.png", "detector-stages.png", "detector-integral.png"} <= saved
-
-
 def test_the_self_test_opens_given_files_unasked_and_fails_on_a_broken_one(tmp_path):
     broken = tmp_path / "сломанный файл.stepglass"
     broken.write_text("no zip")

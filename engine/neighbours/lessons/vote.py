@@ -37,14 +37,6 @@ _GROUP_NAMES = {
     "strings": msg("edits"),
     "sets": msg("unshared words"),
 }
-_WEIGHT_FORMULAS = {
-    "equal": msg("weight = 1"),
-    "rank": msg("weight = ({k} + 1 − {i}) / {k} = {w:.3g}"),
-    "rank_power": msg("weight = {alpha:g} to the {i} = {w:.3g}"),
-    "inverse": msg("weight = 1 / ({d:.3g} + {beta:g}) = {w:.3g}"),
-    "exp": msg("weight = exp(−{d:.3g}) = {w:.3g}"),
-    "distance_power": msg("weight = {alpha:g} to the {d:.3g} = {w:.3g}"),
-}
 _OF_THE_VOTE = {
     name: ModelParameters.model_fields[name].default for name in ("weights", "alpha", "beta")
 }
@@ -187,9 +179,12 @@ class VoteLesson(Lesson[VoteFrame]):
                 )
                 for group, table in group_distances(self._placed, point, parameters)
             ]
-        values = {"k": len(self.ids), "i": rank + 1, "d": distance, "w": weight}
-        constants = {"alpha": parameters.alpha, "beta": parameters.beta}
-        formula.append(replace(_WEIGHT_FORMULAS[parameters.weights], values=values | constants))
+        how = _weight_formula(parameters, len(self.ids), rank + 1, distance)
+        formula.append(
+            msg("weight = {how} = {weight:.3g}", how=how, weight=weight)
+            if how
+            else msg("weight = 1")
+        )
         return caption, (2, 3), tuple(formula)
 
     def _verdict(
@@ -240,6 +235,16 @@ class VoteLesson(Lesson[VoteFrame]):
             truth = problem.answer_words(problem.answers[self.row])
             formula.append(msg("The row itself, left out, says {truth}.", truth=truth))
         return caption, (4,), (*formula, *self._on_the_widest())
+
+
+def _weight_formula(parameters: ModelParameters, k: int, i: int, d: float) -> Message | None:
+    return {
+        "rank": msg("({k} + 1 − {i}) / {k}", k=k, i=i),
+        "rank_power": msg("{alpha:g} to the {i}", alpha=parameters.alpha, i=i),
+        "inverse": msg("1 / ({d:.3g} + {beta:g})", d=d, beta=parameters.beta),
+        "exp": msg("exp(−{d:.3g})", d=d),
+        "distance_power": msg("{alpha:g} to the {d:.3g}", alpha=parameters.alpha, d=d),
+    }.get(parameters.weights)
 
 
 def _cells(model: Model, row: int | None) -> dict[str, str]:

@@ -1,0 +1,5 @@
+"""The Labs tab."""
+
+from app.workbenches.labs.bench import LabsBench
+
+WORKBENCH = LabsBench

@@ -1,0 +1,24 @@
+"""What the Labs tab works on. Each lab's settings are a field with the lab's name."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import InstanceOf, create_model
+
+from engine.core.parameters import Parameters
+from engine.core.sources import Source
+from engine.labs.catalogue import LABS
+from engine.labs.controls import Answer
+
+
+class LabsDocument(Parameters):
+    files: Mapping[str, Mapping[str, InstanceOf[Source]]] = {}  # by lab, and by slot
+    choices: Mapping[str, Mapping[str, Answer]] = {}
+
+
+class LabsSelection(Parameters):
+    picked: Mapping[str, int | None] = {}  # by lab
+
+
+_SETTINGS: dict[str, Any] = {lab.name: (type(lab.settings), lab.settings) for lab in LABS}
+WithSettings = create_model("WithSettings", __base__=LabsDocument, **_SETTINGS)

@@ -1,0 +1,36 @@
+"""A claim with its spread over seeds."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.core.layers import Bars, Layer, Line
+from engine.labs.panels import SERIES, Chart
+
+
+def mean_and_spread(runs: ArrayLike) -> tuple[float, float]:
+    """The spread is the standard deviation."""
+    values = np.asarray(runs, float)
+    return float(values.mean()), float(values.std(ddof=1)) if values.size > 1 else 0.0
+
+
+def with_spread(runs: ArrayLike, is_share: bool = False) -> str:
+    mean, spread = mean_and_spread(runs)
+    return f"{mean:.1%} ± {100 * spread:.1f}" if is_share else f"{mean:,.3g} ± {spread:,.2g}"
+
+
+def comparison(
+    title: object, up: object, runs: Mapping[str, ArrayLike], colours: Sequence[str] = SERIES
+) -> Chart:
+    """A bar for each name, with a whisker for its spread."""
+    layers: list[Layer] = []
+    ends = [0.0]
+    for place, own in enumerate(runs.values()):
+        mean, spread = mean_and_spread(own)
+        edges, colour = np.array([place - 0.4, place + 0.4]), colours[place % len(colours)]
+        layers.append(Bars(edges, np.array([max(mean, 0)]), colour, min(mean, 0), 0.85))
+        layers.append(Line(np.array([[place, mean - spread], [place, mean + spread]]), "text"))
+        ends += [mean - spread, mean + spread]
+    extent = -0.6, len(runs) - 0.4, 1.08 * min(ends), 1.08 * max(ends) or 1
+    return Chart(title, layers, extent, up=up, names=(list(runs), ()))
