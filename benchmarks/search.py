@@ -18,7 +18,7 @@ from engine.neighbours.search import build_index
 from engine.neighbours.search.preparation import prepare_search
 
 K, RECALL, QUERIES = 10, 0.9, 1000
-ANNOY_TREES = (32, 100)
+ANNOY_TREES = (16, 32, 100)
 
 Search = Callable[[np.ndarray, int], object]  # queries and effort to ids
 

@@ -83,6 +83,18 @@ def grow_level(
 
 
 @inlined
+def fetch_children(sketch: Sketch, trees: Trees, tree: int, node: int) -> None:
+    """Whichever way the query turns, the next plane is then on its way from memory."""
+    if not (2 * node) >> trees.depth:
+        first = 2 * (tree << trees.depth)
+        prefetch(trees.planes, first + 4 * node)
+        prefetch(trees.pairs, first + 8 * node)
+        for child in (2 * node, 2 * node + 1):
+            fetch_soon(sketch, trees.pairs[tree, child, 0])
+            fetch_soon(sketch, trees.pairs[tree, child, 1])
+
+
+@inlined
 def choose_leaves(
     sketch: Sketch,
     trees: Trees,
@@ -103,6 +115,7 @@ def choose_leaves(
         cost, tree, node = -keys[0], ~nodes[0] >> shift, ~nodes[0] & ((1 << shift) - 1)
         waiting = pop(keys, nodes, waiting)
         while not node >> trees.depth:
+            fetch_children(sketch, trees, tree, node)
             plane = trees.planes[tree, node]
             margin = (lean(sketch, trees.pairs[tree, node], code) - plane[0]) * plane[1]
             node, work = 2 * node + (margin > 0), work + 2
