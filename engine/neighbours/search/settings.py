@@ -8,6 +8,12 @@ from engine.core.messages import msg
 from engine.core.parameters import Ask, Parameters, Seed
 
 MOST_BITS = 18
+ASK_CLUSTERS = Ask(
+    msg("Clusters"),
+    msg("Each keeps a list of its points (nlist). Automatic is the root of their number."),
+    when_none=msg("Automatic"),
+    slider=(1, 40),
+)
 
 LeafSize = Annotated[
     int,
@@ -64,16 +70,7 @@ class GraphSettings(Seeded):
 
 
 class ClusterSettings(Seeded):
-    clusters: Annotated[
-        int | None,
-        Field(ge=1, le=100_000),
-        Ask(
-            msg("Clusters"),
-            msg("Each keeps a list of its points (nlist). Automatic is the root of their number."),
-            when_none=msg("Automatic"),
-            slider=(1, 40),
-        ),
-    ] = None
+    clusters: Annotated[int | None, Field(ge=1, le=100_000), ASK_CLUSTERS] = None
     rounds: Annotated[
         int,
         Field(ge=0, le=100),

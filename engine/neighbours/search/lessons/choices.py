@@ -40,6 +40,8 @@ class _Graph(settings.GraphSettings):
 
 
 class _Clusters(settings.ClusterSettings):
+    # More borders than this would be slow to draw.
+    clusters: Annotated[int | None, Field(ge=1, le=100), settings.ASK_CLUSTERS] = None
     effort: Annotated[int, _EFFORT, Ask(msg("Lists to read"), _EFFORT_HELP, slider=(1, 20))] = 2
 
 
