@@ -147,7 +147,7 @@ class Plot(Chart):
         colour = theme.faded(theme.colour(layer.colour), layer.opacity)
         if isinstance(layer, Bars):
             return self._fill_bars(item, layer, colour)
-        if not len(layer.points):
+        if not np.isfinite(layer.points).all(axis=1).any():
             return False
         x, y = layer.points.T
         if isinstance(layer, Line):

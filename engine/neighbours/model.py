@@ -1,6 +1,6 @@
 """A fitted model: the training rows, placed in their space, and a way to find the nearest."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -10,16 +10,24 @@ import numpy as np
 from engine.core.progress import Progress
 from engine.core.threads import run_pieces, thread_count
 from engine.distances import GapIndex, Nearest
+from engine.distances.mixed_search import Mix, MixedIndex
 from engine.distances.ranking import nearest_in
 from engine.neighbours.inputs import Inputs
 from engine.neighbours.parameters import GROUPS, ModelParameters
 from engine.neighbours.problem import Problem
 from engine.neighbours.search import build_index
-from engine.neighbours.space import Space, fit_space, group_distances, groups_in, weighted_sum
+from engine.neighbours.space import (
+    Space,
+    fit_space,
+    group_distances,
+    groups_in,
+    usual_distance,
+    weighted_sum,
+)
 from engine.neighbours.voting import Verdicts, decide, weights_of
 from engine.tables.modelling.target import Floats
 
-_PAIRS_A_PIECE = 500_000
+_PAIRS_IN_A_TABLE, _CELLS_A_PIECE = 2_000_000, 200_000_000
 _FEWEST_QUERIES_FOR_AN_INDEX = 32
 _MOST_COLUMNS_FOR_A_TREE = 7
 _TRIED_WEIGHTS = (1, 0.5, 2, 0.25, 4, 0.1, 10, 0)  # of equals, the plainer comes first
@@ -68,24 +76,41 @@ class Model:
         k = min(k, len(self.points))
         if not len(placed):
             return nearest_in(np.empty((0, 0)), k)
-        if self.is_plain_euclid and len(placed) >= _FEWEST_QUERIES_FOR_AN_INDEX:
-            queries = placed.numbers
-            if not np.isnan(queries).any() and not np.isnan(self.points.numbers).any():
-                return Nearest(*self._index.query(queries, k, progress=progress))
-            index = GapIndex(self.points.numbers, np.zeros(queries.shape[1], bool))
-            pieces = index.pieces(len(queries))
-            found = run_pieces(lambda piece: index.nearest(queries[piece], k), pieces, progress)
-        else:
-            size = max(min(_PAIRS_A_PIECE // len(self.points), len(placed) // thread_count()), 8)
-            pieces = [slice(start, start + size) for start in range(0, len(placed), size)]
-            found = run_pieces(
-                lambda piece: nearest_in(self.distances(placed.take(piece)), k), pieces, progress
-            )
+        search, pairs = self._quickest_search(placed, k)
+        if search is None:
+            return Nearest(*self._index.query(placed.numbers, k, progress=progress))
+        size = max(min(pairs // len(self.points), len(placed) // thread_count()), 8)
+        pieces = [slice(start, start + size) for start in range(0, len(placed), size)]
+        found = run_pieces(lambda piece: search(placed.take(piece)), pieces, progress)
         return Nearest(*map(np.concatenate, zip(*found, strict=True)))
 
     def distances(self, placed: Inputs) -> Floats:
-        parts = group_distances(placed, self.points, self.parameters)
-        return weighted_sum(parts, self.group_weights)
+        return weighted_sum(self.parts(placed, self.points), self.group_weights)
+
+    def parts(self, queries: Inputs, points: Inputs) -> Iterator[tuple[str, Floats]]:
+        return group_distances(queries, points, self.parameters, self._unknown)
+
+    @cached_property
+    def _unknown(self) -> float:
+        return usual_distance(self.points, self.parameters)
+
+    def _quickest_search(
+        self, placed: Inputs, k: int
+    ) -> tuple[Callable[[Inputs], Nearest] | None, int]:
+        """None for the index. And how many pairs of rows it compares in about 50 ms."""
+        points, weights = self.points, self.group_weights
+        is_euclid = self.parameters.power == 2 or "numbers" not in weights
+        if not is_euclid or points.texts or len(placed) < _FEWEST_QUERIES_FOR_AN_INDEX:
+            return lambda some: nearest_in(self.distances(some), k), _PAIRS_IN_A_TABLE
+        pairs = _CELLS_A_PIECE // (len(points.names) + 1)
+        if "categories" in weights:
+            mix = Mix(weights.get("numbers", 0.0), weights["categories"], min(self._unknown, 1e100))
+            mixed = MixedIndex(points.numbers, points.codes, mix)
+            return lambda some: mixed.nearest(some.numbers, some.codes, k), pairs
+        if np.isnan(placed.numbers).any() or np.isnan(points.numbers).any():
+            gappy = GapIndex(points.numbers, np.zeros(points.numbers.shape[1], bool))
+            return lambda some: gappy.nearest(some.numbers, k), pairs
+        return None, 0
 
     @cached_property
     def _index(self) -> Any:
@@ -121,7 +146,7 @@ def _learned_weights(
     judges, rest = (training.take(rows) for rows in np.split(order, [len(order) // 3]))
     space, points = fit_space(rest, parameters, mean_of)
     model = Model(rest, space, points, weights := dict.fromkeys(groups_in(points), 1.0))
-    parts = list(group_distances(space.place(judges.inputs), points, parameters))
+    parts = list(model.parts(space.place(judges.inputs), points))
 
     def error_with(tried: dict[str, float]) -> float:
         progress.check()

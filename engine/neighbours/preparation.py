@@ -8,6 +8,7 @@ from engine.core.messages import msg
 from engine.core.progress import Progress
 from engine.distances import GapIndex
 from engine.distances.measures import prepare_measures
+from engine.distances.mixed_search import Mix, MixedIndex
 from engine.distances.ranking import nearest_in
 from engine.neighbours.search import build_index
 from engine.neighbours.search.preparation import prepare_search
@@ -33,5 +34,6 @@ def _run_the_models_kernels() -> None:
     for classes in (None, 2):
         decide(ids, points, points[0], classes)
     GapIndex(points, np.zeros(2, bool)).nearest(points, 1)
+    MixedIndex(points, ids, Mix(1.0, 1.0, 1.0)).nearest(points, ids, 1)
     for method in ("kd_tree", "brute"):
         build_index(points, method).query(points, 1)

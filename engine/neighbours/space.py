@@ -14,6 +14,8 @@ from engine.neighbours.problem import Problem
 from engine.neighbours.scaling import Ranking, Scaler, as_columns
 from engine.tables.modelling.target import Floats, read_target
 
+_ROWS_FOR_THE_USUAL = 100
+
 
 @dataclass(frozen=True, eq=False)
 class Space:
@@ -78,17 +80,29 @@ def groups_in(inputs: Inputs) -> list[str]:
     return [group for group, is_present in present.items() if is_present]
 
 
+def number_distances(queries: Floats, points: Floats, parameters: ModelParameters) -> Floats:
+    if parameters.power is None:
+        return measures.cosine(queries, points, parameters.distance == "angle")
+    return measures.minkowski(queries, points, parameters.power)
+
+
+def usual_distance(points: Inputs, parameters: ModelParameters) -> float:
+    """For rows that share no number: if there are other groups, those then decide."""
+    if len(groups_in(points)) == 1:
+        return np.inf
+    some = points.numbers[:: 1 + len(points) // _ROWS_FOR_THE_USUAL]
+    table = number_distances(some, some, parameters) if some.size else np.zeros(1)
+    return float(table[np.isfinite(table)].sum() / max(np.isfinite(table).sum(), 1))
+
+
 def group_distances(
-    queries: Inputs, points: Inputs, parameters: ModelParameters
+    queries: Inputs, points: Inputs, parameters: ModelParameters, unknown: float
 ) -> Iterator[tuple[str, Floats]]:
     """A table for the numbers, one for the categories, and one for each text column."""
     if points.numbers.shape[1]:
-        pair = queries.numbers, points.numbers
-        if parameters.power is None:
-            table = measures.cosine(*pair, parameters.distance == "angle")
-        else:
-            table = measures.minkowski(*pair, parameters.power)
-        yield "numbers", _without_unknowns(table) if len(groups_in(points)) > 1 else table
+        table = number_distances(queries.numbers, points.numbers, parameters)
+        table[np.isinf(table)] = unknown
+        yield "numbers", table
     if columns := points.codes.shape[1]:
         yield "categories", (measures.hamming(queries.codes, points.codes) * columns).round()
     for own, other in zip(queries.texts, points.texts, strict=True):
@@ -104,12 +118,3 @@ def weighted_sum(parts: Iterator[tuple[str, Floats]], weights: Mapping[str, floa
     for group, table in parts:
         total += table * weights[group]
     return total
-
-
-def _without_unknowns(table: Floats) -> Floats:
-    """Rows that share no number count as averagely far, so that the other groups decide."""
-    known = np.isfinite(table)
-    if known.all():
-        return table
-    usual = table.sum(axis=1, where=known) / known.sum(axis=1).clip(min=1)
-    return np.where(known, table, usual[:, None])

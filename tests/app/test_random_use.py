@@ -85,6 +85,7 @@ FILES = {
     "tables": tables_files,
     "tokens": tokens_files,
     "trees": tables_files,
+    "neighbours": tables_files,
 }
 
 

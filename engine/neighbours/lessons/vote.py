@@ -19,7 +19,6 @@ from engine.neighbours.preparation import prepare_kernels
 from engine.neighbours.regions import Regions, middle_row, regions_of
 from engine.neighbours.scene import Plane, Scene
 from engine.neighbours.scores import plain_number
-from engine.neighbours.space import group_distances
 from engine.neighbours.validation import Learner
 from engine.neighbours.voting import weights_of
 from engine.tables.modelling.target import Floats
@@ -177,7 +176,7 @@ class VoteLesson(Lesson[VoteFrame]):
                     weight=model.group_weights[group],
                     d=table[0, 0],
                 )
-                for group, table in group_distances(self._placed, point, parameters)
+                for group, table in model.parts(self._placed, point)
             ]
         how = _weight_formula(parameters, len(self.ids), rank + 1, distance)
         formula.append(

@@ -89,6 +89,22 @@ def test_every_k_from_one_search_equals_a_grid_search_with_scaling_inside_the_fo
     assert choose_k(frame, "y", 12).errors == pytest.approx(expected)
 
 
+@seeded(20)
+@given(st.integers(0, 999), st.sampled_from([0, 1, 3]), st.sampled_from([0, 0.3, 1, 5]))
+def test_the_search_over_numbers_and_labels_equals_the_table_of_distances(seed, numbers, weight):
+    random = np.random.default_rng(seed)
+    cells = np.where(
+        random.random((300, numbers)) < 0.3, np.nan, random.integers(0, 9, (300, numbers))
+    )
+    labels = {name: random.choice(np.array(["a", "b", "c", None]), 300).tolist() for name in "pqy"}
+    frame = pl.DataFrame({**{f"x{n}": own for n, own in enumerate(cells.T)}, **labels})
+    parameters = ModelParameters(numbers_weight=weight, categories_weight=0.7)
+    model = Learner(parameters).fit(pose(frame, "y"), Progress())
+    ours, table = model.nearest(model.points, 9, Progress()), model.distances(model.points)
+    assert ours.distances == pytest.approx(np.sort(table)[:, :9])
+    assert np.take_along_axis(table, ours.ids, 1) == pytest.approx(ours.distances)
+
+
 def test_pca_equals_scikit_learns():
     frame, x, y = made_up(classes=False)
     theirs = make_pipeline(StandardScaler(), PCA(2), KNeighborsRegressor(7)).fit(x[:99], y[:99])
