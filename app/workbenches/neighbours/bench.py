@@ -117,8 +117,11 @@ class NeighboursBench(TableBench[NeighboursDocument, NeighboursSelection]):
 
     def show_current_page(self) -> None:
         super().show_current_page()
+        self.show_inputs(self._page.uses_data)
+
+    def show_inputs(self, are_used: bool) -> None:
         for each in (self.panels.inputs_title, self.input_panel):
-            each.setVisible(self._page.uses_data)
+            each.setVisible(are_used)
 
     def exports(self) -> list[Export]:
         predict = partial(_predict, self.scenes, self.request, self.learner)

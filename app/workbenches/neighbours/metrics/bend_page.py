@@ -106,7 +106,7 @@ class BendPage(NeighboursPage[BendLesson]):
 
     def show_document(self) -> None:
         self.data.setCurrentIndex(list(_DATA).index(self._sample))
-        self.bench.input_panel.setVisible(self._sample is None)
+        self.bench.show_inputs(self._sample is None)
         self.arrangement.setEnabled(True)  # other data can be chosen even if this gives no result
 
     def show_result(self, result: BendLesson) -> None:
