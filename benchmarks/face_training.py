@@ -14,7 +14,7 @@ from engine.vision import load_cascade
 from engine.vision.training.vec import write_vec
 
 SETTINGS = (
-    "--stages 20 --num-pos 8000 --num-neg 4000 --boosting gentle --hit-rate 0.998 "
+    "--stages 18 --num-pos 8000 --num-neg 4000 --boosting gentle --hit-rate 0.998 "
     "--mirror true --turn-backgrounds true --held-out 0.05"
 )
 

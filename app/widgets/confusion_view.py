@@ -46,7 +46,7 @@ class ConfusionView(QWidget):
                     cell.adjusted(0, 0, -1, -1) if tall > 8 else cell,
                     fill if count else QColor(colours.inset),
                 )
-                if tall > 0.8 * line and wide > metrics.horizontalAdvance(str(count)):
+                if tall > 0.8 * line and wide > metrics.horizontalAdvance(f"{count}0"):
                     painter.setPen(QColor(colours.text if count else colours.muted))
                     painter.drawText(cell, _CENTRE, str(count))
             painter.setPen(QColor(colours.muted))

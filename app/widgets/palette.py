@@ -8,7 +8,7 @@ from app.shell import theme
 from app.widgets.legend import Entry
 from app.widgets.plot import Dots
 from engine.core.messages import msg
-from engine.tables.modelling.target import Floats
+from engine.tables.modelling.target import Floats, plain_number
 
 _CLASS_COLOURS = ("candidate", "chosen", "accepted", "rejected", "text", "faint")
 _SHADES = 8
@@ -75,7 +75,7 @@ class Palette:
     def key(self) -> list[Entry]:
         if self.classes is None:
             ends = zip((self.names[0], self.names[-1]), self._ends, strict=True)
-            return [(name, msg("{value:.4g}", value=end)) for name, end in ends]
+            return [(name, msg("{value}", value=plain_number(end, 4))) for name, end in ends]
         members = [
             np.flatnonzero(self._class_places == each) for each in range(len(_CLASS_COLOURS))
         ]

@@ -100,7 +100,7 @@ class ModelParameters(Parameters):
     task: Annotated[
         Literal["auto", "classes", "number"],
         Ask(
-            msg("Predict"),
+            msg("Target is"),
             msg("Auto takes words, and up to ten whole numbers, for classes."),
             choices={"auto": msg("Auto"), "classes": msg("Classes"), "number": msg("A number")},
             advanced=True,
@@ -139,10 +139,10 @@ class ModelParameters(Parameters):
             advanced=True,
         ),
     ] = False
-    numbers_weight: Annotated[_Weight, _group_weight(msg("Numbers count"))] = 1.0
-    categories_weight: Annotated[_Weight, _group_weight(msg("Categories count"))] = 1.0
-    strings_weight: Annotated[_Weight, _group_weight(msg("Letters count"))] = 1.0
-    sets_weight: Annotated[_Weight, _group_weight(msg("Words count"))] = 1.0
+    numbers_weight: Annotated[_Weight, _group_weight(msg("Numbers’ weight"))] = 1.0
+    categories_weight: Annotated[_Weight, _group_weight(msg("Labels’ weight"))] = 1.0
+    strings_weight: Annotated[_Weight, _group_weight(msg("Edits’ weight"))] = 1.0
+    sets_weight: Annotated[_Weight, _group_weight(msg("Words’ weight"))] = 1.0
     reduce: Annotated[
         Reduction,
         Ask(

@@ -27,7 +27,7 @@ def predict_table(
     def guess(table: Table) -> Guesses:
         inputs = inputs_like(problem, table.frame, table.written)
         answers, shares = model.predict(inputs, progress)
-        return Guesses(answers, shares, _empty_rows(inputs))
+        return Guesses(answers, shares, [*unseen_labels(problem, inputs), *_empty_rows(inputs)])
 
     facts = problem.target, problem.classes, problem.inputs.names
     return save_predictions(source, path, facts, guess, progress)
@@ -59,6 +59,21 @@ def inputs_like(
 
     own = (suited(name, each).alias(name) for name, each in columns.items() if each is not None)
     return problem.reader.read(pl.DataFrame(own))
+
+
+def unseen_labels(problem: Problem, new: Inputs) -> list[Message]:
+    known = (each for each in problem.reader.matrix.categories if each is not None)
+    return [
+        counted(
+            "In “{name}”, {n:,} row has a new label, unlike any of {labels}.",
+            "In “{name}”, {n:,} rows have new labels, unlike any of {labels}.",
+            int((codes >= len(labels)).sum()),
+            name=name,
+            labels=some(labels.cast(pl.String).to_list()),
+        )
+        for name, labels, codes in zip(new.category_names, known, new.codes.T, strict=True)
+        if (codes >= len(labels)).any()
+    ]
 
 
 def _empty_rows(inputs: Inputs) -> list[Message]:

@@ -10,7 +10,7 @@ from engine.core.errors import StepglassError
 from engine.core.messages import Message, counted, msg
 from engine.neighbours.inputs import Inputs, Reader, Rows
 from engine.tables.findings import some
-from engine.tables.modelling.target import Floats, quick_role, read_target
+from engine.tables.modelling.target import Floats, plain_number, quick_role, read_target
 from engine.tables.roles import Role
 
 
@@ -47,7 +47,7 @@ class Problem:
         return self.frame[name].gather(self.rows)
 
     def answer_words(self, answer: float) -> str:
-        return f"{answer:,.4g}" if self.classes is None else self.classes[int(answer)]
+        return plain_number(answer, 4) if self.classes is None else self.classes[int(answer)]
 
 
 def pose(

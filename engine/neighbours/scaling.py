@@ -48,11 +48,13 @@ def as_columns(answers: Floats, are_classes: bool) -> Floats:
 
 
 def correlations(first: Floats, second: Floats) -> Floats:
-    """Between each column of the one and each of the other. A gap counts as its column's mean."""
-    one, other = (
-        np.nan_to_num(Scaler.fit(each, "standard").apply(each)) for each in (first, second)
-    )
-    return np.asarray(one.T @ other / len(one))
+    """Between each column of the one and each of the other, over the rows that know both."""
+    scaled = [Scaler.fit(each, "standard").apply(each) for each in (first, second)]
+    (x, y), (has_x, has_y) = map(np.nan_to_num, scaled), (1.0 - np.isnan(each) for each in scaled)
+    rows, sum_x, sum_y = (has_x.T @ has_y).clip(min=1), x.T @ has_y, has_x.T @ y
+    variation = ((x**2).T @ has_y - sum_x**2 / rows) * (has_x.T @ y**2 - sum_y**2 / rows)
+    together = x.T @ y - sum_x * sum_y / rows
+    return np.where(variation > 1e-9, together / np.sqrt(variation.clip(min=1e-9)), 0)
 
 
 def relevance(numbers: Floats, answers: Floats, are_classes: bool) -> Floats:

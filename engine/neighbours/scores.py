@@ -1,11 +1,12 @@
 """How good predictions are. A score that is undefined is a message that says why."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from engine.core.messages import Message, msg
 from engine.neighbours.inputs import Rows
 from engine.neighbours.problem import Problem
-from engine.tables.modelling.target import Floats
+from engine.tables.modelling.target import Floats, plain_number
 
 Score = float | Message
 
@@ -85,13 +86,15 @@ def in_words(name: str, score: Score) -> str:
     return f"{score:.1%}" if name in SHARES else plain_number(score)
 
 
-def plain_number(value: float) -> str:
-    return f"{value:,.0f}" if 1000 <= abs(value) < 1e9 else f"{value:.3g}"
+def as_shown(errors: ArrayLike, problem: Problem) -> Floats:
+    """Percent wrong; or the root of the mean squared error, which has the target's own unit."""
+    return np.sqrt(errors) if problem.classes is None else 100 * np.asarray(errors, float)
 
 
 def error_words(error: float, problem: Problem) -> str:
-    return in_words("mse" if problem.classes is None else "accuracy", error)
+    shown = float(as_shown(error, problem))
+    return plain_number(shown) if problem.classes is None else f"{shown:.1f}%"
 
 
 def error_title(problem: Problem) -> Message:
-    return msg("Mean squared error") if problem.classes is None else msg("Wrong, %")
+    return msg("Error (RMSE)") if problem.classes is None else msg("Wrong, %")

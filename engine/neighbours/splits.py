@@ -82,23 +82,23 @@ class Splitter:
 
     def _keys(self, problem: Problem) -> Rows:
         """Each row's rank by the column, from 0."""
-        if self.by is None:
+        dates = (each.name for each in problem.frame if each.dtype.is_temporal())
+        by = self.by or (next(dates, None) if self.parameters.split == "time" else None)
+        if by is None:
             raise StepglassError(msg("Choose the column of times or groups to split by."))
-        column = problem.column(self.by)
+        column = problem.column(by)
         column = column.fill_nan(None) if column.dtype.is_float() else column
         if self.parameters.split == "time" and (column.dtype == pl.String or column.has_nulls()):
             raise StepglassError(
                 msg(
                     "To split by time, “{name}” needs a date or a number in every row.",
-                    name=self.by,
+                    name=by,
                 )
             )
         keys = column.rank("dense").fill_null(0).to_numpy()  # gaps are one group
         distinct, keys = np.unique(keys, return_inverse=True)
         if len(distinct) < 2:
-            raise StepglassError(
-                msg("“{name}” has too few different values to split by.", name=self.by)
-            )
+            raise StepglassError(msg("“{name}” has too few different values to split by.", name=by))
         return keys
 
 

@@ -112,6 +112,10 @@ class Curves:
         return np.asarray(np.average(self.by_fold, axis=0, weights=self.sizes))
 
     @cached_property
+    def band(self) -> tuple[Floats, Floats]:
+        return (self.errors - self.spreads).clip(min=0), self.errors + self.spreads
+
+    @cached_property
     def spreads(self) -> Floats:
         is_few = 1 < len(self.by_fold) <= _MOST_FOLDS_APART
         return self.by_fold.std(axis=0, ddof=1) if is_few else np.zeros(len(self.candidates))

@@ -56,6 +56,8 @@ def test_a_table_without_scaling_a_row_of_its_own_and_a_new_table(near, tmp_path
         plane, Qt.MouseButton.RightButton, PLAIN, plane.to_widget(*plane.points[0]).toPoint()
     )
     assert "left out, says Adelie" in page.why.formula.text()
+    QTest.keyClicks(page.query.fields["island"], "x")
+    assert "has a new label, unlike any of “Biscoe”" in page.why.formula.text()
     user.will_answer(penguins, tmp_path / "new.csv")
     user.menu(user.bench.panels.export_menu, "Predict a new table with the Predict page’s model…")
     assert pl.read_csv(tmp_path / "new.csv", infer_schema=False)["Predicted species"][0] == "Adelie"
@@ -84,6 +86,7 @@ def test_validation_shows_what_flatters(near):
     assert "harmonic mean stays near the worse, at 2.0%" in page.why.formula.text()
     setting(user, "split", "By group")
     assert "Choose the column" in user.banner
+    assert user.window.width() == 1280
     user.choose(page.split_by.chooser, "Shake")
     assert user.banner == ""
 

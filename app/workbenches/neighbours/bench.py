@@ -95,6 +95,14 @@ class NeighboursBench(TableBench[NeighboursDocument, NeighboursSelection]):
             splitting = splitting.changed(split="stratified")
         return {"splitting": splitting, "split_by": None, "mean_of": None, "bend_sample": None}
 
+    def open_data(self, label: Message, opening: Sequence[Path] = (), **data: Any) -> None:
+        for page in self.pages.values():  # new data opens on its result
+            page.player.to_end()
+        super().open_data(label, opening, **data)
+
+    def ask_for_new_rows(self) -> None:
+        self.ask_to_predict(partial(_predict, self.scenes, self.request, self.learner))
+
     def open_sample(self, name: str) -> None:
         split, column = _SPLITS.get(name, ("stratified", None))
         splitting = self.document.splitting.changed(split=split)
@@ -124,10 +132,9 @@ class NeighboursBench(TableBench[NeighboursDocument, NeighboursSelection]):
             each.setVisible(are_used)
 
     def exports(self) -> list[Export]:
-        predict = partial(_predict, self.scenes, self.request, self.learner)
         own = self._page.exports() if self._page.result is not None else []
         title = msg("Predict a new table with the Predict page’s model…")
-        return [*own, Export(title, partial(self.ask_to_predict, predict), of_what_is_shown=False)]
+        return [*own, Export(title, self.ask_for_new_rows, of_what_is_shown=False)]
 
     @property
     def _page(self) -> NeighboursPage[Any]:

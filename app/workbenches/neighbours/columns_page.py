@@ -16,7 +16,7 @@ from engine.core.messages import msg, tr
 from engine.neighbours.lessons.column_steps import PSEUDOCODE, ColumnLesson, ColumnStep
 from engine.neighbours.lessons.columns import column_lesson
 from engine.neighbours.lessons.curse import DISTANCE_EDGES
-from engine.neighbours.scores import error_title
+from engine.neighbours.scores import as_shown, error_title
 
 if TYPE_CHECKING:
     from app.workbenches.neighbours.bench import NeighboursBench
@@ -121,16 +121,18 @@ class ColumnsPage(JudgingPage[ColumnLesson]):
             lesson.method == "curse",
             [each.count for each in lesson.steps],
         )
-        unit = 100 if problem.classes else 1
-        points = np.column_stack([self._places, [unit * each.error for each in lesson.steps]])
+        baseline = float(as_shown(lesson.baseline, problem))
+        points = np.column_stack(
+            [self._places, as_shown([each.error for each in lesson.steps], problem)]
+        )
         left, right = self._places.min() - 0.4, self._places.max() + 0.4
-        top = 1.12 * max(points[:, 1].max(), unit * lesson.baseline) or 1
+        top = 1.12 * max(points[:, 1].max(), baseline) or 1
         across = tr("Columns of noise") if is_curse else tr("Columns kept")
         self.scrub.set_titles(across, error_title(problem))
         self.scrub.set_extent(
             (left, right, 0, top), (list(map(str, counts)) if is_curse else (), ())
         )
-        constant = np.column_stack([[left, right], [unit * lesson.baseline] * 2])
+        constant = np.column_stack([[left, right], [baseline] * 2])
         self.scrub.draw(
             [
                 Line(constant, "muted", 1.5, dashed=True),
@@ -152,3 +154,4 @@ class ColumnsPage(JudgingPage[ColumnLesson]):
         self.bench.edit(
             msg("Columns"), columns=self._own_names(frame), model=frame.learner.parameters
         )
+        self.tell_of_the_change()

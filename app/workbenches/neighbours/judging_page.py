@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from app.widgets.basics import column, label
 from app.workbenches.neighbours.neighbours_page import NeighboursPage, Result
-from engine.core.messages import tr
+from engine.core.messages import msg, tr
 
 if TYPE_CHECKING:
     from app.workbenches.neighbours.bench import NeighboursBench
@@ -22,7 +22,12 @@ class JudgingPage(NeighboursPage[Result]):
         document = self.bench.document
         split = next(each for each in document.splitting.described() if each.name == "split")
         words = [tr("The model is set on the Predict page: k = {k}.", k=document.model.k)]
+        if document.model.reduce != "none":
+            words.append(tr("It reduces the numbers to {n}.", n=document.model.keep))
         if self.settings_field != "splitting":
             scheme = split.ask.choices[document.splitting.split]
             words.append(tr("The split is set on the Validate page: {scheme}.", scheme=scheme))
         self.borrowed.setText(" ".join(words))
+
+    def tell_of_the_change(self) -> None:
+        self.bench.banner.show_notice(msg("The Predict page now uses this. Undo takes it back."))

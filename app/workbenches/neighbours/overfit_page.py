@@ -13,9 +13,10 @@ from app.widgets.scrub_plot import ScrubPlot
 from app.workbenches.neighbours.judging_page import JudgingPage
 from app.workbenches.neighbours.plane_card import PlaneCard
 from app.workbenches.neighbours.region_layers import with_regions
+from engine.core.layers import Band
 from engine.core.messages import msg, tr
 from engine.neighbours.lessons.overfit import PSEUDOCODE, OverfitLesson, overfit_lesson
-from engine.neighbours.scores import error_title
+from engine.neighbours.scores import as_shown, error_title
 
 if TYPE_CHECKING:
     from app.workbenches.neighbours.bench import NeighboursBench
@@ -69,29 +70,24 @@ class OverfitPage(JudgingPage[OverfitLesson]):
             else tr("What it predicts")
         )
         self.use_button.setVisible(not result.is_polynomial)
-        top = 1.3 * curves.errors.max()
-        if result.is_polynomial:  # the wildest would flatten all the others
-            top = min(top, 1.6 * curves.errors[0])
-        top = self._unit * (top or 0.01)
+        self.borrowed.setVisible(not result.is_polynomial)
+        problem = result.scene.problem
+        shown = as_shown(curves.errors, problem)
+        # The wildest polynomial would flatten all the others.
+        top = min(1.3 * shown.max(), 1.6 * shown[0] if result.is_polynomial else np.inf) or 1
 
         def line(errors: np.ndarray) -> np.ndarray:
-            return np.column_stack([curves.candidates, (self._unit * errors).clip(0, 2 * top)])
+            return np.column_stack([curves.candidates, as_shown(errors, problem).clip(0, 2 * top)])
 
-        band = np.vstack(
-            [
-                line(curves.errors + curves.spreads),
-                [np.nan] * 2,
-                line(curves.errors - curves.spreads),
-            ]
-        )
+        (across, lows), (_, highs) = (line(each).T for each in curves.band)
         self._curves = [
-            Line(band, "rejected", 1, opacity=0.35),
+            Band(across, lows, highs, "rejected", 0.13),
             Line(line(result.training_errors), "candidate", 2.5),
             Line(line(curves.errors), "rejected", 2.5),
             Dots(line(curves.errors)[[curves.best]], "accepted", 13),
         ]
-        across = tr("Degree") if result.is_polynomial else tr("Neighbours (k)")
-        self.scrub.set_titles(across, error_title(result.scene.problem))
+        title = tr("Degree") if result.is_polynomial else tr("Neighbours (k)")
+        self.scrub.set_titles(title, error_title(result.scene.problem))
         self.scrub.set_extent(
             (min(curves.candidates) - 0.5, max(curves.candidates) + 0.5, -0.04 * top, top)
         )
@@ -112,10 +108,6 @@ class OverfitPage(JudgingPage[OverfitLesson]):
         self.scrub.draw([*self._curves, Line(cursor, "text", 1.5, dashed=True)])
 
     @property
-    def _unit(self) -> int:
-        return 100 if self.result and self.result.scene.problem.classes else 1
-
-    @property
     def _value(self) -> int:
         assert self.result is not None
         return self.result.curves.candidates[self.result.place_at(self.player.step)]
@@ -128,3 +120,4 @@ class OverfitPage(JudgingPage[OverfitLesson]):
         self.bench.edit(
             msg("Neighbours (k)"), model=self.bench.document.model.changed(k=self._value)
         )
+        self.tell_of_the_change()

@@ -77,6 +77,7 @@ class PlaneCard(PlotCard):
         super().__init__(title, *controls, self.axes, self.brush, plot=self.scatter)
         self.scene: Scene | None = None
         self.colours: Palette
+        self._usual_title = str(title)
         self.scatter.painted.connect(bench.paint)
         bench.input_panel.brush.activated.connect(self._take_up_the_brush)
 
@@ -119,4 +120,7 @@ class PlaneCard(PlotCard):
         self._set_painting(self.brush.isVisibleTo(self))
 
     def _set_painting(self, on: bool) -> None:
+        if on != self.scatter.painting:
+            self._usual_title = self.title.text() if on else self._usual_title
+            self.title.show_text(tr("Drag to paint") if on else self._usual_title)
         self.scatter.painting = on

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from app.shell import theme
 from app.shell.jobs import Job
-from app.widgets.basics import ElidedLabel, card, column, label
+from app.widgets.basics import ElidedLabel, button, card, column, label
 from app.widgets.line_list import Item, LineList
 from app.widgets.plot import Dots, Layer, Line
 from app.workbenches.neighbours.column_picker import ColumnPicker
@@ -17,7 +17,7 @@ from app.workbenches.neighbours.query_form import QueryForm
 from app.workbenches.neighbours.region_layers import with_regions
 from engine.core.messages import msg, tr
 from engine.neighbours.lessons.vote import PSEUDOCODE, Fitted, Fitter, VoteFrame, VoteLesson
-from engine.neighbours.scores import plain_number
+from engine.tables.modelling.target import plain_number
 
 if TYPE_CHECKING:
     from app.workbenches.neighbours.bench import NeighboursBench
@@ -45,7 +45,7 @@ class PredictPage(NeighboursPage[Fitted]):
             msg("Mean of"), lambda name: bench.try_edit(msg("Mean of"), mean_of=name)
         )
         self.hint = label(role="muted", wrap=True)
-        header = [ElidedLabel(tr("The nearest"), "heading"), label(tr("distance"), "muted")]
+        header = [ElidedLabel(tr("Neighbours’ weights"), "heading"), label(tr("distance"), "muted")]
         self.arrangement.fill(
             self.plane, card(header, self.neighbours), card([self.tally_title], self.tally)
         )
@@ -53,7 +53,8 @@ class PredictPage(NeighboursPage[Fitted]):
         detail = QWidget()
         parts = label(tr("The query"), "heading"), self.query, self.hint, ...
         column(detail, *parts, spacing=theme.TIGHT)
-        column(self.side, self.mean_of, ...)
+        predict = button(msg("Predict a new table…"), bench.ask_for_new_rows)
+        column(self.side, self.mean_of, predict, ...)
         self.why.code.set_lines(PSEUDOCODE)
         self.why.set_detail(detail)
         self.plane.scatter.pointed.connect(lambda x, y: bench.select(query=(x, y)))
@@ -130,6 +131,7 @@ class PredictPage(NeighboursPage[Fitted]):
         if plane.is_curve:
             query[0, 1] = lesson.answer
         ends = plane.points[lesson.ids[: frame.taken]]
+        ends = np.where(np.isnan(ends), query, ends)  # a gap is drawn level with the query
         spokes = np.stack([ends, query.repeat(len(ends), axis=0), np.full_like(ends, np.nan)], 1)
         fill = self._colour(lesson.answer) if is_decided else "panel"
         return [

@@ -1,4 +1,4 @@
-"""The query's texts and categories, to type over."""
+"""The query's values that are not on the plane, to type over."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -7,9 +7,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from app.shell import theme
-from app.widgets.basics import ElidedLabel, column, row
+from app.widgets.basics import ElidedLabel, column, row, take_spare_width
 
-_MOST_FIELDS, _MOST_LETTERS = 6, 2000
+_MOST_FIELDS, _MOST_LETTERS = 12, 2000
 
 
 class QueryForm(QWidget):
@@ -22,7 +22,7 @@ class QueryForm(QWidget):
         self._layout = column(self, spacing=theme.TIGHT)
 
     def show_cells(self, cells: Mapping[str, str]) -> None:
-        names = list(cells)[::-1][:_MOST_FIELDS]  # texts first
+        names = list(cells)[:_MOST_FIELDS]
         if names != list(self.fields):
             for line in self._lines:
                 line.hide()
@@ -38,8 +38,8 @@ class QueryForm(QWidget):
         field, line = QLineEdit(maxLength=_MOST_LETTERS), QWidget()
         field.setAccessibleName(name)
         field.textEdited.connect(partial(self.typed.emit, name))
-        layout = row(line, ElidedLabel(name), field)
-        layout.setStretch(1, 2)
+        row(line, ElidedLabel(name), field)
+        take_spare_width(field)
         self.fields[name] = field
         self._lines.append(line)
         self._layout.addWidget(line)

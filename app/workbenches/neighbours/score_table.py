@@ -18,24 +18,26 @@ _SCORES = 4
 class ScoreTable(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        grid = QGridLayout()
+        self._title, grid = label(role="heading"), QGridLayout()
         grid.setVerticalSpacing(theme.TIGHT)
         grid.setHorizontalSpacing(theme.MEDIUM)
         grid.setColumnStretch(1, 1)
         heads = (
-            label(tr("Scores"), "heading"),
+            self._title,
             label(tr("model"), "muted"),
             label(tr("constant"), "muted"),
         )
-        self.lines = [(label(), label(), label(role="muted")) for _ in range(_SCORES)]
+        self.lines = [(label(), label(wrap=True), label(role="muted")) for _ in range(_SCORES)]
         for place, line in enumerate([heads, *self.lines]):
             for across, cell in enumerate(line):
                 side = Qt.AlignmentFlag.AlignRight if across else Qt.AlignmentFlag.AlignLeft
-                grid.addWidget(cell, place, across, side)
+                cell.setAlignment(side)
+                grid.addWidget(cell, place, across)
         self.reasons = label(role="muted", wrap=True)
         column(self, grid, self.reasons, ...)
 
-    def show_figures(self, figures: Mapping[str, Figure], note: str) -> None:
+    def show_figures(self, figures: Mapping[str, Figure], note: str, is_final: bool) -> None:
+        self._title.setText(tr("Scores") if is_final else tr("So far"))
         reasons = [note] if note else []
         for (title, own, constant), (name, figure) in zip(self.lines, figures.items(), strict=True):
             title.setText(str(TITLES[name]))

@@ -59,7 +59,8 @@ class ValidatePage(JudgingPage[FoldLesson]):
     def show_document(self) -> None:
         super().show_document()
         document = self.bench.document
-        self.split_by.show_columns(tr("Choose…"), self.bench.column_names, document.split_by)
+        usual = tr("The first date") if document.splitting.split == "time" else tr("Choose…")
+        self.split_by.show_columns(usual, self.bench.column_names, document.split_by)
         self.split_by.setVisible(document.splitting.needs_column)
 
     def show_result(self, result: FoldLesson) -> None:
@@ -79,10 +80,10 @@ class ValidatePage(JudgingPage[FoldLesson]):
         self.why.explain(frame.lines, *frame.formula)
         positive, note = positive_class(problem), ""
         if positive is not None:
-            note = tr("Positive: “{name}”, the rarer class.", name=problem.answer_words(positive))
+            note = tr("“{name}” counts as positive.", name=problem.answer_words(positive))
         elif problem.classes is not None:
             note = tr("Precision, recall and F1 are means over the classes.")
-        self.scores.show_figures(frame.figures, note)
+        self.scores.show_figures(frame.figures, note, frame.fold is None)
         self._show_plane(lesson, frame)
         self._show_stripes(lesson, frame)
         self._show_outcomes(lesson, frame)
@@ -94,7 +95,7 @@ class ValidatePage(JudgingPage[FoldLesson]):
         layers: list[Layer] = []
         if frame.fold is not None:
             train, tested = lesson.validation.folds.rows(frame.fold)
-            layers += self.plane.dots(train, 0.2)
+            layers += self.plane.dots(train, 0.3)
         wrong = np.intersect1d(np.intersect1d(wrong, tested), plane.drawn)
         layers += [*self.plane.dots(tested), Dots(plane.points[wrong], "rejected", 15, hollow=True)]
         if plane.is_curve and lesson.scene.problem.classes is None:

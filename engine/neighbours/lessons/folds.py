@@ -94,7 +94,7 @@ class FoldLesson(Lesson[FoldFrame]):
         precision, recall, f1 = (figures[name].score for name in ("precision", "recall", "f1"))
         positive = problem.answer_words(positive_class(problem) or 0)
         caption = msg(
-            "For “{positive}”, the rarer class: precision {precision}, recall {recall}, F1 {f1}.",
+            "For “{positive}”: precision {precision}, recall {recall}, F1 {f1}.",
             positive=positive,
             precision=in_words("precision", precision),
             recall=in_words("recall", recall),
@@ -125,7 +125,10 @@ class FoldLesson(Lesson[FoldFrame]):
         formula = [msg("± is the standard deviation over the folds.")] * (main.spread is not None)
         if self._at_random is not None:
             claim = in_words(self.main, self._at_random.figures()[self.main].score)
-            formula.insert(0, msg("A random split would claim {claim}.", claim=claim))
+            title = TITLES[self.main]
+            formula.insert(
+                0, msg("A random split would claim {title} {claim}.", title=title, claim=claim)
+            )
         if problem.classes and isinstance(main.baseline, float) and main.baseline > 0.9:
             words = msg(
                 "Accuracy means little here: ignoring the rare rows already gives {baseline:.1%}. "

@@ -54,9 +54,8 @@ class OverfitLesson(Lesson[Chapter]):
         place, curves, problem = self.place_at(step), self.curves, self.scene.problem
         value = curves.candidates[place]
         name = msg("Degree {n}", n=value) if self.is_polynomial else msg("k = {n}", n=value)
-        own, validation, spread = (
-            error_words(each[place], problem)
-            for each in (self.training_errors, curves.errors, curves.spreads)
+        own, validation = (
+            error_words(e[place], problem) for e in (self.training_errors, curves.errors)
         )
         if step < len(self) - 1:
             caption = msg(
@@ -65,7 +64,8 @@ class OverfitLesson(Lesson[Chapter]):
                 own=own,
                 validation=validation,
             )
-            formula = msg("validation: {error} ± {spread}", error=validation, spread=spread)
+            low, high = (error_words(each[place], problem) for each in curves.band)
+            formula = msg("Over the folds it spreads from {low} to {high}.", low=low, high=high)
             return Chapter(caption, (2, 3), (formula, self._diagnosis(place)))
         rows, error, baseline = self.untouched
         caption = msg(

@@ -128,8 +128,10 @@ def by_ranking(
             )
             for rank in range(min(every, _MOST_LISTED))
         ]
+        others = [name for name in problem.inputs.names if name not in space.names]
+        staying = [msg("Not numbers, and always used: {names}", names=some(others))] * bool(others)
         yield ColumnStep(
-            caption, (1, 2), (formula,), size, error, tried, problem.inputs.names, entries
+            caption, (1, 2), (formula, *staying), size, error, tried, problem.inputs.names, entries
         )
 
 

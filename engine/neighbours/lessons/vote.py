@@ -4,24 +4,22 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
-import polars as pl
 
 from engine.core.lesson import Chapter, Lesson
 from engine.core.memo import Memo
-from engine.core.messages import Message, counted, msg
+from engine.core.messages import Message, counted, msg, tr
 from engine.core.progress import Progress
 from engine.distances import Nearest
 from engine.distances.ranking import nearest_in
-from engine.neighbours.inputs import Inputs
+from engine.neighbours.lessons.query import cells_of, place, query_of
 from engine.neighbours.model import Model
 from engine.neighbours.parameters import ModelParameters
 from engine.neighbours.preparation import prepare_kernels
 from engine.neighbours.regions import Regions, middle_row, regions_of
-from engine.neighbours.scene import Plane, Scene
-from engine.neighbours.scores import plain_number
+from engine.neighbours.scene import Scene
 from engine.neighbours.validation import Learner
 from engine.neighbours.voting import weights_of
-from engine.tables.modelling.target import Floats
+from engine.tables.modelling.target import Floats, plain_number
 
 PSEUDOCODE = (
     (0, msg("scale the columns")),
@@ -90,11 +88,11 @@ class VoteLesson(Lesson[VoteFrame]):
         problem, self._rows_in_file = self.model.training, fitted.scene.data.file_rows
         row = row if row is not None and row < len(problem) else None
         self.row = row if point is None and not typed else None  # then it does not count itself
-        self.cells = _cells(self.model, row) | {
-            n: t for n, t in typed.items() if n in problem.inputs.names
-        }
-        query = _query(self.model, row, self.cells)
-        self.point = None if plane is None else _place(query, plane, point, row is not None)
+        usual = cells_of(self.model.training, row, plane)
+        typed = {name: text for name, text in typed.items() if name in usual}
+        self.cells = usual | typed
+        query, self._doubts = query_of(self.model.training, row, self.cells, typed)
+        self.point = None if plane is None else place(query, plane, point, row is not None)
         self._placed = self.model.space.place(query)
         table = self.model.distances(self._placed)
         if self.row is not None:
@@ -121,10 +119,12 @@ class VoteLesson(Lesson[VoteFrame]):
     def about(self, rank: int) -> str:
         """A neighbour's text, or else its row in the file."""
         problem = self.model.training
-        place = int(problem.rows[self.ids[rank]])
+        at = int(problem.rows[self.ids[rank]])
         if problem.inputs.texts:
-            return str(problem.frame[problem.inputs.texts[0].name][place])
-        return str(msg("row {row:,}", row=self._rows_in_file[place]))
+            return str(problem.frame[problem.inputs.texts[0].name][at])
+        if np.isnan(problem.inputs.numbers[self.ids[rank]]).any():
+            return tr("row {row:,}, with gaps", row=self._rows_in_file[at])
+        return tr("row {row:,}", row=self._rows_in_file[at])
 
     def _opening(self) -> tuple[Message, tuple[int, ...], tuple[Message, ...]]:
         problem, parameters = self.model.training, self.model.parameters
@@ -207,8 +207,8 @@ class VoteLesson(Lesson[VoteFrame]):
             formula = [
                 msg("Σ weight × value / Σ weight"),
                 msg(
-                    "= {sum:.4g} / {whole:.3g} = {answer}",
-                    sum=self.answer * whole,
+                    "= {sum} / {whole:.3g} = {answer}",
+                    sum=plain_number(self.answer * whole, 4),
                     whole=whole,
                     answer=answer,
                 ),
@@ -233,7 +233,7 @@ class VoteLesson(Lesson[VoteFrame]):
         if self.row is not None:
             truth = problem.answer_words(problem.answers[self.row])
             formula.append(msg("The row itself, left out, says {truth}.", truth=truth))
-        return caption, (4,), (*formula, *self._on_the_widest())
+        return caption, (4,), (*formula, *self._doubts, *self._on_the_widest())
 
 
 def _weight_formula(parameters: ModelParameters, k: int, i: int, d: float) -> Message | None:
@@ -244,42 +244,3 @@ def _weight_formula(parameters: ModelParameters, k: int, i: int, d: float) -> Me
         "exp": msg("exp(−{d:.3g})", d=d),
         "distance_power": msg("{alpha:g} to the {d:.3g}", alpha=parameters.alpha, d=d),
     }.get(parameters.weights)
-
-
-def _cells(model: Model, row: int | None) -> dict[str, str]:
-    """The query's categories and texts."""
-    problem, matrix = model.training, model.training.reader.matrix
-    base = middle_row(problem.inputs) if row is None else problem.inputs.take(slice(row, row + 1))
-    labels = (each for each in matrix.categories if each is not None)
-    cells = {
-        name: str(own.cast(pl.String)[code]) if code >= 0 and len(own) else ""
-        for name, own, code in zip(base.category_names, labels, base.codes[0].tolist(), strict=True)
-    }
-    place = int(problem.rows[row or 0])
-    return cells | {each.name: problem.frame[each.name][place] or "" for each in base.texts}
-
-
-def _query(model: Model, row: int | None, cells: Mapping[str, str]) -> Inputs:
-    inputs = model.training.inputs
-    base = middle_row(inputs) if row is None else inputs.take(np.array([row]))
-    columns = [
-        *(
-            pl.Series(name, own)
-            for name, own in zip(base.number_names, base.numbers.T, strict=True)
-        ),
-        *(pl.Series(name, [cell or None], pl.String) for name, cell in cells.items()),
-    ]
-    return model.training.reader.read(pl.DataFrame(columns))
-
-
-def _place(
-    query: Inputs, plane: Plane, point: tuple[float, float] | None, is_a_row: bool
-) -> tuple[float, float]:
-    """Moves the query to the point, and gives where it then is."""
-    left, right, bottom, top = plane.extent
-    if point is None and not is_a_row:
-        point = left + 0.27 * (right - left), bottom + 0.42 * (top - bottom)
-    if point is not None:
-        query.numbers[0, plane.places] = point[: len(plane.places)]
-    x, y = np.append(query.numbers[0, plane.places], (bottom + top) / 2)[:2]
-    return float(x), float(y)

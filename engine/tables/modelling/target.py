@@ -83,3 +83,8 @@ def confusion(truth: Floats, predicted: Floats, classes: int) -> NDArray[np.int6
     """True classes by predicted classes."""
     pairs = (truth * classes + predicted).astype(np.int64)
     return np.bincount(pairs, minlength=classes**2).reshape(classes, classes)
+
+
+def plain_number(value: float, digits: int = 3) -> str:
+    """In full from a thousand on, as people write prices."""
+    return f"{value:,.0f}" if 1000 <= abs(value) < 1e12 else f"{value:.{digits}g}"

@@ -22,6 +22,7 @@ from engine.neighbours import choose_k, cross_validate, predict
 from engine.neighbours.encoding import cross_fitted
 from engine.neighbours.parameters import ModelParameters, SplitParameters
 from engine.neighbours.problem import pose
+from engine.neighbours.scaling import correlations
 from engine.neighbours.scores import scores_of
 from engine.neighbours.splits import Splitter
 from engine.neighbours.validation import Learner
@@ -103,6 +104,13 @@ def test_the_search_over_numbers_and_labels_equals_the_table_of_distances(seed, 
     ours, table = model.nearest(model.points, 9, Progress()), model.distances(model.points)
     assert ours.distances == pytest.approx(np.sort(table)[:, :9])
     assert np.take_along_axis(table, ours.ids, 1) == pytest.approx(ours.distances)
+
+
+def test_a_correlation_goes_by_the_rows_that_know_both():
+    x = made_up()[1] @ np.triu(np.ones((4, 4)))
+    x[x[:, 0] > 0.5, 1] = x[::3, 2] = np.nan
+    known = ~np.isnan(x[:, 1] + x[:, 2])
+    assert correlations(x, x)[1, 2] == pytest.approx(np.corrcoef(x[known].T)[1, 2])
 
 
 def test_pca_equals_scikit_learns():

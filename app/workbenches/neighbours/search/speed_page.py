@@ -81,8 +81,7 @@ class SpeedPage(NeighboursPage[Raced]):
 
     def show_document(self) -> None:
         file = self._file()
-        for part in (self.bench.input_panel, self.bench.panels.inputs_title):
-            part.setVisible(self.uses_data)
+        self.bench.show_inputs(self.uses_data)
         self.file_name.setVisible(file is not None)
         self.file_name.show_text(file.name if file else "")
 

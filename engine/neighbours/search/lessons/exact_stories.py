@@ -130,7 +130,7 @@ class BallStory(Story):
         node, gap = visit.item, math.sqrt(visit.value)
         depth = node.bit_length() - 1
         start, stop = span_of(node, depth, len(self.points))
-        values = {"shape": self.shape_name, "node": node, "points": some_points(stop - start)}
+        shape, points = self.shape_name, some_points(stop - start)
         if visit.kind == SKIPPED:
             line = 4
             caption = msg(
@@ -138,19 +138,26 @@ class BallStory(Story):
                 "and the reach is {reach:.2f}.",
                 gap=gap,
                 reach=moment.reach_before,
-                **values,
+                shape=shape,
+                node=node,
+                points=points,
             )
         elif depth == self.tree.depth:
             line = 5
             caption = msg(
-                "Leaf {node:,}: measures {points}; {gains}.", gains=gains(moment), **values
+                "Leaf {node:,}: measures {points}; {gains}.",
+                gains=gains(moment),
+                node=node,
+                points=points,
             )
         else:
             line = 6
             caption = msg(
                 "Group {node:,} has {points} in a {shape} {gap:.2f} away: on to its nearer half.",
                 gap=gap,
-                **values,
+                shape=shape,
+                node=node,
+                points=points,
             )
         formula = self._gap_formula(node, moment.query), _verdict(visit, gap, moment)
         return Drawing(caption, (line,), formula, self._finished, outlines([self._shape(node)]))

@@ -89,11 +89,7 @@ class GraphStory(Story):
     def visiting(self, visit: Visit, moment: Moment) -> Drawing:
         layer, here = int(visit.value), self._joined[visit.item]
         size, ends = self.graph.layer_sizes[layer], self._joined[self._layers[layer][visit.item]]
-        where = {
-            "layer": layer,
-            "point": self.graph.order[visit.item] + 1,
-            "distance": math.dist(here, moment.query),
-        }
+        point, distance = self.graph.order[visit.item] + 1, math.dist(here, moment.query)
         if visit.kind == ENTERED:
             lit: tuple[int, ...] = (3,)
             ends = ends[:0]
@@ -101,7 +97,9 @@ class GraphStory(Story):
                 "The walk enters layer {layer}, of {points}, at point {point:,}, "
                 "{distance:.2f} from the query.",
                 points=some_points(size),
-                **where,
+                layer=layer,
+                point=point,
+                distance=distance,
             )
         else:
             lit = 5, 6
@@ -109,7 +107,9 @@ class GraphStory(Story):
                 "Layer {layer}: point {point:,}, {distance:.2f} away, links to {news}; {gains}.",
                 news=new_points(moment.news),
                 gains=gains(moment),
-                **where,
+                layer=layer,
+                point=point,
+                distance=distance,
             )
         pool = (
             msg(

@@ -46,25 +46,29 @@ class HashStory(Story):
         # A bucket of the first few planes is all the final ones whose codes end alike.
         sizes = np.diff(self.tables.starts[table]).reshape(-1, 1 << bits).sum(axis=0)
         buckets = counted("{n:,} bucket", "{n:,} buckets", int(np.count_nonzero(sizes)))
-        outcome = {"buckets": buckets, "points": some_points(sizes.max())}
+        points = some_points(sizes.max())
         formula = (
             msg("bit = 1 if normal · x > offset"),
             msg(
                 "2^{bits} = {codes:,} codes, {buckets} in use",
                 bits=bits,
                 codes=1 << bits,
-                **outcome,
+                buckets=buckets,
             ),
         )
         if table:
             caption = msg(
                 "Table {n} has other planes, and {buckets} of at most {points}.",
                 n=table + 1,
-                **outcome,
+                buckets=buckets,
+                points=points,
             )
             return Drawing(caption, (0, 3), formula, self._lines(table - 1), self._lines(table))
         caption = msg(
-            "Table 1, plane {n}: the codes fill {buckets} of at most {points}.", n=bits, **outcome
+            "Table 1, plane {n}: the codes fill {buckets} of at most {points}.",
+            n=bits,
+            buckets=buckets,
+            points=points,
         )
         shown = self._lines(0, slice(step)), self._lines(0, slice(step, bits))
         return Drawing(caption, (1, 2), formula, *shown)

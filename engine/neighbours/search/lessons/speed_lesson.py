@@ -136,11 +136,11 @@ class SpeedLesson(Lesson[SpeedFrame]):
             cost=msg("time") if self.timed else msg("distances"),
         )
         helps = min(kd, ball) < self.break_even
-        test = {"share": min(kd, ball), "limit": self.break_even}
+        share, limit = min(kd, ball), self.break_even
         formula = (
-            msg("{share:.1%} < {limit:.0%}: a tree helps", **test)
+            msg("{share:.1%} < {limit:.0%}: a tree helps", share=share, limit=limit)
             if helps
-            else msg("{share:.1%} ≥ {limit:.0%}: no help", **test),
+            else msg("{share:.1%} ≥ {limit:.0%}: no help", share=share, limit=limit),
             msg(
                 "to skip much, a tree needs far more than 2^{d} points; here are {n:,}",
                 d=columns,
@@ -187,7 +187,7 @@ class SpeedLesson(Lesson[SpeedFrame]):
         formula = msg("score = {weight:.2f} × distance", weight=weights[0])
         for place in np.argsort(-np.abs(weights[1:]), kind="stable")[:2] + 1:
             formula = msg(
-                "{start}\n   {sign} {weight:.2f} × gap in column {n}",
+                "{start}\n   {sign} {weight:.2f} × difference in column {n}",
                 start=formula,
                 sign="−" if weights[place] < 0 else "+",
                 weight=abs(weights[place]),

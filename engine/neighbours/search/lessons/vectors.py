@@ -66,7 +66,7 @@ def generated(count: int, dimensions: int, seed: int) -> Vectors:
     clumps = 0.7 * random.normal(size=(_CLUMPS, dimensions))
     points = clumps[random.integers(_CLUMPS, size=rows)] + random.normal(size=(rows, dimensions))
     signs = points[:, :_TELLING_COLUMNS] > 0
-    match = msg("has the query’s signs in the first two columns")
+    match = msg("lies in the query’s quarter of the first two columns")
     return held_out(points, seed, signs @ (1 << np.arange(signs.shape[1])), match)
 
 
