@@ -1,0 +1,1 @@
+"""Learning from made-up labels. See docs/labs/rules.md."""
