@@ -1,0 +1,1 @@
+"""Is the model worth using? See docs/labs/worth.md."""
