@@ -1,0 +1,1 @@
+"""Forecasting several steps ahead, by five strategies. See docs/labs/forecast.md."""
