@@ -1,0 +1,1 @@
+"""Beam search, beside greedy and exhaustive search. See docs/labs/beam.md."""
