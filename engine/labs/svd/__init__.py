@@ -1,0 +1,1 @@
+"""The singular value decomposition, and three uses of it. See docs/labs/svd.md."""
