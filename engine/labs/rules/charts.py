@@ -91,7 +91,7 @@ def short_names(study: Study) -> tuple[Message, Message, Message]:
 def gain_curves(study: Study, trials: Sequence[Trial], shown: Sequence[int]) -> Chart:
     """`shown` is how many sizes of each case have been reached."""
     sizes = np.log10([size for each in trials for size in each.sizes])
-    left, right = sizes.min() - 0.1, sizes.max() + 0.1
+    left, right = np.floor(sizes.min()) - 0.1, max(sizes.max(), np.floor(sizes.min()) + 1) + 0.1
     layers: list[Layer] = [Line(np.array([[left, 0], [right, 0]]), "muted", 1, dashed=True)]
     legend, ends = [], [-1.0, 1.0]
     for trial, count, colour, name in zip(trials, shown, COLOURS, short_names(study), strict=False):

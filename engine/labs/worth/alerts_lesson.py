@@ -155,6 +155,8 @@ class AlertsLesson(LabLesson):
                 *self._sum(ledger.scenarios[self._keys[picked]]),
             ]
         notes = list(question.table.notes)
+        if question.late:
+            notes.append(msg("Marked as late: {names}.", names=", ".join(question.late)[:80]))
         notes.append(
             msg(
                 "p is the share of alerts that are true. A model pays if it beats acting on all "

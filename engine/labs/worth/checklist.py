@@ -158,7 +158,7 @@ def _state(answer: str) -> str:
 def summary_of(points: Sequence[Point], ledger: Ledger) -> Message:
     planned = ledger.scenarios["planned"]
     return msg(
-        "{n} of {all} points are settled; as planned, the model makes {profit} and {verdict}.",
+        "Settled: {n} of {all} points; as planned, the model makes {profit} and {verdict}.",
         n=sum(each.state == "accepted" for each in points),
         all=len(points),
         profit=money_with_spread(planned.profits),
@@ -199,7 +199,7 @@ class ChecklistLesson(LabLesson):
         )
         planned, count = ledger.scenarios["planned"], shown[-1].scenarios
         formula = msg(
-            "the model adds {profit} − {plain} = {gain}",
+            "the model’s lead over having none:\n{profit} − {plain} = {gain}",
             profit=money(planned.profits),
             plain=money(ledger.without_model),
             gain=money_with_spread(planned.profits - ledger.without_model),
