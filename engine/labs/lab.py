@@ -104,6 +104,7 @@ class Lab:
     settings: Parameters
     run: Callable[[Given, Any, Progress], LabLesson]
     slots: Sequence[Slot] = ()
+    lasting: frozenset[str] = frozenset()  # the choices that opening a file does not clear
 
 
 def typed_number(text: str, where: Message) -> float:

@@ -98,7 +98,8 @@ class LabsBench(Workbench[LabsDocument, LabsSelection]):
 
     def back_to_sample(self) -> None:
         name, document = self.lab.name, self.document
-        files, choices = ({**each, name: {}} for each in (document.files, document.choices))
+        kept = self._lasting_choices() if document.files.get(name) else {}
+        files, choices = {**document.files, name: {}}, {**document.choices, name: kept}
         self.edit(msg("Back to the sample"), files=files, choices=choices)
 
     def exports(self) -> list[Export]:
@@ -121,9 +122,13 @@ class LabsBench(Workbench[LabsDocument, LabsSelection]):
             msg("Open a file"),
             opening,
             files={**document.files, name: {**document.files.get(name, {}), slot.key: source}},
-            choices={**document.choices, name: {}},
+            choices={**document.choices, name: self._lasting_choices()},
             **{name: getattr(document, name).changed(**slot.settings)},
         )
+
+    def _lasting_choices(self) -> dict[str, Answer]:
+        choices = self.document.choices.get(self.lab.name, {})
+        return {key: answer for key, answer in choices.items() if key in self.lab.lasting}
 
     def _ask_to_save(self, output: Output) -> None:
         name = Path(output.file_name)

@@ -31,11 +31,10 @@ class CellsEditor(QWidget):
         super().__init__()
         self._cells, self._answer = cells, answer
         self.fields: dict[tuple[int, int], QLineEdit | Chooser] = {}
-        grid = QGridLayout()
+        self._grid = grid = QGridLayout()
         grid.setSpacing(2)
         for place, title in enumerate(cells.header):
             grid.addWidget(ElidedLabel(str(title), "muted"), 0, place)
-            grid.setColumnStretch(place, 3 if place == 0 and 0 in cells.options else 2)
         for line, texts in enumerate(cells.rows):
             for place, text in enumerate(texts):
                 grid.addWidget(self._cell(line, place, text), line + 1, place)
@@ -55,6 +54,10 @@ class CellsEditor(QWidget):
     def show_cells(self, cells: Cells) -> None:
         """Of the same shape."""
         self._cells = cells
+        for place, texts in enumerate(zip(cells.header, *cells.rows, strict=True)):
+            widest = max(self.fontMetrics().horizontalAdvance(str(text)) for text in texts)
+            around = 2 * theme.WIDE if place in cells.options else theme.WIDE
+            self._grid.setColumnStretch(place, min(widest, 5 * theme.WIDE) + around)
         for (line, place), field in self.fields.items():
             if isinstance(field, Chooser):
                 offer(field, cells.options[place], cells.rows[line][place])

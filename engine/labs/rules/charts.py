@@ -7,11 +7,11 @@ import numpy as np
 from engine.core.layers import Band, Bars, Dots, Layer, Line, Points, Tags, extent_of
 from engine.core.messages import Message, msg, tr
 from engine.labs.panels import Chart, Sheet
-from engine.labs.rules.columns import Flags, Places
 from engine.labs.rules.rule import apply_rule
 from engine.labs.rules.study import Study
 from engine.labs.rules.trial import Trial
 from engine.labs.spread import mean_and_spread
+from engine.labs.yes_no import Flags, Places
 
 COLOURS = ("text", "accepted", "gap")  # of the three cases
 _MOST_DOTS = 700

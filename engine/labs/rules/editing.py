@@ -7,8 +7,8 @@ import numpy as np
 
 from engine.core.messages import msg, tr
 from engine.labs.controls import Cells
-from engine.labs.rules.columns import MOST_LABELS, Table, commonest
 from engine.labs.rules.rule import Condition
+from engine.labs.yes_no import MOST_LABELS, Table, commonest
 
 MOST_CONDITIONS = 6
 _SHARES = (0.05, *np.arange(1, 10) / 10, 0.95)

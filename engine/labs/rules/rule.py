@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.labs.rules.columns import Flags
+from engine.labs.yes_no import Flags
 from engine.tables.modelling.target import Floats
 
 TESTS = {"<": np.less, "≥": np.greater_equal, "=": np.equal, "≠": np.not_equal}

@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 
 from engine.core.messages import msg
-from engine.labs.rules.columns import Flags, Table, encoded
 from engine.labs.rules.rule import Condition, apply_rule
+from engine.labs.yes_no import Flags, Table, encoded
 from engine.tables.modelling.target import Floats
 
 RULE = (Condition("rating", "<", 640), Condition("debt", "≥", 22))

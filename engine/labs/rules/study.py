@@ -11,10 +11,10 @@ from engine.core.progress import Progress
 from engine.labs.controls import Choice, Columns, Control
 from engine.labs.lab import Given
 from engine.labs.rules import sample
-from engine.labs.rules.columns import FEWEST_ROWS, Flags, Table, table_of
 from engine.labs.rules.editing import read_rule, row_of, rule_cells, usual_condition
 from engine.labs.rules.rule import Condition, apply_rule
 from engine.labs.rules.settings import RulesSettings
+from engine.labs.yes_no import FEWEST_ROWS, Flags, Table, table_of
 from engine.tables.modelling.target import Floats
 
 _HINTS_OF_JUDGEMENT = ("expert", "judg", "verdict", "decision", "diagnos", "label", "class")

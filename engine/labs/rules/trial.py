@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from engine.core.progress import Progress
-from engine.labs.rules.columns import Flags, Places, Table, encoded
 from engine.labs.spread import mean_and_spread
+from engine.labs.yes_no import Flags, Places, Table, encoded
 from engine.tables.modelling.target import Floats
 
 SEEDS = 5

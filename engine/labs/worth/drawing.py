@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 from engine.core.layers import Band, Bars, Dots, Layer, Line, Tags
 from engine.core.messages import Message, msg
 from engine.labs.panels import Chart, Ranking, Row
-from engine.labs.rules.columns import Flags
 from engine.labs.spread import mean_and_spread
 from engine.labs.worth.ledger import THRESHOLDS, Ledger, Scenario
+from engine.labs.yes_no import Flags
 from engine.tables.modelling.target import Floats
 
 Curve = tuple[Message, str, Floats]  # a name, a colour, and a row of profits for each seed

@@ -64,4 +64,5 @@ LAB = Lab(
     WorthSettings(),
     run,
     [Slot("table", msg("Open a table…"), TABLES)],
+    lasting=frozenset({"checklist"}),
 )

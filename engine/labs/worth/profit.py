@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.labs.rules.columns import Flags
+from engine.labs.yes_no import Flags
 from engine.tables.modelling.target import Floats
 
 CASES = 1000

@@ -12,8 +12,8 @@ from engine.core.messages import Message, msg
 from engine.core.progress import Progress
 from engine.labs.controls import Choice, Columns, Control
 from engine.labs.lab import Given
-from engine.labs.rules.columns import FEWEST_ROWS, Table, table_of
 from engine.labs.worth import sample
+from engine.labs.yes_no import FEWEST_ROWS, Table, table_of
 
 _OUTCOMES = ("outcome", "churn", "left", "fraud", "label", "class", "target", "survived", "actual")
 _SCORES = ("score", "prob", "predict")

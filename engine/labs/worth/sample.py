@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from engine.core.messages import msg
-from engine.labs.rules.columns import Table
+from engine.labs.yes_no import Table
 from engine.tables.modelling.target import Floats
 
 OUTCOME, LATE = "fraud", ("bank check",)

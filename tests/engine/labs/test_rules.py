@@ -11,10 +11,10 @@ from engine.core.progress import Progress
 from engine.core.sources import as_source, sample_source, typed_source
 from engine.labs.lab import Given
 from engine.labs.rules import sample
-from engine.labs.rules.columns import Table, encoded
 from engine.labs.rules.lab import LAB
 from engine.labs.rules.rule import Condition, apply_rule
 from engine.labs.rules.trial import run_trial, split, verdict
+from engine.labs.yes_no import Table, encoded
 from tests.samples import DATA
 
 
