@@ -1,4 +1,4 @@
-"""A table as numbers for a model, and a column of it as yes or no."""
+"""For labs that predict yes or no: the table as numbers, its splits, and judging a gain."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from engine.core.errors import StepglassError
 from engine.core.messages import Message, msg
 from engine.core.progress import Progress
+from engine.labs.spread import mean_and_spread
 from engine.tables.matrix import Matrix, to_matrix
 from engine.tables.modelling.data import Data
 from engine.tables.modelling.target import Floats
@@ -17,6 +18,7 @@ Flags = NDArray[np.bool_]
 Places = NDArray[np.intp]
 
 FEWEST_ROWS, MOST_ROWS, MOST_COLUMNS, MOST_LABELS = 20, 20_000, 60, 12
+SEEDS = 5
 _LARGEST = 1e100  # beyond it, squares overflow
 _WORDS_FOR_YES = ("1", "yes", "true", "y")
 
@@ -103,3 +105,15 @@ def encoded(table: Table, names: Sequence[str], training: Places) -> tuple[Float
                 parts.append(np.clip(np.nan_to_num((part - known.mean()) / spread), -1e6, 1e6))
                 owners.append(name)
     return (np.column_stack(parts), owners) if parts else (np.zeros((len(table), 1)), [""])
+
+
+def split(rows: Places, seed: int) -> tuple[Places, Places]:
+    """Two thirds to learn from, and a third held out."""
+    shuffled = np.random.default_rng(seed).permutation(rows)
+    return shuffled[len(rows) // 3 :], shuffled[: len(rows) // 3]
+
+
+def verdict(gains: Floats) -> int:
+    """1 if the mean gain exceeds its spread, −1 if the loss does, and otherwise 0."""
+    mean, spread = mean_and_spread(gains)
+    return int(np.sign(mean)) if abs(mean) > spread + 1e-12 else 0

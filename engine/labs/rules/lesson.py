@@ -19,8 +19,9 @@ from engine.labs.rules.editing import rule_in_words, words_of
 from engine.labs.rules.outputs import outputs_of
 from engine.labs.rules.rule import apply_rule
 from engine.labs.rules.study import Study
-from engine.labs.rules.trial import Trial, verdict
+from engine.labs.rules.trial import Trial
 from engine.labs.spread import mean_and_spread, with_spread
+from engine.labs.yes_no import verdict
 from engine.tables.modelling.target import Floats
 
 _LETTERS_IN_A_LIST = 6  # a longer test is cut short in the editor

@@ -7,11 +7,9 @@ from typing import Any
 import numpy as np
 
 from engine.core.progress import Progress
-from engine.labs.spread import mean_and_spread
-from engine.labs.yes_no import Flags, Places, Table, encoded
+from engine.labs.yes_no import SEEDS, Flags, Places, Table, encoded, split
 from engine.tables.modelling.target import Floats
 
-SEEDS = 5
 _TREES, _TREES_BETWEEN_CHECKS = 24, 2
 
 Learner = Callable[[Floats, Flags, Floats], Flags]  # training rows, their labels, new rows
@@ -33,18 +31,6 @@ class Trial:
 
 def agreement(answers: Flags, labels: Flags) -> float:
     return float((answers == labels).mean())
-
-
-def verdict(gains: Floats) -> int:
-    """1 if the mean gain exceeds its spread, −1 if the loss does, and otherwise 0."""
-    mean, spread = mean_and_spread(gains)
-    return int(np.sign(mean)) if abs(mean) > spread + 1e-12 else 0
-
-
-def split(rows: Places, seed: int) -> tuple[Places, Places]:
-    """Two thirds to learn from, and a third held out."""
-    shuffled = np.random.default_rng(seed).permutation(rows)
-    return shuffled[len(rows) // 3 :], shuffled[: len(rows) // 3]
 
 
 def learner(kind: str, depth: int, seed: int, progress: Progress) -> Learner:

@@ -11,11 +11,11 @@ from engine.core.messages import Message, msg, tr
 from engine.labs.controls import Cells, Choice, Control
 from engine.labs.lab import Given, LabLesson, typed_number
 from engine.labs.panels import Panel, Sheet, View
-from engine.labs.rules.trial import verdict
 from engine.labs.spread import with_spread
 from engine.labs.worth.alerts_lesson import AlertsLesson
 from engine.labs.worth.drawing import money, money_with_spread, profit_chart, profit_list
 from engine.labs.worth.ledger import Ledger
+from engine.labs.yes_no import verdict
 
 STATES = {"accepted": msg("agreed"), "gap": msg("open"), "rejected": msg("not reached")}
 

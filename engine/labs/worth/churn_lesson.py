@@ -8,11 +8,11 @@ from engine.core.layers import Dots, Layer, extent_of
 from engine.core.messages import Message, joined, msg
 from engine.labs.lab import LabLesson
 from engine.labs.panels import Chart, Panel, Ranking, Row, View
-from engine.labs.rules.trial import verdict
 from engine.labs.worth.drawing import curve_layers, heights, money, money_with_spread
 from engine.labs.worth.profit import CASES, Prices, coupon_profit, expected_gain
 from engine.labs.worth.questions import Question
 from engine.labs.worth.scoring import Targets
+from engine.labs.yes_no import verdict
 
 SHARES = np.arange(101) / 100
 WAYS = (

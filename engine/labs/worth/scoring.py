@@ -9,11 +9,10 @@ from engine.core.errors import StepglassError
 from engine.core.memo import Memo
 from engine.core.messages import msg
 from engine.core.progress import Progress
-from engine.labs.rules.trial import SEEDS, split
 from engine.labs.worth import sample
 from engine.labs.worth.profit import trial_effects
 from engine.labs.worth.questions import Question
-from engine.labs.yes_no import Flags, Places, encoded
+from engine.labs.yes_no import SEEDS, Flags, Places, encoded, split
 from engine.tables.modelling.target import Floats
 
 _FEWEST_IN_A_GROUP = 15

@@ -13,8 +13,8 @@ from engine.labs.lab import Given
 from engine.labs.rules import sample
 from engine.labs.rules.lab import LAB
 from engine.labs.rules.rule import Condition, apply_rule
-from engine.labs.rules.trial import run_trial, split, verdict
-from engine.labs.yes_no import Table, encoded
+from engine.labs.rules.trial import run_trial
+from engine.labs.yes_no import Table, encoded, split, verdict
 from tests.samples import DATA
 
 
