@@ -49,4 +49,5 @@ LAB = Lab(
     BeamSettings(),
     run,
     [Slot("text", msg("Open a text…"), TEXTS, {"model": "text"})],
+    lasting=frozenset({"table", "end", "widths"}),
 )

@@ -58,8 +58,11 @@ class BeamLesson(LabLesson):
         return View(*words, self.tree.chart(depth, cuts, is_over, node), charts, about)
 
     def _written(self, hypothesis: Hypothesis, most: int = 1000) -> str:
+        if hypothesis.symbols == (self.rules.model.end,):
+            return tr("(end)")
         text = self.setup.joint.join(hypothesis.symbols).replace(" .", ".")
-        return text if len(text) <= most else f"…{text[1 - most :]}"
+        tail = text[1 - most :]
+        return text if len(text) <= most else f"…{tail.partition(' ')[2] or tail}"
 
     def _grown(self, depth: int, own: Round) -> Words:
         best = own.candidates[0]
@@ -145,10 +148,11 @@ class BeamLesson(LabLesson):
             truth = msg("the best of all has {p}", p=self._figure(self.exhaustive.best))
         else:
             truth = msg("none is better")
+        figure = self._figure(best)
         return msg(
             "The beam finds “{best}” at {p}; {greedy}; {truth}.",
             best=self._written(best, 30),
-            p=self._figure(best),
+            p=msg("score {score}", score=figure) if self.rules.normalisation else figure,
             greedy=greedy,
             truth=truth,
         )
@@ -156,7 +160,7 @@ class BeamLesson(LabLesson):
     def _about(self, node: Hypothesis, cuts: int) -> Message:
         own = self.beam.rounds[len(node.symbols) - 1]
         fates = {
-            "candidate": msg("It is not cut so far."),
+            "candidate": msg("It has survived so far."),
             "accepted": msg("It is finished, and stays in the race."),
             "rejected": msg(
                 "It was cut: width {width} was filled by others with P ≥ {p}.",

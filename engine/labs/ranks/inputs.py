@@ -19,6 +19,12 @@ from engine.tables.modelling.data import Data
 
 MOST_ROWS, MOST_CLASSES = 5000, 1000
 _FEWEST_ROWS, _FEWEST_CLASSES = 8, 3
+PRESETS = {
+    "falling": (("1", "1/i"),),
+    "first": (("1", "1"), ("2", "0")),
+    "top": (("1", "0"), ("m", "1"), ("m+1", "0")),
+    "equal": (("1", "1"),),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,14 +96,8 @@ def _of_table(data: Data, given: Given, seed: int) -> Task:
 
 def alpha_of(given: Given, weights: str, top: int, classes: int) -> tuple[Floats, Cells]:
     """Each row of the editor holds from its place until a later place's row takes over."""
-    presets = {
-        "falling": (("1", "1/i"),),
-        "first": (("1", "1"), ("2", "0")),
-        "top": (("1", "0"), ("m", "1"), ("m+1", "0")),
-        "equal": (("1", "1"),),
-    }
     key, places, alpha = f"alpha-{weights}", np.arange(1, classes), np.zeros(classes - 1)
-    cells, pieces = given.cells(key, presets[weights]), []
+    cells, pieces = given.cells(key, PRESETS[weights]), []
     for number, row in enumerate(cells, 1):
         start, value = (each.replace(" ", "") for each in row)
         where = msg("Row {n} of α", n=number)

@@ -6,7 +6,7 @@ from engine.core.suffixes import TABLES
 from engine.labs.lab import Given, Lab, LabLesson, Slot, table_output
 from engine.labs.ranks.comparing import ComparingLesson
 from engine.labs.ranks.contest import SEEDS, contest, entrants_for
-from engine.labs.ranks.inputs import alpha_of, task_of
+from engine.labs.ranks.inputs import PRESETS, alpha_of, task_of
 from engine.labs.ranks.results import outputs_of
 from engine.labs.ranks.rows import RowsLesson
 from engine.labs.ranks.settings import RankSettings
@@ -40,4 +40,5 @@ LAB = Lab(
     RankSettings(),
     run,
     [Slot("table", msg("Open a table…"), TABLES)],
+    lasting=frozenset(f"alpha-{each}" for each in PRESETS),
 )

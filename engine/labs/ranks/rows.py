@@ -45,13 +45,13 @@ class RowsLesson(LabLesson):
             n=len(self.task.classes),
             loss=loss,
         )
-        terms = [f"{each:.2g}" for each in self.alpha[: rank - 1]]
+        terms = [f"{each:.2g}" for each in self.alpha[: rank - 1] if each]
         terms = terms if len(terms) <= 4 else [*terms[:3], "…", terms[-1]]
         formula = (
             msg("rank = 1 + {higher} = {rank}", higher=rank - 1, rank=rank),
             msg("loss = {terms} = {loss:.3g}", terms=" + ".join(terms), loss=loss)
             if terms
-            else msg("loss = 0, as no α is added"),
+            else msg("loss = 0, as no α above 0 is reached"),
         )
         main, about = self._classes(step, rank, picked)
         charts = self._alphas(rank), self._losses(rank, loss)

@@ -86,7 +86,9 @@ class FitLesson(LabLesson):
                     n=len(weights),
                     rank=used,
                 ),
-                msg("condition: {a:.3g}; of AᵀA: {b:.3g}", a=ratio, b=ratio**2),
+                msg("condition: {a:.3g}; of AᵀA: {b:.3g}", a=ratio, b=ratio**2)
+                if used == len(weights)
+                else msg("the rank is too low for AᵀA to have an inverse"),
                 msg("held-out error: {error}", error=with_spread(self._held)),
             )
         else:

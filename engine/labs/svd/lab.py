@@ -7,7 +7,7 @@ from engine.core.sources import sample_source
 from engine.core.suffixes import PICTURES, TABLES
 from engine.labs.lab import Given, Lab, LabLesson, Slot
 from engine.labs.svd.fit import FitLesson
-from engine.labs.svd.matrix import MatrixLesson
+from engine.labs.svd.matrix import EXAMPLES, MatrixLesson
 from engine.labs.svd.pca import PcaLesson
 from engine.labs.svd.photo import PhotoLesson
 from engine.labs.svd.problems import SEEDS, Problems, generated, of_table
@@ -48,4 +48,5 @@ LAB = Lab(
         Slot("pca", msg("Open a table for PCA…"), TABLES, {"part": "pca"}),
         Slot("fit", msg("Open a table to fit…"), TABLES, {"part": "fit", "problem": "table"}),
     ],
+    lasting=frozenset(f"matrix-{each}" for each in EXAMPLES),
 )

@@ -48,17 +48,18 @@ class MatrixLesson(LabLesson):
         cells = given.cells(key, EXAMPLES[settings.example])
         cells = cells if len(cells) == 2 else EXAMPLES[settings.example]
         typed = [[typed_number(each, msg("The matrix")) for each in row] for row in cells]
-        self.matrix = rotation(settings.turn) @ np.array(typed)
+        self.matrix = np.asarray(rotation(settings.turn) @ np.array(typed), float)
         self.first, self.stretch, self.last = rotate_stretch_rotate(self.matrix)
         self.eigen = real_eigen(self.matrix)
         self.factors: dict[str, Floats] = {
             "Vᵀ": rotation(self.first),
-            "Σ": np.diag(self.stretch).astype(float),
+            "Σ": np.diag(self.stretch),
             "U": rotation(self.last),
         }
         if not isinstance(self.eigen, str):
             values, vectors = self.eigen
-            self.factors |= {"P⁻¹": np.linalg.inv(vectors), "Λ": np.diag(values), "P": vectors}
+            inverse = np.asarray(np.linalg.inv(vectors), float)
+            self.factors |= {"P⁻¹": inverse, "Λ": np.diag(values), "P": vectors}
         maps = np.array([each for step in range(len(self)) for each in self.maps(step)])
         self._reach = 1.1 * np.linalg.norm(maps, axis=2).max(axis=0)  # across and up, at any step
         self.controls = [Cells(key, msg("The matrix"), (msg("x goes to"), msg("y goes to")), cells)]
