@@ -25,16 +25,21 @@ def figure(number: ArrayLike) -> str:
 
 
 def spread_figure(runs: Floats) -> str:
+    """Both to the same decimal place."""
     if len(runs) < 2:
-        return figure(mean_error(runs))
-    return f"{figure(runs.mean())} ± {figure(float(f'{runs.std(ddof=1):.2g}'))}"
+        return figure(runs[0] if len(runs) else np.nan)
+    mean, spread = runs.mean(), runs.std(ddof=1)
+    if not 1e-3 <= (size := max(abs(mean), spread)) < 1e9:
+        return f"{mean:.3g} ± {spread:.2g}"
+    decimals = max(0, 2 - int(np.floor(np.log10(size))))
+    return f"{mean:,.{decimals}f} ± {spread:,.{decimals}f}"
 
 
 def colour_of(study: Study, name: str) -> str:
     """The strategy on show is always the candidate."""
     others = [each for each in STRATEGY_NAMES if each != study.strategy]
     colours = dict(zip(others, _OTHER_COLOURS, strict=True))
-    return {**colours, study.strategy: "candidate", NAIVE: "faint"}[name]
+    return {**colours, study.strategy: "candidate", NAIVE: "muted"}[name]
 
 
 def placed(study: Study, start: int, values: Floats) -> Points:
@@ -91,11 +96,11 @@ def backtest_chart(study: Study, count: int, picked: int | None, with_future: bo
     own, steps = forecast_points(study, study.strategy, count), study.design.horizon
     picks, end = np.vstack(own), study.table.length
     marks: list[Dots | Line] = [
-        Line(broken(forecast_points(study, NAIVE, count)), "faint", 1.5, dashed=True),
+        Line(broken(forecast_points(study, NAIVE, count)), "muted", 1.2, dashed=True),
         Line(broken(own), "candidate", 2.5),
         Dots(picks, "candidate", 6 if len(picks) < 150 else 3),
     ]
-    legend = [("candidate", NAMES[study.strategy]), ("faint", NAMES[NAIVE])]
+    legend = [("candidate", NAMES[study.strategy]), ("muted", NAMES[NAIVE])]
     if with_future and study.future is not None:
         ahead = placed(study, end, study.future[study.table.shown])
         marks += [Line(ahead, "candidate", 2, dashed=True), Dots(ahead, "candidate", hollow=True)]

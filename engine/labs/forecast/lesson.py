@@ -150,6 +150,10 @@ class ForecastLesson(LabLesson):
             ),
         )
         notes = self._notes(count, picked)
+        if study.table.factors:
+            notes.append(
+                msg("All strategies but “{name}” use the outside factors.", name=NAMES["recursive"])
+            )
         if study.table.factors and not study.has_future_factors:
             notes.append(
                 msg(

@@ -145,7 +145,7 @@ class RowSteps:
             header += [tr("Step"), tr("t+step")]
         else:
             header += ["t+1"] if is_fed else [f"t+{each + 1}" for each in outputs_shown]
-        title = msg("What the model of step {n} sees", n=step + 1)
+        title = msg("The rows behind step {n}", n=step + 1)
         return _washed(title, header, rows, len(outputs_shown), is_asked=True)
 
     def _lags(self, past: Floats) -> list[object]:
