@@ -107,7 +107,7 @@ class AskLesson(LabLesson):
         problem, now = self.problem, self.rounds[step]
         old, new = np.split(now.known[0], [self.sizes[max(step - 1, 0)]])
         pool = np.setdiff1d(problem.splits[0][0][:600], now.known[0])
-        layers: list[Layer] = [Dots(places(problem, pool), "faint", 4, 0.6)]
+        layers: list[Layer] = [Dots(places(problem, pool), "faint", 5)]
         legend = [("faint", msg("not asked")), ("text", msg("known"))]
         if len(problem.grid):
             layers.append(bands.band_layer(problem, now.estimate, _LEVEL))

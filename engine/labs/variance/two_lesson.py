@@ -156,7 +156,7 @@ class TwoLesson(LabLesson):
     def _squares(self, step: int) -> Chart:
         problem, rows = self.problem, drawn_rows(self.problem)
         squares = places(problem, rows, (problem.answers - self.shift) ** 2)
-        layers = [Dots(squares, "faint", 4), trace(problem, self.squared_mean, "candidate")]
+        layers = [Dots(squares, "faint", 5), trace(problem, self.squared_mean, "candidate")]
         legend = [("faint", msg("y²")), ("candidate", msg("E[y]²"))]
         if step >= _SQUARE:
             layers.append(trace(problem, self.mean_square, "accepted"))
@@ -170,7 +170,7 @@ class TwoLesson(LabLesson):
         )
         typical = np.minimum(misses, [np.inf, np.quantile(misses[:, 1], 0.95)])
         extent = extent_of(np.vstack([typical, places(problem, rows, estimate.difference)]))
-        layers: list[Layer] = [rule(*extent[:2], 0), Dots(misses, "faint", 4)]
+        layers: list[Layer] = [rule(*extent[:2], 0), Dots(misses, "faint", 5)]
         legend = [("faint", msg("squared miss"))]
         if step >= _SUBTRACT:
             layers.append(trace(problem, estimate.difference, "gap" if step >= _CLIP else "text"))

@@ -134,7 +134,7 @@ def test_what_it_cannot_use_is_refused_in_plain_words():
         (pl.DataFrame({"x": 1, "label": [1, 0] * 9}), "No input column varies"),
     ):
         with pytest.raises(StepglassError, match=words):
-            run(table)
+            run(table, {"target": "label"})
 
 
 @pytest.mark.realdata
