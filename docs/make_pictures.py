@@ -92,6 +92,21 @@ def neighbours(session: Session) -> None:
     screenshot(session, "validate", 3, "dark")
 
 
+def labs(session: Session) -> None:
+    bench, cards = session.window.bench, ROOT / "resources/cards"
+    (cards / "labs").mkdir(exist_ok=True)
+    session.window.choose_theme("light")
+    screenshot(session, "forecast")
+    session.window.resize(1280, 640)
+    for kind in bench.page_types:
+        bench.turn_to(kind.name)
+        session.run_until(session.settled)
+        picture = bench.page.cards[0].shower.grab()
+        picture.save(str(cards / f"labs/{kind.name}.jpg"), quality=88)
+        if kind.name == "variance":
+            save_card(session, picture)
+
+
 def trees(session: Session) -> None:
     bench = session.window.bench
     bench.select(row=5, node=2)
@@ -113,7 +128,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
         os.environ["STEPGLASS_HOME"] = home
         session = Session()
-        for draw in (detector, tables, tokens, trees, neighbours):
+        for draw in (detector, tables, tokens, trees, neighbours, labs):
             if draw.__name__ in (sys.argv[1:] or [draw.__name__]):
                 session.window.resize(1440, 860)
                 session.window.show_tab(draw.__name__)

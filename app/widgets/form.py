@@ -61,7 +61,6 @@ class Form(QWidget):
             self._more,
             spacing=theme.TIGHT,
         )
-        self.more_button.setVisible(more.count() > 0)
         self._show_fields()
 
     def show_values(self, values: Parameters) -> None:
@@ -95,6 +94,8 @@ class Form(QWidget):
                 and self._more.isHidden()
             ):
                 self._toggle_more()
+        more = (each for each in self.fields.values() if each.parentWidget() is self._more)
+        self.more_button.setVisible(any(not each.isHidden() for each in more))
         self.reset_button.setVisible(self._values != self._as_reset())
 
     def _choose(self, setting: Setting, value: object, gesture: object) -> None:

@@ -7,11 +7,11 @@ import numpy as np
 
 from engine.core.messages import Message, msg
 from engine.core.progress import Progress
+from engine.labs.numbers import scaled, split
 from engine.labs.ranks.inputs import Task
 from engine.labs.ranks.losses import Floats, Whole, only, true_ranks
 from engine.labs.ranks.settings import RankSettings
 from engine.labs.ranks.training import train
-from engine.labs.svd.columns import scaled, split
 
 SEEDS = 3
 

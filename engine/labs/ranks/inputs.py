@@ -11,10 +11,10 @@ from engine.core.messages import Message, msg, tr
 from engine.core.progress import Progress
 from engine.labs.controls import Cells, Choice, Columns, Control
 from engine.labs.lab import Given, typed_number
+from engine.labs.numbers import numbers_of, some_rows
 from engine.labs.ranks import sample
 from engine.labs.ranks.losses import Floats, Whole
 from engine.labs.ranks.settings import RankSettings
-from engine.labs.svd.columns import numbers_of, some_rows
 from engine.tables.modelling.data import Data
 
 MOST_ROWS, MOST_CLASSES = 5000, 1000

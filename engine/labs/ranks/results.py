@@ -5,10 +5,10 @@ import polars as pl
 
 from engine.core.messages import msg, tr
 from engine.labs.lab import Output, table_output
+from engine.labs.numbers import centre_and_scale
 from engine.labs.ranks.contest import Epoch, prepared
 from engine.labs.ranks.inputs import Task
 from engine.labs.ranks.losses import Floats, rank_loss
-from engine.labs.svd.columns import centre_and_scale
 
 
 def outputs_of(task: Task, alpha: Floats, epoch: Epoch, seed: int) -> list[Output]:

@@ -11,10 +11,10 @@ from engine.core.messages import Message, counted, msg
 from engine.core.progress import Progress
 from engine.labs.controls import Choice, Columns
 from engine.labs.lab import Given, LabLesson, table_output
+from engine.labs.numbers import numbers_of, scaled, some_rows, split
 from engine.labs.panels import Chart, Ranking, Row, View
 from engine.labs.spread import with_spread
 from engine.labs.svd.algebra import principal_components, share_kept
-from engine.labs.svd.columns import numbers_of, scaled, some_rows, split
 from engine.labs.svd.pca_charts import COLOURS, arrows, groups_of, scree
 from engine.labs.svd.settings import SvdSettings
 from engine.tables.modelling.data import Data

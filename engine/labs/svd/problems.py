@@ -10,8 +10,8 @@ from engine.core.errors import StepglassError
 from engine.core.messages import Message, msg, tr
 from engine.labs.controls import Choice, Columns, Control
 from engine.labs.lab import Given
+from engine.labs.numbers import centre_and_scale, numbers_of, scaled, some_rows, split
 from engine.labs.svd.algebra import Floats
-from engine.labs.svd.columns import centre_and_scale, numbers_of, scaled, some_rows, split
 from engine.labs.svd.settings import SvdSettings
 from engine.tables.modelling.data import Data
 
