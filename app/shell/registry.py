@@ -17,7 +17,7 @@ class TabEntry:
     engine_module: str  # one that brings in the tab's heavy libraries
 
 
-TABS: tuple[TabEntry, ...] = (
+TABS = (
     TabEntry(
         "detector",
         msg("Detector"),
@@ -76,4 +76,3 @@ TABS: tuple[TabEntry, ...] = (
         "engine.labs.catalogue",
     ),
 )
-TABS = TABS if __import__("os").environ.get("LABS") else TABS[:-1]  # until the labs are written

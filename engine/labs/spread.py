@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from engine.core.layers import Bars, Layer, Line
 from engine.labs.panels import SERIES, Chart
+from engine.tables.modelling.target import plain_number
 
 
 def mean_and_spread(runs: ArrayLike) -> tuple[float, float]:
@@ -17,7 +18,11 @@ def mean_and_spread(runs: ArrayLike) -> tuple[float, float]:
 
 def with_spread(runs: ArrayLike, is_share: bool = False) -> str:
     mean, spread = mean_and_spread(runs)
-    return f"{mean:.1%} ± {100 * spread:.1f}" if is_share else f"{mean:,.3g} ± {spread:,.2g}"
+    return (
+        f"{mean:.1%} ± {100 * spread:.1f}"
+        if is_share
+        else f"{plain_number(mean)} ± {plain_number(spread, 2)}"
+    )
 
 
 def comparison(
