@@ -12,6 +12,7 @@ from engine.core.progress import Progress
 from engine.labs.spread import mean_and_spread
 from engine.tables.matrix import Matrix, to_matrix
 from engine.tables.modelling.data import Data
+from engine.tables.modelling.scaler import standardised
 from engine.tables.modelling.target import Floats
 
 Flags = NDArray[np.bool_]
@@ -92,19 +93,21 @@ def commonest(column: Floats) -> Floats:
 
 def encoded(table: Table, names: Sequence[str], training: Places) -> tuple[Floats, list[str]]:
     """Standardised by the training rows, so 0 is typical and fills a gap; and whose each is."""
-    parts, owners = [], []
+    parts, owners = list[Floats](), list[str]()
     for name in names:
         column = table.columns[name]
         if name in table.labels:
             own = [(column == code).astype(float) for code in commonest(column[training])]
         else:
             own = [column]
-        for part in own:
-            known = part[training][~np.isnan(part[training])]
-            if len(known) and (spread := known.std()) > 0:
-                parts.append(np.clip(np.nan_to_num((part - known.mean()) / spread), -1e6, 1e6))
-                owners.append(name)
-    return (np.column_stack(parts), owners) if parts else (np.zeros((len(table), 1)), [""])
+        parts += own
+        owners += [name] * len(own)
+    values = np.column_stack(parts or [np.zeros(len(table))])
+    values = standardised(values, values[training]).clip(-1e6, 1e6)
+    varying = np.flatnonzero(values.any(axis=0)).tolist()
+    if not varying:
+        return np.zeros((len(table), 1)), [""]
+    return values[:, varying], [owners[each] for each in varying]
 
 
 def split(rows: Places, seed: int) -> tuple[Places, Places]:

@@ -10,8 +10,9 @@ from engine.core.progress import Progress
 from engine.core.sources import Source
 from engine.neighbours.inputs import Rows
 from engine.neighbours.problem import Problem, pose
-from engine.neighbours.scaling import Scaler, relevance
+from engine.neighbours.reduction import relevance
 from engine.tables.modelling.data import Data, Painted, read_data
+from engine.tables.modelling.scaler import standardised
 from engine.tables.modelling.target import Floats
 from engine.tables.planes import SIDE
 
@@ -57,7 +58,7 @@ class Scene:
     def vectors(self) -> Floats:
         """(rows, columns): the problem's numbers, standardised, with 0 for a gap."""
         numbers = self.problem.inputs.numbers
-        return np.nan_to_num(Scaler.fit(numbers, "standard").apply(numbers))
+        return standardised(numbers, numbers)
 
 
 class Scenes:

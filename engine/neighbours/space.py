@@ -11,7 +11,8 @@ from engine.neighbours.encoding import MeanEncoder, cross_fitted
 from engine.neighbours.inputs import Inputs
 from engine.neighbours.parameters import ModelParameters
 from engine.neighbours.problem import Problem
-from engine.neighbours.scaling import Ranking, Scaler, as_columns
+from engine.neighbours.reduction import Ranking, as_columns
+from engine.tables.modelling.scaler import Scaler
 from engine.tables.modelling.target import Floats, read_target
 
 _ROWS_FOR_THE_USUAL = 100

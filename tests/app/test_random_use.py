@@ -86,6 +86,7 @@ FILES = {
     "tokens": tokens_files,
     "trees": tables_files,
     "neighbours": tables_files,
+    "labs": tables_files,
 }
 
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.core.progress import Progress
-from engine.labs.few.columns import standardised
 from engine.labs.few.methods import CODE_LAYER, Split, auc, autoencoders, classify, principal_axes
 from engine.labs.few.problem import Problem
 from engine.labs.few.settings import FewSettings
 from engine.labs.network import Array, Network
+from engine.labs.numbers import tamed
 from engine.tables.modelling.target import Floats
 
 
@@ -58,7 +58,7 @@ class Contest:
 
     def scores(self, features: Array, split: Split) -> Floats:
         """All three are standardised, so that one penalty means the same to each."""
-        features = standardised(features.astype(float), features[split.training].astype(float))
+        features = tamed(features.astype(float), features[split.training].astype(float))
         labels = self.problem.labels[split.labelled]
         return classify(features[split.labelled], labels, features, self.settings.penalty)
 

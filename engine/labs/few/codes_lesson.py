@@ -8,8 +8,8 @@ import polars as pl
 from engine.core.layers import Dots, Layer, Points, extent_of
 from engine.core.messages import Message, msg, tr
 from engine.core.progress import Progress
+from engine.labs.curves import curve, is_clearly_above, to_hundredths
 from engine.labs.few.codes import Contest, Epoch
-from engine.labs.few.drawing import curve, is_clearly_above, to_hundredths
 from engine.labs.few.methods import principal_axes
 from engine.labs.few.problem import Problem
 from engine.labs.few.settings import FewSettings

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.core.progress import Progress
-from engine.labs.few.columns import Rows
 from engine.labs.network import Array, Network, new_network, squared_loss, training
+from engine.labs.numbers import Rows
 from engine.tables.modelling.target import Floats
 
 Labels = NDArray[np.bool_]

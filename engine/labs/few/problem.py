@@ -9,12 +9,12 @@ from engine.core.errors import StepglassError
 from engine.core.messages import Message, msg, tr
 from engine.core.progress import Progress
 from engine.labs.controls import Choice, Columns, Control
-from engine.labs.few.columns import Rows, encoded, standardised
 from engine.labs.few.methods import Labels, Split, split_rows
 from engine.labs.few.sample import machines
 from engine.labs.few.settings import FewSettings
 from engine.labs.lab import Given
 from engine.labs.network import Array
+from engine.labs.numbers import Rows, encoded, left_out, tamed
 from engine.tables.modelling.data import Data
 from engine.tables.modelling.target import read_target
 
@@ -77,7 +77,7 @@ def problem_of(given: Given, settings: FewSettings, progress: Progress) -> Probl
     inputs = np.empty((len(splits), *values.shape), np.float32)
     for seed, split in enumerate(splits):
         progress.check()
-        inputs[seed] = standardised(values, values[split.training])
+        inputs[seed] = tamed(values, values[split.training])
     controls: list[Control] = [
         Choice("target", msg("Target"), data.usable, target),
         Choice("positive", msg("Positive"), options, positive),
@@ -86,15 +86,6 @@ def problem_of(given: Given, settings: FewSettings, progress: Progress) -> Probl
     notes = [_sizes(labels, splits[0]), *left_out(len(rows), data.frame.height), *data.notes]
     file_rows = data.file_rows.to_numpy()[rows]
     return Problem(inputs, labels, splits, file_rows, positive, controls, notes)
-
-
-def left_out(used: int, rows: int) -> list[Message]:
-    note = msg(
-        "{used:,} of {rows:,} rows are used. The rest lack a target or are past the limit.",
-        used=used,
-        rows=rows,
-    )
-    return [note] if used < rows else []
 
 
 def _sample() -> Data:

@@ -8,7 +8,7 @@ import polars as pl
 from engine.core.layers import Band, Dots, Layer, Line, Tags
 from engine.core.messages import Message, counted, msg, tr
 from engine.core.progress import Progress
-from engine.labs.few.drawing import curve, is_clearly_above, rule, to_hundredths
+from engine.labs.curves import curve, is_clearly_above, rule, to_hundredths
 from engine.labs.few.methods import Labels, auc, classify, separates, shuffled
 from engine.labs.few.problem import Problem
 from engine.labs.few.settings import FewSettings

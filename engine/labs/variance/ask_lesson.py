@@ -8,9 +8,9 @@ import polars as pl
 from engine.core.layers import Bars, Dots, Layer, Line, extent_of
 from engine.core.messages import Message, msg
 from engine.core.progress import Progress
-from engine.labs.few.columns import Rows
-from engine.labs.few.drawing import curve, is_clearly_above
+from engine.labs.curves import curve, is_clearly_above
 from engine.labs.lab import LabLesson, table_output
+from engine.labs.numbers import Rows
 from engine.labs.panels import Chart, View
 from engine.labs.variance import bands
 from engine.labs.variance.bands import figure, figures, places

@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 
 from engine.core.layers import Band, Bars, Dots, Extent, Layer, Line, Points, extent_of
 from engine.core.messages import Message, msg, tr
-from engine.labs.few.columns import Rows
-from engine.labs.few.drawing import is_clearly_above, rule
+from engine.labs.curves import is_clearly_above, rule
+from engine.labs.numbers import Rows
 from engine.labs.panels import Chart
 from engine.labs.spread import mean_and_spread, with_spread
 from engine.labs.variance.estimates import GROUPS, Coverage, Estimate, coverage, deviations_for

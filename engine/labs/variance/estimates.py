@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.labs.few.columns import Rows
+from engine.labs.numbers import Rows
 from engine.tables.modelling.target import Floats
 
 Model = Literal["curves", "trees", "neighbours"]

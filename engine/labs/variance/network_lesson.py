@@ -9,7 +9,7 @@ import polars as pl
 from engine.core.layers import Line, extent_of
 from engine.core.messages import msg
 from engine.core.progress import Progress
-from engine.labs.few.drawing import curve, to_hundredths
+from engine.labs.curves import curve, to_hundredths
 from engine.labs.lab import LabLesson, table_output
 from engine.labs.network import new_network, training
 from engine.labs.panels import Chart, View

@@ -9,9 +9,8 @@ from engine.core.errors import StepglassError
 from engine.core.messages import Message, msg, tr
 from engine.core.progress import Progress
 from engine.labs.controls import Choice, Columns, Control
-from engine.labs.few.columns import Rows, encoded, standardised
-from engine.labs.few.problem import left_out
 from engine.labs.lab import Given
+from engine.labs.numbers import Rows, encoded, left_out, tamed
 from engine.labs.variance.sample import journeys
 from engine.labs.variance.settings import VarianceSettings
 from engine.tables.modelling.data import Data
@@ -41,7 +40,7 @@ class Problem:
         return np.arange(len(self.answers), len(self.along))
 
     def inputs(self, training: Rows) -> Floats:
-        return standardised(self.values, self.values[training])
+        return tamed(self.values, self.values[training])
 
 
 def problem_of(given: Given, settings: VarianceSettings, progress: Progress) -> Problem:
@@ -110,7 +109,7 @@ def _inputs_of(data: Data, rows: Rows, target: str) -> tuple[pl.DataFrame, list[
 
 def _most_telling(values: Floats, answers: Floats) -> int:
     """The column most correlated with the answers; one of many values, if there is any."""
-    scaled = standardised(values, values)
+    scaled = tamed(values, values)
     strength = np.abs(scaled.T @ (answers - answers.mean())) / len(answers) / answers.std()
     is_measure = [len(np.unique(each)) >= _FEWEST_VALUES_OF_A_MEASURE for each in scaled.T]
     return int((strength + is_measure).argmax())

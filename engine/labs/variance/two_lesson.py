@@ -7,7 +7,7 @@ import numpy as np
 from engine.core.layers import Band, Dots, Layer, extent_of
 from engine.core.messages import Message, msg, tr
 from engine.core.progress import Progress
-from engine.labs.few.drawing import rule
+from engine.labs.curves import rule
 from engine.labs.lab import LabLesson, table_output
 from engine.labs.panels import Chart, View
 from engine.labs.spread import with_spread

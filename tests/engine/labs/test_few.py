@@ -10,10 +10,10 @@ from sklearn.metrics import roc_auc_score
 from engine.core.errors import StepglassError
 from engine.core.progress import Progress
 from engine.core.sources import as_source, sample_source, typed_source
-from engine.labs.few.columns import encoded, standardised
 from engine.labs.few.lab import LAB
 from engine.labs.few.methods import auc, classify, principal_axes, separates, shuffled, split_rows
 from engine.labs.lab import Given
+from engine.labs.numbers import encoded, tamed
 from tests.samples import DATA
 
 BRIEF = {"epochs": 2, "repeats": 2}
@@ -78,8 +78,8 @@ def test_the_classifier_and_pca_agree_with_scikit_learn():
 def test_columns_are_encoded_and_scaled_by_the_training_rows_alone():
     frame = pl.DataFrame({"x": [1, 3, None, 900], "same": 7, "kind": ["a", "b", "b", None]})
     values, names = encoded(frame, frame.columns, 9, Progress())
-    assert names == ["x", "kind = b"]
-    assert standardised(values, values[:2]).tolist() == [[-1, -1], [1, 1], [0, 1], [6, 0]]
+    assert names == ["x", "kind = a"]
+    assert tamed(values, values[:2]).tolist() == [[-1, 1], [1, -1], [0, -1], [6, 0]]
     with pytest.raises(StepglassError, match="up to 1 columns"):
         encoded(frame, frame.columns, 1, Progress())
 

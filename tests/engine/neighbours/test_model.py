@@ -22,7 +22,7 @@ from engine.neighbours import choose_k, cross_validate, predict
 from engine.neighbours.encoding import cross_fitted
 from engine.neighbours.parameters import ModelParameters, SplitParameters
 from engine.neighbours.problem import pose
-from engine.neighbours.scaling import correlations
+from engine.neighbours.reduction import correlations
 from engine.neighbours.scores import scores_of
 from engine.neighbours.splits import Splitter
 from engine.neighbours.validation import Learner

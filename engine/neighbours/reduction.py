@@ -1,39 +1,14 @@
-"""Fitted to training rows, applied to any: scaling, and fewer columns in place of many."""
+"""Fitted to training rows, applied to any: fewer columns in place of many."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from engine.neighbours.inputs import Rows
+from engine.tables.modelling.scaler import Scaler, mean_and_deviation
 from engine.tables.modelling.target import Floats
 
 _MOST_CLASSES_APART = 12
-
-
-@dataclass(frozen=True, eq=False)
-class Scaler:
-    centres: Floats
-    units: Floats  # infinite for a column that never varies, which then counts for nothing
-
-    @staticmethod
-    def fit(numbers: Floats, scaling: str) -> "Scaler":
-        columns = numbers.shape[1]
-        if scaling == "none":
-            return Scaler(np.zeros(columns), np.ones(columns))
-        low = np.fmin.reduce(numbers, axis=0, initial=np.inf)
-        spread = np.fmax.reduce(numbers, axis=0, initial=-np.inf) - low
-        centres, units = (low, spread) if scaling == "min_max" else _mean_and_deviation(numbers)
-        return Scaler(np.where(spread > 0, centres, 0), np.where(spread > 0, units, np.inf))
-
-    def apply(self, numbers: Floats) -> Floats:
-        return (numbers - self.centres) / self.units
-
-
-def _mean_and_deviation(numbers: Floats) -> tuple[Floats, Floats]:
-    known = ~np.isnan(numbers)
-    counts = known.sum(axis=0).clip(min=1)
-    means = numbers.sum(axis=0, where=known) / counts
-    return means, np.sqrt(np.square(numbers - means).sum(axis=0, where=known) / counts)
 
 
 def as_columns(answers: Floats, are_classes: bool) -> Floats:
@@ -74,7 +49,7 @@ class Ranking:
     @staticmethod
     def fit(method: str, numbers: Floats, answers: Floats, are_classes: bool) -> "Ranking":
         if method == "pca":
-            means = _mean_and_deviation(numbers)[0]
+            means = mean_and_deviation(numbers)[0]
             centred = np.nan_to_num(numbers - means)
             variances, axes = np.linalg.eigh(centred.T @ centred)
             shares = variances[::-1].clip(min=0) / (variances.sum() or 1)
