@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QMenu, QStackedWidget, QWidget
 
 from app.shell import theme
 from app.shell.page import Page
-from app.widgets.basics import ElidedLabel, button, column, frame, label, row, scrolling, tab_bar
+from app.widgets.basics import button, column, frame, label, row, scrolling, tab_bar
 from app.widgets.icons import icon
 from engine.core.messages import Message, msg, tr
 
@@ -36,10 +36,7 @@ class BenchLayout:
         self.inputs, self._forms = column(None), column(self._page_parts)
         self.buttons = column(None, export, margin=theme.SMALL)  # always in view
         self.below_pages = column(None)
-        self.stale_note = ElidedLabel(  # beside many tabs, it must not widen the window
-            tr("Out of date: the last good result"), "warning", Qt.TextElideMode.ElideRight
-        )
-        self.stale_note.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.stale_note = label(tr("Out of date: the last good result"), "stale")
         self.stale_note.hide()
 
         contents = QWidget()
@@ -57,11 +54,10 @@ class BenchLayout:
         # Progress floats over the page, so that the pictures do not jump when it comes and goes.
         layers = QGridLayout()
         layers.addWidget(self._pages, 0, 0)
-        over = column(None, 2 * theme.WIDE, *(row(None, ..., each, ...) for each in floating), ...)
+        notes = (row(None, ..., each, ...) for each in (self.stale_note, *floating))
+        over = column(None, 2 * theme.WIDE, *notes, ...)
         layers.addLayout(over, 0, 0)
-        heading = row(None, self.page_tabs, self.stale_note)
-        heading.addStretch(0)
-        centre = column(None, heading, layers, self.below_pages)
+        centre = column(None, row(None, self.page_tabs, ...), layers, self.below_pages)
         centre.setStretch(1, 1)
 
         letter = bench.fontMetrics().horizontalAdvance("0")
@@ -72,6 +68,10 @@ class BenchLayout:
         body.setStretch(1, 3)
         body.setStretch(2, 1)
         column(bench, body, self._players, spacing=0).setStretch(0, 1)
+
+    def show_staleness(self, is_stale: bool) -> None:
+        self.stale_note.setVisible(is_stale)
+        self.stale_note.raise_()
 
     def order_tab_stops(self) -> None:
         """Panel by panel, and in each as one reads. Qt's own order is that of creation."""

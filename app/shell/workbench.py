@@ -250,7 +250,7 @@ class Workbench(QWidget, Generic[Document, Selection]):
         if self._take_back_trial():
             self.show_error(error)
         else:
-            self.panels.stale_note.setVisible(self.page.result is not None)
+            self.panels.show_staleness(self.page.result is not None)
             self.job_failed(error)
 
     def _take_back_trial(self) -> bool:
@@ -263,7 +263,7 @@ class Workbench(QWidget, Generic[Document, Selection]):
     def _cancel(self) -> None:
         self.worker.cancel()
         if not self._take_back_trial():
-            self.panels.stale_note.setVisible(self.page.result is not None)
+            self.panels.show_staleness(self.page.result is not None)
             self.banner.show_notice(
                 msg("Cancelled. What you see is the last result that was finished."),
                 [(msg("Run again"), self.refresh)],

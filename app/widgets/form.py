@@ -108,7 +108,8 @@ class Form(QWidget):
             self.edited.emit(values, setting.ask.label, gesture)
 
     def _as_reset(self) -> Parameters:
-        return self._values.changed(**{name: getattr(self._defaults, name) for name in self.fields})
+        names = (name for name in self.fields if name != "part")  # that is a place, not a value
+        return self._values.changed(**{name: getattr(self._defaults, name) for name in names})
 
     def _reset(self) -> None:
         self.edited.emit(self._as_reset(), msg("Reset settings"), None)

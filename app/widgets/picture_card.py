@@ -11,9 +11,7 @@ from engine.core.messages import Message
 
 
 class PictureCard(QPushButton):
-    def __init__(
-        self, name: str, title: Message, summary: Message, title_role: str = "title"
-    ) -> None:
+    def __init__(self, name: str, title: Message, summary: Message, is_small: bool = False) -> None:
         super().__init__()
         self.setProperty("role", "card")
         self.setAccessibleName(str(title))
@@ -21,10 +19,10 @@ class PictureCard(QPushButton):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        picture = _CardPicture(QPixmap(resource_path("cards", f"{name}.jpg")))
+        picture = _CardPicture(QPixmap(resource_path("cards", f"{name}.jpg")), is_small)
         words = column(
             None,
-            label(str(title), title_role),
+            label(str(title), "heading" if is_small else "title"),
             label(str(summary), "muted", wrap=True),
             spacing=theme.TIGHT,
             margin=theme.SMALL,
@@ -40,9 +38,9 @@ class PictureCard(QPushButton):
 
 
 class _CardPicture(QWidget):
-    def __init__(self, picture: QPixmap) -> None:
+    def __init__(self, picture: QPixmap, shown_whole: bool) -> None:
         super().__init__()
-        self._picture = picture
+        self._picture, self._shown_whole = picture, shown_whole
         self.setMinimumSize(200, 60)
 
     def sizeHint(self) -> QSize:
@@ -51,9 +49,9 @@ class _CardPicture(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         target = QRectF(self.rect())
         source = QRectF()
-        source.setSize(
-            target.size().scaled(self._picture.size().toSizeF(), Qt.AspectRatioMode.KeepAspectRatio)
-        )
+        modes = Qt.AspectRatioMode
+        mode = modes.KeepAspectRatioByExpanding if self._shown_whole else modes.KeepAspectRatio
+        source.setSize(target.size().scaled(self._picture.size().toSizeF(), mode))
         source.moveCenter(QRectF(self._picture.rect()).center())
         outline = QPainterPath()
         outline.addRoundedRect(target, theme.TIGHT, theme.TIGHT)
@@ -62,4 +60,5 @@ class _CardPicture(QWidget):
                 QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
             )
             painter.setClipPath(outline)
+            painter.fillRect(target, Qt.GlobalColor.white)
             painter.drawPixmap(target, self._picture, source)

@@ -37,8 +37,11 @@ def test_from_the_gallery_to_an_edited_beam_search(labs, tmp_path):
     cell = user.page.cells.fields[next(iter(user.page.cells.fields))].fields[4, 2]
     type_into(user, cell, "many")
     assert "needs a number, not “many”" in user.banner
+    assert cell.text() == "0.9"
+    type_into(user, cell, "0.1")
+    assert "at 0.30" in user.caption
     user.key("Z", CTRL)
-    user.page.setFocus()
+    assert "“ba” at 0.36" in user.caption
     user.type_setting("width", "1")
     assert "at 0.30" in user.caption
     export_first(user, tmp_path / "beam.csv")

@@ -76,15 +76,17 @@ class LabsBench(Workbench[LabsDocument, LabsSelection]):
         self.input_panel.show_document()
 
     def answer(self, lab: str, key: str, answer: Answer | None) -> None:
-        """None leaves things as they are."""
-        if answer is not None:
-            own = {**self.document.choices.get(lab, {}), key: answer}
-            typing = (
-                (lab, key)
-                if isinstance(self.focusWidget(), QLineEdit) and isinstance(answer, str)
-                else None
-            )
-            self.edit(msg("Change the input"), typing, choices={**self.document.choices, lab: own})
+        """None leaves things as they are. One that the lab refuses is taken back."""
+        if answer is None:
+            return
+        choices = {
+            **self.document.choices,
+            lab: {**self.document.choices.get(lab, {}), key: answer},
+        }
+        if isinstance(self.focusWidget(), QLineEdit) and isinstance(answer, str):  # half typed
+            self.edit(msg("Change the input"), (lab, key), choices=choices)
+        else:
+            self.try_edit(msg("Change the input"), choices=choices)
 
     def open_paths(self, paths: Sequence[Path]) -> None:
         for path in paths[:1]:

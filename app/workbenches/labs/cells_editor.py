@@ -78,6 +78,7 @@ class CellsEditor(QWidget):
             field = QLineEdit(maxLength=MOST_LETTERS)
             field.setAccessibleName(str(name))
             field.editingFinished.connect(partial(self._typed, field))
+            field.returnPressed.connect(field.clearFocus)  # or it would keep Ctrl+Z to itself
         take_spare_width(field)
         self.fields[line, place] = field
         return field

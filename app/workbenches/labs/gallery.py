@@ -21,7 +21,7 @@ class Gallery(QWidget):
         grid.setSpacing(theme.MEDIUM)
         grid.setContentsMargins(*[theme.MEDIUM] * 4)
         self.cards = [
-            PictureCard(f"labs/{lab.name}", lab.title, lab.summary, "heading") for lab in LABS
+            PictureCard(f"labs/{lab.name}", lab.title, lab.summary, is_small=True) for lab in LABS
         ]
         for number, (lab, card) in enumerate(zip(LABS, self.cards, strict=True)):
             card.clicked.connect(partial(self.chosen.emit, lab.name))

@@ -1,5 +1,6 @@
 """The one page that shows any lab."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
@@ -12,7 +13,8 @@ from app.shell.page import Page
 from app.widgets.basics import column, label
 from app.workbenches.labs.control_panel import ControlPanel
 from app.workbenches.labs.panel_card import PanelCard
-from engine.labs.controls import Cells
+from engine.core.messages import tr
+from engine.labs.controls import Cells, Choice, Control
 from engine.labs.lab import Given, Lab, LabLesson
 
 if TYPE_CHECKING:
@@ -37,7 +39,9 @@ class LabPage(Page["LabsBench", LabLesson]):
         answer = partial(bench.answer, self.name)
         self.choices, self.cells, detail = ControlPanel(answer), ControlPanel(answer), QWidget()
         self.notes = label(wrap=True)
-        column(self.side, self.choices, ...)
+        self.guess_note = label(tr("These are guesses: check them."), "warning", wrap=True)
+        self.guess_note.hide()
+        column(self.side, self.guess_note, self.choices, ...)
         column(detail, self.notes, self.cells, ..., spacing=theme.MEDIUM)
         self.why.set_detail(detail)
         self._timer = QTimer(self, interval=_MS_BETWEEN_LOOKS)
@@ -52,13 +56,12 @@ class LabPage(Page["LabsBench", LabLesson]):
         return Job(self.lab.run, given, getattr(document, self.name))
 
     def show_result(self, result: LabLesson) -> None:
-        controls = result.controls
-        self.choices.show_controls([each for each in controls if not isinstance(each, Cells)])
-        self.cells.show_controls([each for each in controls if isinstance(each, Cells)])
         self._show_lesson(result)
 
     def show_selection(self) -> None:
         assert self.result is not None
+        if self.bench.worker.progress is None:  # also when an answer has been taken back
+            self._show_controls(self.result.controls)
         if self.lesson is not self.result and self.bench.worker.progress is None:
             self._show_lesson(self.result)
         else:
@@ -78,6 +81,13 @@ class LabPage(Page["LabsBench", LabLesson]):
         if not view.charts or self._has_no_charts:
             self._has_no_charts = not view.charts
             self.arrangement.charts.setVisible(bool(view.charts))
+
+    def _show_controls(self, controls: Sequence[Control]) -> None:
+        self.choices.show_controls([each for each in controls if not isinstance(each, Cells)])
+        self.cells.show_controls([each for each in controls if isinstance(each, Cells)])
+        document, has_choice = self.bench.document, any(isinstance(e, Choice) for e in controls)
+        is_guess = document.files.get(self.name) and not document.choices.get(self.name)
+        self.guess_note.setVisible(bool(is_guess and has_choice))
 
     def _show_lesson(self, lesson: LabLesson) -> None:
         self.lesson = lesson

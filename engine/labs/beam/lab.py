@@ -37,7 +37,10 @@ def run(given: Given, settings: BeamSettings, progress: Progress) -> BeamLesson:
             )
         )
     lesson = BeamLesson(setup, rules, (beam, greedy, exhaustive), claims)
-    lesson.controls = [*setup.controls, Words("widths", msg("Widths (as 4 3 2)"), typed)]
+    lesson.controls = [
+        *setup.controls,
+        Words("widths", msg("A width a step, such as 4 3 2"), typed),
+    ]
     return lesson
 
 

@@ -206,7 +206,7 @@ class BeamLesson(LabLesson):
             rows.append((name, self._written(own.best, 16), self._figure(own.best), seen))
             washes[row, 2] = "accepted" if self.rules.score(own.best) > top - TIE else "rejected"
         figure = msg("Score") if self.rules.normalisation else msg("P")
-        header = msg("Search"), msg("Finds"), figure, msg("Covers")
+        header = msg("Search"), msg("Finds"), figure, msg("Paths tried")
         return Sheet(msg("Three searches"), header, rows, washes)
 
     def _table(self) -> pl.DataFrame:

@@ -35,7 +35,7 @@ class BeamSettings(Parameters):
         float,
         Field(ge=0, le=1),
         Ask(
-            msg("Allow for length"),
+            msg("Forgive length"),
             msg("Length normalisation: log P is divided by the length to this power. 0 is off."),
             step=0.1,
         ),

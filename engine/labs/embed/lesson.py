@@ -43,10 +43,10 @@ class EmbedLesson(LabLesson):
         self.methods = [name for name in METHODS if name in study.outcomes]
         if POPULAR in study.outcomes:
             self.outputs = (
-                table_output(msg("Recommendations"), "offers.csv", study.recommendation_table),
-                table_output(msg("User vectors"), "user-vectors.csv", study.user_table),
-                table_output(msg("Item vectors"), "item-vectors.csv", study.item_table),
-                table_output(msg("Recall by seed"), "recall.csv", study.recall_table),
+                table_output(msg("Recommendations…"), "offers.csv", study.recommendation_table),
+                table_output(msg("User vectors…"), "user-vectors.csv", study.user_table),
+                table_output(msg("Item vectors…"), "item-vectors.csv", study.item_table),
+                table_output(msg("Recall by seed…"), "recall.csv", study.recall_table),
             )
 
     def __len__(self) -> int:

@@ -83,13 +83,14 @@ def verdict(study: Study, user: int) -> Words:
     own, theirs = study.outcomes[method].runs, study.outcomes[rival].runs
     lead, spread = mean_and_spread(own - theirs)
     standing = msg("ahead of") if lead > 0 else msg("behind")
+    unsure = msg("perhaps {standing}", standing=standing) if lead else msg("level with")
     caption = msg(
         "{name} finds {own} of later items in its top {k}, {standing} the best other, "
         "{rival}, at {theirs}.",
         name=NAMES[method],
         own=with_spread(own, is_share=True),
         k=study.settings.top,
-        standing=standing if abs(lead) > 2 * spread else msg("level with"),
+        standing=standing if abs(lead) > 2 * spread else unsure,
         rival=NAMES[rival],
         theirs=with_spread(theirs, is_share=True),
     )

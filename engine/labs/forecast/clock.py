@@ -20,6 +20,16 @@ class Clock:
     places: Places  # of each row
     axis: Message
     seasons: Sequence[int] = _ANY_SEASON  # that are plausible at this pace
+    origin: pl.Series | None = None  # the first time, unless the steps are uneven
+    stride: tuple[float, str] = (1, "")  # of a step: an amount, and polars' name for its unit
+
+    def times_at(self, steps: Places) -> pl.Series | None:
+        if self.origin is None:
+            return None
+        (amount, unit), origins = self.stride, self.origin.gather(0 * steps)
+        if not unit:
+            return origins + pl.Series(steps * amount)
+        return origins.dt.offset_by(pl.Series([f"{round(each * amount)}{unit}" for each in steps]))
 
 
 def as_times(column: pl.Series) -> pl.Series | None:
@@ -43,7 +53,8 @@ def clock_of(times: pl.Series) -> Clock:
     ticks = (times.dt.epoch("ms") / 1000 if is_date else times).to_numpy()
     pace = _pace(ticks)
     axis, seasons = msg("Steps since {start}", start=start), tuple(_ANY_SEASON)
-    if is_date and pace >= 28 * _DAY:
+    in_months = is_date and pace >= 28 * _DAY
+    if in_months:
         ticks = (times.dt.year() * 12 + times.dt.month()).to_numpy()
         pace = _pace(ticks)
         seasons = (round(12 / pace),)
@@ -57,7 +68,8 @@ def clock_of(times: pl.Series) -> Clock:
     steps = np.round((ticks - distinct[0]) / pace)
     if len(distinct) < (1 - _MOST_SKIPPED) * steps.max() or len(np.unique(steps)) < len(distinct):
         return Clock(ranks, msg("Steps since {start}", start=start))
-    return Clock(steps.astype(np.intp), axis, seasons)
+    stride = (pace, "mo") if in_months else (1000 * pace, "ms") if is_date else (pace, "")
+    return Clock(steps.astype(np.intp), axis, seasons, times.sort().head(1), stride)
 
 
 def _pace(ticks: Floats) -> float:

@@ -44,8 +44,8 @@ class ForecastLesson(LabLesson):
         ]
         if study.future is not None:
             self.outputs = (
-                table_output(msg("The forecast"), "forecast.csv", study.future_table),
-                table_output(msg("The backtests"), "backtests.csv", study.backtest_table),
+                table_output(msg("The forecast…"), "forecast.csv", study.future_table),
+                table_output(msg("The backtests…"), "backtests.csv", study.backtest_table),
             )
 
     def __len__(self) -> int:
@@ -128,7 +128,7 @@ class ForecastLesson(LabLesson):
         gains = naive - own
         gain = gains.sum() / max(len(gains), 1)
         if abs(gain) <= study.margin:
-            verdict = msg("is level with")
+            verdict = msg("may beat") if gain > 0 else msg("may lose to") if gain else msg("equals")
         else:
             verdict = msg("beats") if gain > 0 else msg("loses to")
         caption = msg(

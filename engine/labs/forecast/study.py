@@ -68,7 +68,9 @@ class Study:
         series, steps = np.indices(self.future.shape).reshape(2, -1)
         names = pl.Series(self.table.names).gather(series)
         columns = {"series": names, "steps_ahead": steps + 1, "forecast": self.future.ravel()}
-        return pl.DataFrame(columns).fill_nan(None)
+        table = self.table
+        times = table.clock.times_at(table.first + table.length + steps)
+        return pl.DataFrame(columns | ({} if times is None else {"time": times})).fill_nan(None)
 
     def backtest_table(self) -> pl.DataFrame:
         came = what_came(self.table.history, self.cuts, self.design.horizon)

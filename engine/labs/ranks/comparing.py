@@ -102,7 +102,7 @@ class ComparingLesson(LabLesson):
             best, is_clear = leader(runs)
             names.append(self.entrants[best].name if is_clear else msg("too close to call"))
         return msg(
-            "Best of the three on error rate: {a}; on the top {m}: {b}; on mean rank: {c}.",
+            "The best fixed α on error rate: {a}; on the top {m}: {b}; on mean rank: {c}.",
             a=names[0],
             m=self.top,
             b=names[1],

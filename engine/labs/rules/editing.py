@@ -34,7 +34,8 @@ def usual_condition(table: Table, name: str, then_or: bool = False) -> Condition
     points = cut_points(table, name)
     if name in table.labels:
         return Condition(name, "=", points[0], then_or)
-    return Condition(name, "≥", points[(len(points) - 1) // 2], then_or)
+    shares = np.array([np.mean(table.columns[name] >= each) for each in points])
+    return Condition(name, "≥", points[int(np.abs(shares - 0.5).argmin())], then_or)
 
 
 def words_of(table: Table, condition: Condition) -> str:

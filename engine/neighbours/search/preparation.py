@@ -9,7 +9,7 @@ from engine.neighbours.search.methods import METHODS, build_index
 
 @cache
 def prepare_search() -> None:
-    points = np.random.default_rng(0).random((100, 2))
+    points = np.random.default_rng(0).random((300, 2))  # more than a leaf holds
     for method in METHODS:
         build_index(points, method).query(points[:2])
-    build_index(points, "kd_tree").query(np.tile(points, (20, 1)), k=1)  # enough to be sorted
+    build_index(points, "kd_tree").query(np.tile(points, (7, 1)), k=1)  # enough to be sorted

@@ -281,3 +281,15 @@ def test_the_margin_of_error_is_students_and_grows_with_overlap():
     low, high = stats.ttest_1samp(gains, 0).confidence_interval()
     assert margin_of_error(gains) == pytest.approx((high - low) / 2)
     assert margin_of_error(gains, 0.5) > margin_of_error(gains)
+
+
+@pytest.mark.parametrize(
+    ("times", "following"),
+    [
+        ([date(2020, month, 1) for month in (1, 2, 3)], date(2020, 4, 1)),
+        ([date(2020, 2, day) for day in (7, 14, 21)], date(2020, 2, 28)),
+        ([1990.0, 1995.0, 2000.0], 2005),
+    ],
+)
+def test_the_clock_runs_on_beyond_the_table(times, following):
+    assert clock_of(pl.Series(times)).times_at(np.array([3])).item() == following
