@@ -12,6 +12,8 @@ from rapidfuzz.distance import Levenshtein
 from scipy.spatial.distance import cdist
 
 from engine.distances import measures
+from engine.distances.edits import levenshtein, pack_letters
+from engine.distances.word_sets import jaccard, pack_words
 
 Run = Callable[[], Any]
 QUERIES, POINTS, COLUMNS = 200, 5000, 20
@@ -33,7 +35,7 @@ def races() -> Iterator[tuple[str, Run, Run]]:
     texts = [" ".join(f"w{word}" for word in np.flatnonzero(each)) for each in sets]
     yield (
         "Jaccard, 10 of 200 words",
-        partial(packed_run, measures.jaccard, measures.pack_words, texts),
+        partial(packed_run, jaccard, pack_words, texts),
         partial(cdist, *np.split(sets, [QUERIES]), "jaccard"),
     )
 
@@ -43,7 +45,7 @@ def races() -> Iterator[tuple[str, Run, Run]]:
         texts = ["".join(random.choice(alphabet, size)) for size in sizes]
         yield (
             f"Levenshtein, {shortest} to {longest} letters",
-            partial(packed_run, measures.levenshtein, measures.pack_letters, texts),
+            partial(packed_run, levenshtein, pack_letters, texts),
             partial(
                 process.cdist,
                 texts[:QUERIES],

@@ -9,7 +9,9 @@ import polars as pl
 from numpy.typing import NDArray
 
 from engine.core.messages import tr
-from engine.distances.measures import Packed, pack_letters, pack_words
+from engine.distances.edits import pack_letters
+from engine.distances.packed import Packed
+from engine.distances.word_sets import pack_words
 from engine.tables.matrix import Matrix, to_matrix, to_matrix_like
 from engine.tables.modelling.target import Floats
 from engine.tables.roles import Role, role_of

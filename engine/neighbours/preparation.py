@@ -7,8 +7,8 @@ import numpy as np
 from engine.core.messages import msg
 from engine.core.progress import Progress
 from engine.distances import GapIndex
-from engine.distances.measures import prepare_measures
 from engine.distances.mixed_search import Mix, MixedIndex
+from engine.distances.preparation import prepare_all as prepare_measures
 from engine.distances.ranking import nearest_in
 from engine.neighbours.search import build_index
 from engine.neighbours.search.preparation import prepare_search

@@ -7,6 +7,8 @@ import numpy as np
 
 from engine.core.messages import tr
 from engine.distances import measures
+from engine.distances.edits import levenshtein
+from engine.distances.word_sets import jaccard
 from engine.neighbours.encoding import MeanEncoder, cross_fitted
 from engine.neighbours.inputs import Inputs
 from engine.neighbours.parameters import ModelParameters
@@ -108,9 +110,9 @@ def group_distances(
         yield "categories", (measures.hamming(queries.codes, points.codes) * columns).round()
     for own, other in zip(queries.texts, points.texts, strict=True):
         if own.by_words:
-            yield "sets", measures.jaccard(own.packed, other.packed)
+            yield "sets", jaccard(own.packed, other.packed)
         else:
-            yield "strings", measures.levenshtein(own.packed, other.packed)
+            yield "strings", levenshtein(own.packed, other.packed)
 
 
 def weighted_sum(parts: Iterator[tuple[str, Floats]], weights: Mapping[str, float]) -> Floats:

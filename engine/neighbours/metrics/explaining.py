@@ -5,7 +5,7 @@ from typing import Any
 
 from engine.core.messages import msg
 from engine.core.progress import Progress
-from engine.distances.measures import prepare_measures
+from engine.distances.preparation import prepare_all as prepare_measures
 from engine.neighbours.metrics.edits import EditLesson
 from engine.neighbours.metrics.examples import CosineParameters, Measure, MinkowskiParameters
 from engine.neighbours.metrics.geometry import CosineLesson, MinkowskiLesson

@@ -5,7 +5,8 @@ from itertools import zip_longest
 from engine.core.errors import StepglassError
 from engine.core.lesson import Chapter, Lesson
 from engine.core.messages import Message, counted, msg
-from engine.distances.measures import hamming, jaccard, pack_words, words_in
+from engine.distances.measures import hamming
+from engine.distances.word_sets import jaccard, pack_words, words_in
 from engine.neighbours.metrics.examples import MOST_CATEGORIES
 
 

@@ -8,7 +8,7 @@ from engine.core.threads import thread_count
 from engine.vision.training.features import count_features
 from engine.vision.training.parameters import TrainParameters
 
-# Measured on faces; docs/training.md names the machine.
+# Measured on faces; docs/performance.md names the machine.
 _SECONDS_A_VALUE, _SECONDS_A_FEATURE, _SECONDS_A_PIXEL = 1.6e-10, 1e-7, 3e-8
 _FEATURES_A_STAGE_MORE = 4
 _BYTES_TO_START = 250e6

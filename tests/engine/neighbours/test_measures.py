@@ -10,16 +10,9 @@ from sklearn.metrics.pairwise import nan_euclidean_distances
 
 from engine.core.errors import StepglassError
 from engine.core.progress import Progress
-from engine.distances.measures import (
-    cosine,
-    hamming,
-    jaccard,
-    levenshtein,
-    minkowski,
-    pack_letters,
-    pack_words,
-    words_in,
-)
+from engine.distances.edits import levenshtein, pack_letters
+from engine.distances.measures import cosine, hamming, minkowski
+from engine.distances.word_sets import jaccard, pack_words, words_in
 from engine.neighbours.metrics.edits import EditLesson
 from engine.neighbours.metrics.examples import Examples, Measure
 from engine.neighbours.metrics.explaining import explain
