@@ -94,6 +94,7 @@ def _wait(window: MainWindow, done: Callable[[], bool]) -> None:
 
 
 def _save_picture(window: MainWindow, path: Path) -> None:
+    _wait(window, lambda: True)  # a result that has only just come is not yet laid out
     buffer = QBuffer()
     window.grab().save(buffer, "PNG")
     with replacing(path) as stream:

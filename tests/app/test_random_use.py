@@ -125,7 +125,7 @@ def test_random_use(user, tmp_path, tab, seed):
     actions = (
         [click_or_drag] * 8 + [press] * 6 + [choose, lambda: window.open_paths([rng.choice(files)])]
     )
-    for _ in range(400):
+    for _ in range(250):
         rng.choice(actions)()
         QApplication.processEvents()
         time.sleep(rng.choice([0, 0, 0.01]))

@@ -78,6 +78,7 @@ class User:
             )
 
         self.wait_for(quiet)
+        self.wait_for(quiet)  # a result that came in the last round is not yet laid out
 
     def go_to(self, tab, page=None):
         self._click_tab(self.window.tab_bar, 1 + list(self.window.hosts).index(tab))

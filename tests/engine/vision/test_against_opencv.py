@@ -113,15 +113,18 @@ def test_a_sixth_of_the_test_photos():
         assert_same_boxes(stock_path("frontalface_alt"), read_image(path))
 
 
-@pytest.mark.realdata
-@pytest.mark.parametrize(
-    ("preset", "targets"), [("standard", {9: 0.87}), ("thorough", {10: 0.90, 50: 0.93, 167: 0.95})]
-)
-def test_faces_found_against_false_boxes(preset, targets):
+def share_found(photos, preset, false_boxes):
     faces, scores, verdicts = landmarks_by_photo(), [], []
-    for path in sorted(PHOTOS.iterdir()):
+    for path in photos:
         found = detect(read_image(path), stock_cascade(), preset=preset)
         scores += found.scores.tolist()
         verdicts += judge(found.boxes, faces[path.name])
-    for false_boxes, share in targets.items():
-        assert found_at(scores, verdicts, false_boxes) >= share * 511
+    return found_at(scores, verdicts, false_boxes) / sum(len(faces[path.name]) for path in photos)
+
+
+@pytest.mark.realdata
+def test_faces_found_against_false_boxes():
+    photos = sorted(PHOTOS.iterdir())
+    assert share_found(photos, "standard", 9) >= 0.87
+    some = photos[::4]  # the whole curve is in benchmarks/accuracy.py
+    assert share_found(some, "thorough", 12) > max(share_found(some, "standard", 12), 0.9)
