@@ -108,7 +108,7 @@ class Form(QWidget):
             self.edited.emit(values, setting.ask.label, gesture)
 
     def _as_reset(self) -> Parameters:
-        names = (name for name in self.fields if name != "part")  # that is a place, not a value
+        names = (each.name for each in self._settings if not each.ask.survives_reset)
         return self._values.changed(**{name: getattr(self._defaults, name) for name in names})
 
     def _reset(self) -> None:

@@ -26,6 +26,7 @@ class Ask:
     none_is_most: bool = False  # as in "No limit"
     slider: tuple[float, float] | None = None  # the useful part of the range, if not all of it
     advanced: bool = False
+    survives_reset: bool = False  # it chooses what is on show, and is no value to tune
 
 
 Seed = Annotated[

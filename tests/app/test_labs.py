@@ -72,6 +72,7 @@ def test_own_columns_and_a_checklist_that_outlasts_opening_a_table(labs, tmp_pat
 
     user.go_to("labs", "worth")
     user.choose(user.bench.forms["worth"].fields["part"].box, "Checklist")
+    assert not user.bench.forms["worth"].reset_button.isVisible()  # the part is no setting to reset
     type_into(user, user.page.cells.fields["checklist"].fields[0, 1], "<b>profit</b>")
     user.drop(PENGUINS)
     export_first(user, tmp_path / "list.html")

@@ -17,6 +17,7 @@ class FewSettings(Parameters):
             msg("Part"),
             msg("See noise separate the training rows, or narrow the columns with an autoencoder."),
             choices={"shuffle": msg("Shuffled labels"), "codes": msg("Autoencoder")},
+            survives_reset=True,
         ),
     ] = "shuffle"
     positives: Annotated[

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.tables.modelling.scaler import mean_and_deviation
+
 Floats = NDArray[np.float64]
 Places = NDArray[np.intp]
 
@@ -66,9 +68,7 @@ def season_waves(times: Places, season: int) -> Floats:
 
 def centre_and_scale(past: Floats) -> tuple[Floats, Floats]:
     """Mean and standard deviation over time, gaps aside. A constant has the scale 1."""
-    count = np.maximum((~np.isnan(past)).sum(axis=1, keepdims=True), 1)
-    centre = np.nansum(past, axis=1, keepdims=True) / count
-    scale = np.sqrt(np.nansum((past - centre) ** 2, axis=1, keepdims=True) / count)
+    centre, scale = (each[:, None] for each in mean_and_deviation(past.swapaxes(0, 1)))
     return centre, np.where(scale > 1e-12 * np.abs(centre), scale, 1.0)
 
 

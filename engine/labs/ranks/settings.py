@@ -17,6 +17,7 @@ class RankSettings(Parameters):
             msg("Part"),
             msg("Train a model on each loss, or see what the loss makes of single rows."),
             choices={"training": msg("Train and compare"), "rows": msg("Row by row")},
+            survives_reset=True,
         ),
     ] = "training"
     weights: Annotated[

@@ -24,6 +24,7 @@ class SvdSettings(Parameters):
                 "fit": msg("Least squares"),
                 "pca": msg("A table (PCA)"),
             },
+            survives_reset=True,
         ),
     ] = "photo"
     rank: Annotated[

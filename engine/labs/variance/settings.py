@@ -30,6 +30,7 @@ class VarianceSettings(Parameters):
                 "network": msg("One network"),
                 "ask": msg("Where to ask"),
             },
+            survives_reset=True,
         ),
     ] = "network"
     strays: Annotated[

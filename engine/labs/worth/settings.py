@@ -18,6 +18,7 @@ class WorthSettings(Parameters):
             msg("Part"),
             msg("What alerts earn, whom to send a coupon, or what to agree before a project."),
             choices={"alerts": msg("Alerts"), "churn": msg("Churn"), "checklist": msg("Checklist")},
+            survives_reset=True,
         ),
     ] = "alerts"
     gain: Annotated[
