@@ -1,3 +1,7 @@
+import os
+
+os.environ["LANGUAGE"] = "en"
+
 import pytest
 
 from tests.samples import DATA

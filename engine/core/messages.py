@@ -1,10 +1,10 @@
 """Words for people. The engine returns templates with values; a front end renders them."""
 
-import gettext
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, reduce
-from importlib.resources import files
+from functools import reduce
+
+from engine.core.language import language
 
 
 @dataclass(frozen=True)
@@ -16,11 +16,13 @@ class Message:
     plural: str | None = None
 
     def __str__(self) -> str:
+        spoken = language()
         if self.plural is None:
-            template = _catalogue().gettext(self.template)
+            template = spoken.catalogue.gettext(self.template)
         else:
-            template = _catalogue().ngettext(self.template, self.plural, int(str(self.values["n"])))
-        return template.format_map(self.values)
+            count = int(str(self.values["n"]))
+            template = spoken.catalogue.ngettext(self.template, self.plural, count)
+        return spoken.fill(template, self.values)
 
 
 def msg(template: str, /, **values: object) -> Message:
@@ -35,11 +37,11 @@ def joined(lines: Sequence[Message]) -> Message:
     return reduce(lambda first, rest: msg("{first}\n{rest}", first=first, rest=rest), lines)
 
 
+def numeral(value: float, layout: str = "") -> str:
+    """A number for the screen, as `format` lays it out and the language spells it."""
+    return language().number(format(value, layout))
+
+
 def tr(template: str, /, **values: object) -> str:
     """Translate and fill in at once, for a front end's own labels."""
     return str(Message(template, values))
-
-
-@cache
-def _catalogue() -> gettext.NullTranslations:
-    return gettext.translation("stepglass", str(files("resources") / "translations"), fallback=True)

@@ -1,0 +1,77 @@
+"""The language that messages are rendered in: its catalogue, plurals and way of writing numbers."""
+
+import gettext
+import os
+import re
+import string
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from numbers import Real
+from typing import Any
+
+NAMES = {"en": "English", "ru": "Русский"}  # each in its own language
+
+_RUSSIAN_MARKS = str.maketrans({",": "\N{NO-BREAK SPACE}", ".": ","})
+
+
+class English:
+    code = "en"
+    catalogue = gettext.NullTranslations()
+
+    def fill(self, template: str, values: Mapping[str, object]) -> str:
+        return template.format_map(values)
+
+    def number(self, text: str) -> str:
+        """A number as `format` wrote it, in this language's spelling."""
+        return text
+
+
+class Russian(English, string.Formatter):
+    """A field such as `{n:|окно|окна|окон}` gives the word that agrees with the number."""
+
+    code = "ru"
+
+    def __init__(self, catalogue: gettext.NullTranslations) -> None:
+        self.catalogue = catalogue
+
+    def fill(self, template: str, values: Mapping[str, object]) -> str:
+        return self.vformat(template, (), values)
+
+    def number(self, text: str) -> str:
+        return text.translate(_RUSSIAN_MARKS)
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        layout, *forms = format_spec.split("|")
+        text = format(value, layout)
+        if isinstance(value, Real):
+            text = self.number(text)
+        return forms[_russian_form(text)] if forms else text
+
+
+def _russian_form(number: str) -> int:
+    """As in 21 окно, 22 окна and 25 окон. A fraction takes the second form."""
+    if re.search(r"\d,\d", number):
+        return 1
+    last_two = int(re.sub(r"\D", "", number)[-2:] or 0)
+    if 11 <= last_two <= 14:
+        return 2
+    return 0 if last_two % 10 == 1 else 1 if 2 <= last_two % 10 <= 4 else 2
+
+
+@cache
+def language() -> English:
+    """The first one that the environment asks for and Stepglass has."""
+    variables = filter(None, map(os.environ.get, ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")))
+    wanted = (each[:2] for each in next(variables, "").split(":"))
+    if next((each for each in wanted if each in NAMES), "en") == "en":
+        return English()
+    return Russian(
+        gettext.translation("stepglass", str(files("resources") / "translations"), ["ru"])
+    )
+
+
+def speak(code: str) -> None:
+    """Through the environment, so that child processes follow."""
+    os.environ["LANGUAGE"] = code
+    language.cache_clear()
