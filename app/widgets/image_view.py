@@ -23,6 +23,7 @@ from app.shell import theme
 from app.widgets.basics import icon_button
 from app.widgets.icons import icon
 from app.widgets.images import as_qimage
+from app.widgets.viewpoint import Viewpoint
 from engine.core.messages import Message, msg
 
 Drag = Callable[[QPointF], None]
@@ -110,6 +111,14 @@ class ImageView(QWidget):
 
     def fit(self) -> None:
         self._look(1, self._centre)
+
+    def viewpoint(self) -> Viewpoint:
+        centre, size = self._centre, self._size
+        return self._zoom, centre.x() / size.width(), centre.y() / size.height()
+
+    def look_from(self, viewpoint: Viewpoint) -> None:
+        zoom, across, down = viewpoint
+        self._look(zoom, QPointF(across * self._size.width(), down * self._size.height()))
 
     def zoom_by(self, factor: float, about: QPointF | None = None) -> None:
         factor = max(min(factor, _LARGEST_PIXEL / self.pixel_size), 1 / self._zoom)
