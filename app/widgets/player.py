@@ -4,7 +4,7 @@ import time
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from app.shell import theme
@@ -18,6 +18,7 @@ _SPEEDS = (0.25, 0.5, 1, 2, 4, 10, 100, 1000, 10_000)
 _SHORTEST_RUN_SECONDS = 2  # faster speeds than this are not offered
 _TICK_MS = 16
 _LETTERS_A_WINDOW = 150
+_BARE_GROWTHS = (1.25, 1.15, 1.05, 0.95, 0.85, 0.75)  # a long caption takes the first that fits
 
 
 class Player(QFrame):
@@ -32,6 +33,8 @@ class Player(QFrame):
         self._timer = QTimer(self, interval=_TICK_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
         self._last_tick = self._owed_steps = 0.0
+        self._bare = False
+        self._asked_step: int | None = None
 
         self._play_icon, self._pause_icon = icon("play", "on_accent"), icon("pause", "on_accent")
         self.first_button = icon_button(icon("page-first"), msg("First step (Home)"), self.to_start)
@@ -61,8 +64,9 @@ class Player(QFrame):
         self.speed.setToolTip(tr("Speed"))
         self.caption = label(role="caption", wrap=True)
         self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._controls = (*buttons, self.slider, self.speed)
         transport = row(None, *buttons, spacing=theme.TIGHT)
-        layout = row(
+        self._bar = layout = row(
             self, transport, self.slider, self.counter, self.speed, theme.TIGHT, self.caption
         )
         layout.setContentsMargins(theme.MEDIUM, theme.TIGHT, theme.MEDIUM, theme.TIGHT)
@@ -76,6 +80,18 @@ class Player(QFrame):
     @property
     def playing(self) -> bool:
         return self._timer.isActive()
+
+    @property
+    def is_asking(self) -> bool:
+        """A question or its answer is up, so the next step forward belongs to it."""
+        return self._asked_step is not None
+
+    def set_bare(self, bare: bool) -> None:
+        """For an audience: the caption takes the room of the controls."""
+        self._bare = bare
+        for each in self._controls:
+            each.setVisible(not bare)
+        self._fit_caption()
 
     def set_trace(self, trace: Trace[Any], step: int | None = None) -> None:
         """Unless told where to go, it keeps its place; the end stays the end."""
@@ -97,6 +113,8 @@ class Player(QFrame):
         self.counter.setText(tr("{step:,} / {steps:,}", step=step + 1, steps=self.length))
         self.caption.setText(str(self.trace.caption(step)))
         self.caption.setToolTip(plain_tip(self.caption.text()))  # long names may not fit
+        if self._bare:
+            self._fit_caption()
         self.stepped.emit(step)
 
     def to_start(self) -> None:
@@ -106,7 +124,11 @@ class Player(QFrame):
         self.go_to(self.step - 1)
 
     def forward(self) -> None:
-        self.go_to(self.step + 1)
+        self.advance_to(self.step + 1)
+
+    def advance_to(self, step: int) -> None:
+        """The one way forward on which a question may come first."""
+        self.go_to(step)
 
     def to_end(self) -> None:
         self.go_to(self.length - 1)
@@ -127,12 +149,26 @@ class Player(QFrame):
             relabel(self.play_button, self._play_icon, msg("Play (Space)"))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_caption()
+
+    def _fit_caption(self) -> None:
         """The caption grows with the window, for the back row."""
         font, usual = self.caption.font(), self.font().pointSizeF()
-        room = event.size().width() / self.fontMetrics().horizontalAdvance("0" * _LETTERS_A_WINDOW)
-        font.setPointSizeF(round(usual * min(max(room, 1.2), 2)))
+        room = self.width() / self.fontMetrics().horizontalAdvance("0" * _LETTERS_A_WINDOW)
+        growth = _BARE_GROWTHS[0] if self._bare else min(max(room, 1.2), 2)
+        font.setPointSizeF(usual * growth if self._bare else round(usual * growth))
+        height = 2 * QFontMetrics(font).lineSpacing() + theme.TIGHT
+        self.caption.setFixedHeight(height)
+        if self._bare:
+            self._bar.activate()
+            for growth in _BARE_GROWTHS:
+                font.setPointSizeF(usual * growth)
+                needed = QFontMetrics(font).boundingRect(
+                    0, 0, self.caption.width(), 0, Qt.TextFlag.TextWordWrap, self.caption.text()
+                )
+                if needed.height() <= height:
+                    break
         self.caption.setFont(font)
-        self.caption.setFixedHeight(2 * self.caption.fontMetrics().lineSpacing() + theme.TIGHT)
 
     def take_key(self, event: QKeyEvent) -> bool:
         key = Qt.Key
