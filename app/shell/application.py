@@ -10,7 +10,9 @@ from PySide6.QtCore import QEvent, Signal
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
+from app.shell import preferences
 from app.shell.collector import collect_on_gui_thread
+from app.shell.language import apply_language
 from app.shell.paths import resource_path
 from engine import APPLICATION_ID, __version__
 
@@ -46,6 +48,7 @@ def prepare(application: QApplication) -> None:
     application.setApplicationVersion(__version__)
     application.setWindowIcon(QIcon(resource_path("icons", "stepglass.svg")))
     application.setStyle("Fusion")
+    apply_language(preferences.recall("language", "system"))
     font = application.font()
     font.setPointSizeF(max(font.pointSizeF(), _SMALLEST_POINT_SIZE))
     application.setFont(font)

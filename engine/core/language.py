@@ -4,7 +4,7 @@ import gettext
 import os
 import re
 import string
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib.resources import files
 from numbers import Real
@@ -59,12 +59,21 @@ def _russian_form(number: str) -> int:
     return 0 if last_two % 10 == 1 else 1 if 2 <= last_two % 10 <= 4 else 2
 
 
+def named_by_environment() -> list[str]:
+    """Locales, the most wanted first. Windows and the macOS Finder name none."""
+    variables = filter(None, map(os.environ.get, ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")))
+    return [each for each in next(variables, "").split(":") if each]
+
+
+def first_known(locales: Iterable[str]) -> str:
+    """The code of the first one, such as "ru_RU.UTF-8" or "ru-KZ", that Stepglass has."""
+    codes = (re.split(r"[-_.@]", each)[0] for each in locales)
+    return next((each for each in codes if each in NAMES), "en")
+
+
 @cache
 def language() -> English:
-    """The first one that the environment asks for and Stepglass has."""
-    variables = filter(None, map(os.environ.get, ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")))
-    wanted = (each[:2] for each in next(variables, "").split(":"))
-    if next((each for each in wanted if each in NAMES), "en") == "en":
+    if first_known(named_by_environment()) == "en":
         return English()
     return Russian(
         gettext.translation("stepglass", str(files("resources") / "translations"), ["ru"])
