@@ -1,0 +1,1 @@
+"""Lessons and presenting. The code says “lecture”, since `Lesson` already names a trace."""

@@ -1,0 +1,54 @@
+"""What a lesson is made of."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import Field, model_validator
+
+from engine.core.parameters import Parameters
+
+MOST_SCENES, MOST_CLICKS = 1000, 10_000
+LONGEST_TITLE, LONGEST_NOTES = 200, 20_000
+
+_Step = Annotated[int, Field(ge=0, lt=2**31)]
+_Share = Annotated[float, Field(ge=0, le=1)]
+_Viewpoint = tuple[Annotated[float, Field(ge=1, le=1e6)], _Share, _Share]
+_Title = Annotated[str, Field(max_length=LONGEST_TITLE)]
+
+
+class Scene(Parameters):
+    tab: str
+    page: str
+    document: Any
+    selection: Any
+    title: _Title = ""
+    notes: Annotated[str, Field(max_length=LONGEST_NOTES)] = ""
+    first: _Step = 0
+    last: _Step = 0
+    stride: Annotated[int, Field(ge=1, lt=2**31)] = 1
+    zooms: tuple[_Viewpoint, ...] = ()  # one for each view of the page that can zoom
+    pins: tuple[str, ...] = ()
+    charts: bool = True
+    why: bool = False
+
+    @model_validator(mode="after")
+    def _runs_forward(self) -> Self:
+        if self.last < self.first:
+            raise ValueError("last")
+        return self
+
+    @property
+    def steps(self) -> list[int]:
+        """Those that the clicker stops at. The last is always among them."""
+        stride = max(self.stride, (self.last - self.first) // MOST_CLICKS + 1)
+        return [*range(self.first, self.last, stride), self.last]
+
+
+class Lecture(Parameters):
+    title: _Title = ""
+    scenes: Annotated[tuple[Scene, ...], Field(max_length=MOST_SCENES)] = ()
+
+    def spliced(self, start: int, stop: int, *scenes: Scene) -> Self:
+        return self.changed(scenes=(*self.scenes[:start], *scenes, *self.scenes[stop:]))
+
+    def moved(self, number: int, to: int) -> Self:
+        return self.spliced(number, number + 1).spliced(to, to, self.scenes[number])
