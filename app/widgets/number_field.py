@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox, QWidget
 
 from app.widgets.basics import column, label, row
 from app.widgets.slider import Slider
+from engine.core.language import language
+from engine.core.messages import numeral
 from engine.core.parameters import Setting
 
 
@@ -26,8 +28,10 @@ class NumberField(QWidget):
         self.slider.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the box takes Up and Down
         self.box.valueChanged.connect(self._typed)
         self.slider.valueChanged.connect(self._dragged)
-        self.title = label(str(setting.ask.label))
-        column(self, row(None, self.title, ..., self.box, spacing=0), self.slider, spacing=0)
+        self.title = label(str(setting.ask.label), wrap=True)
+        line = row(None, self.title, self.box, spacing=0)
+        line.setStretch(0, 1)
+        column(self, line, self.slider, spacing=0)
 
     def show_value(self, value: float | None) -> None:
         self._value = value
@@ -93,7 +97,7 @@ class _NumberBox(QDoubleSpinBox):
             if self._automatic is None:
                 return self._none
             return f"{self._none}: {self.textFromValue(self._automatic)}"
-        return f"{value:.{self.decimals()}f}{self._unit}"
+        return numeral(value, f".{self.decimals()}f") + self._unit
 
     def valueFromText(self, text: str) -> float:
         number = self._number_in(text)
@@ -128,10 +132,10 @@ class _NumberBox(QDoubleSpinBox):
         event.ignore()
 
     def _number_in(self, text: str) -> float | None:
-        digits = text.removesuffix(self._unit.strip()).replace(" ", "").replace("−", "-")
-        grouped = not self.decimals() and len(digits.rpartition(",")[2]) == 3  # as in 1,200
-        try:
-            number = float(digits.replace(",", "" if grouped else "."))
-        except ValueError:
+        readings = language().readings(text.strip().removesuffix(self._unit.strip()))
+        if not readings:
             return None
-        return round(number, self.decimals()) if math.isfinite(number) else None
+        if not self.decimals():  # nobody types three decimals of a whole number
+            return round(max(readings, key=abs))
+        allowed = (each for each in readings if self._low <= each <= self.maximum())
+        return round(next(allowed, readings[0]), self.decimals())

@@ -20,13 +20,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "inputs",
         nargs="+",
         type=Path,
-        metavar="PATH",
+        metavar=tr("PATH"),
         help=tr("pictures, videos or folders of pictures"),
     )
     add_cascade_flag(parser)
-    add("--boxes", type=Path, metavar="FILE", help=tr("save the boxes as .csv or .json"))
-    add("--annotated", type=Path, metavar="DIR", help=tr("save each picture with its boxes drawn"))
-    add("--crops", type=Path, metavar="DIR", help=tr("save each box as a picture"))
+    add("--boxes", type=Path, metavar=tr("FILE"), help=tr("save the boxes as .csv or .json"))
+    add(
+        "--annotated",
+        type=Path,
+        metavar=tr("DIR"),
+        help=tr("save each picture with its boxes drawn"),
+    )
+    add("--crops", type=Path, metavar=tr("DIR"), help=tr("save each box as a picture"))
     add_flags(parser, PHOTO_PARAMETERS)
 
 
@@ -34,7 +39,7 @@ def add_cascade_flag(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--cascade",
         default=DEFAULT_CASCADE,
-        metavar="FILE|NAME",
+        metavar=tr("FILE|NAME"),
         help=tr("a cascade file, or one of {names}", names=", ".join(STOCK_CASCADES)),
     )
 

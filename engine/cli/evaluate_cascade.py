@@ -14,7 +14,9 @@ from engine.vision.evaluation import EVALUATE_PARAMETERS, evaluate
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("list", type=Path, help=tr("an annotation list in OpenCV’s format"))
+    parser.add_argument(
+        "list", type=Path, metavar=tr("FILE"), help=tr("an annotation list in OpenCV’s format")
+    )
     add_cascade_flag(parser)
     add_flags(parser, EVALUATE_PARAMETERS)
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 from engine.core.errors import StepglassError
+from engine.core.language import language
 from engine.core.messages import msg, tr
 from engine.core.parameters import Parameters, Setting
 
@@ -30,7 +31,7 @@ def add_flags(parser: argparse.ArgumentParser, *models: Parameters) -> None:
             help=tr(
                 "{help} Default: {default}.",
                 help=setting.ask.help,
-                default=setting.ask.when_none if default is None else default,
+                default=setting.ask.when_none if default is None else str(default),  # as typed
             ).replace("%", "%%"),
         )
 
@@ -38,7 +39,7 @@ def add_flags(parser: argparse.ArgumentParser, *models: Parameters) -> None:
 def read_flags(arguments: argparse.Namespace, defaults: Model) -> Model:
     """The model converts the words and checks them."""
     given = {
-        setting.name: None if setting.ask.when_none and word == NONE else word
+        setting.name: _value_of(word, setting)
         for setting in defaults.described()
         if (word := getattr(arguments, setting.name, None)) is not None
     }
@@ -63,6 +64,16 @@ def read_method_flags(
     return read_flags(arguments, defaults[method])
 
 
+def _value_of(word: str, setting: Setting) -> object:
+    if setting.ask.when_none and word == NONE:
+        return None
+    if setting.kind in (int, float) and "," in word:
+        readings = language().readings(word)
+        if len(readings) == 1:  # not 1,250: a script must mean the same in any language
+            return readings[0]
+    return word
+
+
 def _flag(setting: Setting) -> str:
     return "--" + setting.name.replace("_", "-")
 
@@ -70,5 +81,5 @@ def _flag(setting: Setting) -> str:
 def _placeholder(setting: Setting) -> str:
     if setting.ask.choices:
         return "|".join(setting.ask.choices)
-    word = {int: "N", bool: "true|false", str: "TEXT"}.get(setting.kind, "X")
+    word = {int: "N", bool: "true|false", str: tr("TEXT")}.get(setting.kind, "X")
     return f"{word}|{NONE}" if setting.ask.when_none else word

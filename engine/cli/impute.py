@@ -10,7 +10,7 @@ from engine.cli.table import add_table_arguments, print_frame, read_table_argume
 from engine.cli.table import tell as tell
 from engine.cli.terminal import shown_progress
 from engine.core.errors import StepglassError
-from engine.core.messages import counted, msg, tr
+from engine.core.messages import counted, msg, numeral, tr
 from engine.core.progress import Progress
 from engine.imputation import METHODS, Imputation, impute, rank_methods
 from engine.imputation.imputation import DEFAULT_METHOD
@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--method",
         choices=[*METHODS, _BEST],
-        metavar="NAME",
+        metavar=tr("NAME"),
         help=tr(
             "one of {methods}; or best, which tries the methods on hidden cells and takes the "
             "winner. Default: {default}.",
@@ -37,13 +37,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--rule",
         action="append",
-        metavar="COLUMN=RULE",
+        metavar=tr("COLUMN=RULE"),
         help=tr("fill one column by its own rule, as in age=median or city=constant:unknown"),
     )
     parser.add_argument(
         "--column",
         action="append",
-        metavar="NAME",
+        metavar=tr("NAME"),
         help=tr("fill and learn from only the columns named in this way"),
     )
     add_flags(parser, *METHODS.values())
@@ -98,7 +98,7 @@ def _fill_with_the_best(
     )
     tell(tr("Error on {cells:,} hidden cells, the best first:", cells=ranking.hidden))
     for score in ranking.scores:
-        tell(f"  {score.error:.3f}  {score.candidate.label}")
+        tell(f"  {numeral(score.error, '.3f')}  {score.candidate.label}")
     for note in ranking.notes:
         tell(str(note))
     return ranking.best.apply(frame, progress=progress, **settings)

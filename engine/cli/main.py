@@ -1,12 +1,11 @@
 """Picks the subcommand, and turns failures into a line on standard error and an exit code."""
 
-import argparse
 import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from engine import __version__
+from engine.cli.parser import new_parser
 from engine.core.errors import StepglassError
 from engine.core.messages import msg, tr
 
@@ -29,11 +28,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows would not take every name
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-    parser = argparse.ArgumentParser(
-        prog="stepglass-cli", description=tr("Stepglass without its window.")
-    )
-    parser.add_argument("--version", action="version", version=f"Stepglass {__version__}")
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    parser = new_parser("stepglass-cli", msg("Stepglass without its window."))
+    commands = parser.add_subparsers(required=True, metavar=tr("COMMAND"))
     for name, (module_name, summary) in COMMANDS.items():
         command = commands.add_parser(name, help=str(summary), description=str(summary))
         if words[:1] == [name]:

@@ -29,10 +29,15 @@ from engine.neighbours.validation import Figure, Learner, k_curves, score_on, va
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_table_arguments(parser)
     add = parser.add_argument
-    add("--target", metavar="NAME", help=tr("the column to predict"))
-    add("--column", action="append", metavar="NAME", help=tr("a column to go by; may be repeated"))
-    add("--by", metavar="NAME", help=tr("the column of times or groups to split by"))
-    add("--mean-of", metavar="NAME", help=tr("the column whose means encode the categories"))
+    add("--target", metavar=tr("NAME"), help=tr("the column to predict"))
+    add(
+        "--column",
+        action="append",
+        metavar=tr("NAME"),
+        help=tr("a column to go by; may be repeated"),
+    )
+    add("--by", metavar=tr("NAME"), help=tr("the column of times or groups to split by"))
+    add("--mean-of", metavar=tr("NAME"), help=tr("the column whose means encode the categories"))
     add(
         "--choose-k",
         type=int,
@@ -43,10 +48,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--queries",
         type=Path,
-        metavar="FILE",
+        metavar=tr("FILE"),
         help=tr("with a .npy file: find these points’ nearest"),
     )
-    add("--index", default="brute", metavar="NAME", help=tr("the search to use. Default: brute."))
+    add(
+        "--index",
+        default="brute",
+        metavar=tr("NAME"),
+        help=tr("the search to use. Default: brute."),
+    )
     add("--effort", type=int, default=64, metavar="N", help=tr("its budget. Default: 64."))
     add_flags(parser, ModelParameters(), SplitParameters())
 

@@ -27,14 +27,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--reference",
         type=Path,
-        metavar="FILE",
+        metavar=tr("FILE"),
         help=tr("a clean table to learn from, read with the same settings"),
     )
     add(
         "--column",
         action="append",
         dest="checked_columns",
-        metavar="NAME",
+        metavar=tr("NAME"),
         help=tr("check only this column; may be repeated"),
     )
     add_flags(parser, *_DEFAULTS.values())

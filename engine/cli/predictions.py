@@ -12,11 +12,11 @@ from engine.tables.modelling.appending import check_table_path
 
 
 def add_prediction_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--predict", type=Path, metavar="NEW", help=tr("a table to predict"))
+    parser.add_argument("--predict", type=Path, metavar=tr("NEW"), help=tr("a table to predict"))
     parser.add_argument(
         "--predictions",
         type=Path,
-        metavar="OUT",
+        metavar=tr("OUT"),
         help=tr("write that table with its predictions as .csv, .xlsx or .parquet"),
     )
     parser.add_argument(

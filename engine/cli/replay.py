@@ -15,7 +15,7 @@ from engine.tables.parameters import ReadParameters
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "recipe", type=Path, metavar="RECIPE", help=tr("a recipe that the Tables tab saved")
+        "recipe", type=Path, metavar=tr("RECIPE"), help=tr("a recipe that the Tables tab saved")
     )
     add_table_arguments(parser)
     parser.add_argument(
@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=Path,
         action="append",
         default=[],
-        metavar="PATH",
+        metavar=tr("PATH"),
         help=tr(
             "write the table as .csv, .xlsx or .parquet, or a report as .html; may be given "
             "several times. Without it, the table is printed."

@@ -37,7 +37,7 @@ def add_table_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "file",
         type=Path,
-        metavar="FILE",
+        metavar=tr("FILE"),
         help=tr("a CSV, TSV, TXT, XLSX, XLS, ODS, Parquet, ARFF or Orange TAB file"),
     )
     add_flags(parser, ReadParameters())

@@ -21,7 +21,7 @@ from engine.tokens.texts import MOST_BYTES, gather_texts, read_texts
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    jobs = parser.add_subparsers(required=True, metavar="JOB")
+    jobs = parser.add_subparsers(required=True, metavar=tr("JOB"))
     for name, summary, add, job in (
         ("train", tr("learn a vocabulary from texts"), _add_train_arguments, _train),
         ("encode", tr("print the token ids of a text"), _add_encode_arguments, _encode),
@@ -29,7 +29,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         command = jobs.add_parser(name, help=summary, description=summary)
         add(command)
         command.add_argument(
-            "--encoding", metavar="NAME", help=tr("of the texts, as in cp1251. Default: detected.")
+            "--encoding",
+            metavar=tr("NAME"),
+            help=tr("of the texts, as in cp1251. Default: detected."),
         )
         # Without SUPPRESS, this default would undo a --json that came before the job's name.
         command.add_argument(
@@ -48,7 +50,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _add_train_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "files", type=Path, nargs="+", metavar="FILE", help=tr("text files, or folders of them")
+        "files", type=Path, nargs="+", metavar=tr("FILE"), help=tr("text files, or folders of them")
     )
     parser.add_argument(
         "--method",
@@ -57,12 +59,12 @@ def _add_train_arguments(parser: argparse.ArgumentParser) -> None:
         help=tr("how to learn. Default: bpe."),
     )
     parser.add_argument(
-        "-o", "--output", type=Path, metavar="PATH", help=tr("write a tokenizer.json")
+        "-o", "--output", type=Path, metavar=tr("PATH"), help=tr("write a tokenizer.json")
     )
     parser.add_argument(
         "--vocabulary",
         type=Path,
-        metavar="DIR",
+        metavar=tr("DIR"),
         help=tr("write the vocabulary, and any merges, as new files in this folder"),
     )
     parser.add_argument(
@@ -72,15 +74,17 @@ def _add_train_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_encode_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("tokenizer", type=Path, metavar="TOKENIZER", help=tr("a tokenizer.json"))
+    parser.add_argument(
+        "tokenizer", type=Path, metavar=tr("TOKENIZER"), help=tr("a tokenizer.json")
+    )
     parser.add_argument(
         "files",
         type=Path,
         nargs="*",
-        metavar="FILE",
+        metavar=tr("FILE"),
         help=tr("text files, or folders of them. Default: standard input."),
     )
-    parser.add_argument("--text", help=tr("encode this instead of a file"))
+    parser.add_argument("--text", metavar=tr("TEXT"), help=tr("encode this instead of a file"))
 
 
 def _train(arguments: argparse.Namespace) -> None:

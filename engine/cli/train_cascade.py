@@ -27,21 +27,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     add(
         "--positives",
-        "PATH",
+        tr("PATH"),
         tr("a folder of crops, an annotation list, a .vec file, or one picture to distort"),
         nargs="+",
         required=True,
     )
     add(
         "--negatives",
-        "PATH",
+        tr("PATH"),
         tr("a folder of photos or patches, or a list; if none, the photos around their boxes"),
         nargs="+",
         default=[],
     )
-    add("--out", "FILE", tr("where to save the cascade, as OpenCV’s XML"), required=True)
-    add("--checkpoints", "DIR", tr("keep the finished stages here, also after training ends"))
-    add("--vec", "FILE", tr("also save the positives as a .vec file"))
+    add("--out", tr("FILE"), tr("where to save the cascade, as OpenCV’s XML"), required=True)
+    add("--checkpoints", tr("DIR"), tr("keep the finished stages here, also after training ends"))
+    add("--vec", tr("FILE"), tr("also save the positives as a .vec file"))
     parser.add_argument("--check", action="store_true", help=tr("check the samples, and stop"))
     add_flags(parser, TrainParameters())
 

@@ -15,6 +15,7 @@ from engine.cli.predictions import add_prediction_arguments, check_outputs
 from engine.cli.table import add_table_arguments, read_table_argument, tell
 from engine.cli.terminal import shown_progress
 from engine.core.errors import StepglassError
+from engine.core.language import speaking
 from engine.core.messages import Message, counted, msg, tr
 from engine.core.parameters import Parameters
 from engine.core.progress import Progress
@@ -50,11 +51,13 @@ class _Pruning:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_table_arguments(parser)
-    parser.add_argument("--target", required=True, metavar="NAME", help=tr("the column to predict"))
+    parser.add_argument(
+        "--target", required=True, metavar=tr("NAME"), help=tr("the column to predict")
+    )
     parser.add_argument(
         "--column",
         action="append",
-        metavar="NAME",
+        metavar=tr("NAME"),
         help=tr("a column to ask about; may be given several times. Default: all that suit."),
     )
     parser.add_argument(
@@ -73,7 +76,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=Path,
         action="append",
         default=[],
-        metavar="PATH",
+        metavar=tr("PATH"),
         help=tr("write the tree as .svg, .dot or .txt; may be given several times"),
     )
     add_prediction_arguments(parser)
@@ -96,11 +99,12 @@ def run(arguments: argparse.Namespace) -> int:
         tell(str(note))
     _write_files(arguments, tree, pruning.closed)
     if arguments.json:
-        print(json.dumps(_summary(tree, parts, pruning), ensure_ascii=False))
+        with speaking("en"):  # programs read the thresholds out of the conditions
+            print(json.dumps(_summary(tree, parts, pruning), ensure_ascii=False))
         return 0
     print(*rule_lines(tree, pruning.closed), "", sep="\n")
     if pruning.alpha is not None:  # with every digit, or --alpha might not give this tree again
-        print(tr("Pruned at α = {alpha}.", alpha=pruning.alpha))
+        print(tr("Pruned at α = {alpha}.", alpha=str(pruning.alpha)))
     if len(parts.test):
         print(_score(tree, parts.test, pruning.closed))
     return 0

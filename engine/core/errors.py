@@ -1,6 +1,24 @@
 """The failures that a front end expects. Any other exception is a bug."""
 
-from engine.core.messages import Message
+import errno
+
+from engine.core.messages import Message, msg
+
+_SYSTEM_REASONS = {
+    errno.EACCES: msg("Permission denied"),
+    errno.EPERM: msg("Operation not permitted"),
+    errno.ENOENT: msg("No such file or directory"),
+    errno.EEXIST: msg("File exists"),
+    errno.EISDIR: msg("Is a directory"),
+    errno.ENOTDIR: msg("Not a directory"),
+    errno.ENOSPC: msg("No space left on device"),
+    errno.EDQUOT: msg("Disk quota exceeded"),
+    errno.EFBIG: msg("File too large"),
+    errno.EROFS: msg("Read-only file system"),
+    errno.ENAMETOOLONG: msg("File name too long"),
+    errno.EBUSY: msg("Device or resource busy"),
+    errno.EIO: msg("Input/output error"),
+}
 
 
 class StepglassError(ValueError):
@@ -13,3 +31,8 @@ class StepglassError(ValueError):
 
 class Cancelled(Exception):
     """Raised inside a job once its result is no longer wanted."""
+
+
+def system_reason(error: OSError) -> Message | str:
+    """The C library gives its `strerror` in English, whatever the user's language."""
+    return _SYSTEM_REASONS.get(error.errno or 0) or error.strerror or str(error)

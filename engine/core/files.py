@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
-from engine.core.errors import StepglassError
+from engine.core.errors import StepglassError, system_reason
 from engine.core.messages import msg
 
 
@@ -34,7 +34,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             msg(
                 "“{path}” could not be written: {why}. Free some space or choose another place.",
                 path=path,
-                why=error.strerror or error,
+                why=system_reason(error),
             )
         ) from error
     finally:

@@ -1,10 +1,15 @@
 """The language that messages are rendered in: its catalogue, plurals and way of writing numbers."""
 
+import ctypes
 import gettext
+import locale
+import math
 import os
 import re
 import string
-from collections.abc import Iterable, Mapping
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.resources import files
 from numbers import Real
@@ -13,6 +18,8 @@ from typing import Any
 NAMES = {"en": "English", "ru": "Русский"}  # each in its own language
 
 _RUSSIAN_MARKS = str.maketrans({",": "\N{NO-BREAK SPACE}", ".": ","})
+_COMMAS_BETWEEN_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
+_POINTS_BETWEEN_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}((\.\d{3})+,\d*|(\.\d{3}){2,})")
 
 
 class English:
@@ -25,6 +32,10 @@ class English:
     def number(self, text: str) -> str:
         """A number as `format` wrote it, in this language's spelling."""
         return text
+
+    def readings(self, text: str) -> list[float]:
+        """What a typed number may mean, the likeliest first. Only one like 1,250 has two."""
+        return _readings(text)
 
 
 class Russian(English, string.Formatter):
@@ -41,12 +52,28 @@ class Russian(English, string.Formatter):
     def number(self, text: str) -> str:
         return text.translate(_RUSSIAN_MARKS)
 
+    def readings(self, text: str) -> list[float]:
+        return _readings(text)[::-1]
+
     def format_field(self, value: Any, format_spec: str) -> str:
         layout, *forms = format_spec.split("|")
         text = format(value, layout)
         if isinstance(value, Real):
             text = self.number(text)
         return forms[_russian_form(text)] if forms else text
+
+
+def _readings(text: str) -> list[float]:
+    """With the comma between thousands, then with it as the decimal mark."""
+    text = "".join(text.split()).replace("\N{MINUS SIGN}", "-")
+    if _POINTS_BETWEEN_THOUSANDS.fullmatch(text):
+        text = text.replace(".", "")
+    spellings = [text.replace(",", "")] if _COMMAS_BETWEEN_THOUSANDS.fullmatch(text) else []
+    numbers = []
+    for spelling in (*spellings, text.replace(",", ".")):
+        with suppress(ValueError):
+            numbers.append(float(spelling))
+    return list(filter(math.isfinite, numbers))
 
 
 def _russian_form(number: str) -> int:
@@ -65,6 +92,12 @@ def named_by_environment() -> list[str]:
     return [each for each in next(variables, "").split(":") if each]
 
 
+def _named_by_windows() -> list[str]:
+    if sys.platform != "win32":
+        return []
+    return [locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")]
+
+
 def first_known(locales: Iterable[str]) -> str:
     """The code of the first one, such as "ru_RU.UTF-8" or "ru-KZ", that Stepglass has."""
     codes = (re.split(r"[-_.@]", each)[0] for each in locales)
@@ -73,7 +106,7 @@ def first_known(locales: Iterable[str]) -> str:
 
 @cache
 def language() -> English:
-    if first_known(named_by_environment()) == "en":
+    if first_known(named_by_environment() or _named_by_windows()) == "en":
         return English()
     return Russian(
         gettext.translation("stepglass", str(files("resources") / "translations"), ["ru"])
@@ -84,3 +117,14 @@ def speak(code: str) -> None:
     """Through the environment, so that child processes follow."""
     os.environ["LANGUAGE"] = code
     language.cache_clear()
+
+
+@contextmanager
+def speaking(code: str) -> Iterator[None]:
+    """For a while, and in every thread."""
+    before = language().code
+    speak(code)
+    try:
+        yield
+    finally:
+        speak(before)

@@ -42,6 +42,11 @@ def numeral(value: float, layout: str = "") -> str:
     return language().number(format(value, layout))
 
 
+def typed_number(text: str) -> float | None:
+    """With a point or a comma. Only one like 1,250 is read differently in each language."""
+    return next(iter(language().readings(text)), None)
+
+
 def tr(template: str, /, **values: object) -> str:
     """Translate and fill in at once, for a front end's own labels."""
     return str(Message(template, values))

@@ -9,7 +9,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import BinaryIO
 
-from engine.core.errors import StepglassError
+from engine.core.errors import StepglassError, system_reason
 from engine.core.messages import msg
 
 _HASHED_END_BYTES = 2**14
@@ -38,7 +38,7 @@ class Source:
             ) from error
         except OSError as error:
             raise StepglassError(
-                msg("“{path}” cannot be read: {why}.", path=self.content, why=error.strerror)
+                msg("“{path}” cannot be read: {why}.", path=self.content, why=system_reason(error))
             ) from error
         if self.expected_hash is not None and self.expected_hash != stream_hash(stream):
             stream.close()
