@@ -14,6 +14,8 @@ from PySide6.QtWidgets import QToolTip
 from app.shell import theme
 from app.widgets.basics import plain_tip
 from app.widgets.chart import Chart
+from app.widgets.plot_items import LayersItem
+from engine.core.layers import Line
 from engine.core.messages import Message
 
 _BAR_WIDTH = 0.8
@@ -30,7 +32,9 @@ class BarChart(Chart):
         super().__init__(name, across, up, logarithmic)
         self._axes["bottom"].whole = True
         self._cursor = self._new_bars(-1)
-        self._marks = self._new_bars(2)
+        self._marks = LayersItem()
+        self._marks.setZValue(2)
+        self._view.addItem(self._marks, ignoreBounds=True)
         self._series: dict[str, Any] = {}
         self._places = range(0)
         self._extent: object = None
@@ -61,9 +65,9 @@ class BarChart(Chart):
 
     def set_marks(self, places: ArrayLike, heights: ArrayLike, width: float = 1) -> None:
         """A level line at each place, such as a threshold."""
-        self._fill(
-            self._marks, places, y0=self._height(heights), y1=self._height(heights), width=width
-        )
+        across = np.add.outer(np.asarray(places, float), (-width / 2, width / 2, np.nan))
+        up = np.broadcast_to(self._height(heights).reshape(-1, 1), across.shape)
+        self._marks.take([Line(np.column_stack([across.ravel(), up.ravel()]), "text")])
 
     def set_cursor(self, place: int | None) -> None:
         low, high = self._view.viewRange()[1]
@@ -112,4 +116,3 @@ class BarChart(Chart):
         for colour, bars in self._series.items():
             bars.setOpts(brush=QColor(getattr(colours, colour)))
         self._cursor.setOpts(brush=QColor(colours.accent_wash))
-        self._marks.setOpts(pen=pg.mkPen(colours.text, width=2))

@@ -3,24 +3,26 @@
 import html
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike, NDArray
 from PySide6.QtCore import QEvent, QPointF, Qt
-from PySide6.QtGui import QColor, QResizeEvent
-from PySide6.QtWidgets import QGraphicsItem, QWidget
+from PySide6.QtGui import QColor, QPainter, QPen, QResizeEvent
+from PySide6.QtWidgets import QWidget
 
 from app.shell import theme
 from app.widgets.basics import column
-from engine.core.messages import Message, tr
+from app.widgets.stamps import Stamp, Stamper
+from engine.core.messages import Message, numeral, tr
 
 
 def short_number(value: float, digits: int = 3) -> str:
     for size, template in ((1e9, tr("{{}}G")), (1e6, tr("{{}}M")), (1e3, tr("{{}}k"))):
         if size <= abs(value) < 1e12:
-            return template.format(f"{value / size:.{digits}g}")
-    return f"{value:.{digits}g}"
+            return template.format(numeral(value / size, f".{digits}g"))
+    return numeral(value, f".{digits}g")
 
 
 class Axis(pg.AxisItem):  # type: ignore[misc]
@@ -31,6 +33,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
     in_full = False  # 2008 rather than 2.01k
     names: Sequence[str] = ()
     room_a_name = 0
+    picture: Stamp | None  # pyqtgraph drops it whenever the axis changes
 
     def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[float, list[float]]]:
         room = 22 if self.orientation == "left" else 56 if self.in_full else 40
@@ -57,8 +60,23 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         largest = max([spacing, *map(abs, values)])
         digits = min(max(3, 2 + int(math.log10(largest / spacing))), 8)
         if self.in_full and largest < 1e5:
-            return [f"{value:.{max(digits, 5)}g}" for value in values]
+            return [numeral(value, f".{max(digits, 5)}g") for value in values]
         return [short_number(value, digits) for value in values]
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        room = self.boundingRect().toAlignedRect()
+        if self.picture is None:
+            specs, font = self.generateDrawSpecs(painter), painter.font()
+            if specs is None:
+                return
+
+            def draw(painter: QPainter) -> None:
+                painter.translate(-room.topLeft())
+                painter.setFont(font)
+                self.drawPicture(painter, *specs)
+
+            self.picture = Stamp(room.width(), room.height(), draw)
+        Stamper(painter).put(self.picture, room.x(), room.y())
 
     def set_names(self, names: Sequence[str]) -> None:
         if names != self.names:
@@ -92,7 +110,6 @@ class Chart(QWidget):
         for axis in self._axes.values():
             axis.enableAutoSIPrefix(False)
             axis.setStyle(maxTextLevel=0, hideOverlappingLabels=False)
-            axis.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self._axes["bottom"].setHeight(2 * self.fontMetrics().height() + 2)
         self._make_room_for("-500M")
         self._colours: theme.Colours | None = None
@@ -130,7 +147,7 @@ class Chart(QWidget):
             self._colours = colours
             self._view.setBackground(colours.panel)
             for axis in self._axes.values():
-                axis.setPen(QColor(colours.faint))
+                axis.setPen(QPen(QColor(colours.faint), 1))
                 axis.setTextPen(QColor(colours.muted))
             self._write_titles()
             self._recolour(colours)

@@ -12,6 +12,7 @@ from app.shell import theme
 from app.widgets.basics import plain_tip
 from app.widgets.chips import ChipPainter, HasChips, scaled_font
 from app.widgets.motion import Motion
+from app.widgets.stamps import Stamper
 from engine.core.messages import Message
 
 _FUSING_MS = 240
@@ -47,7 +48,7 @@ class ChipFlow(QWidget, HasChips):
 
     @property
     def painter(self) -> ChipPainter:
-        return self.chips_for(scaled_font(self.font(), self.growth), self.devicePixelRatio())
+        return self.chips_for(scaled_font(self.font(), self.growth))
 
     @property
     def capacity(self) -> int:
@@ -112,11 +113,11 @@ class ChipFlow(QWidget, HasChips):
                     str(self.when_empty),
                 )
             fusing = self._halves if self._fusing.done < 1 else None
-            marked = []
+            marked, stamper = [], Stamper(painter)
             for place, rect in enumerate(self.places):
                 text, style = chips.texts[place], chips.styles[place]
                 if style != "lit" or not fusing:
-                    painter.drawPixmap(rect.x(), rect.y(), own.chip(text, style)[0])
+                    stamper.put(own.stamp(text, style), rect.x(), rect.y())
                 if (
                     text == self._chosen
                     or chips.words[place] == self._word
@@ -136,9 +137,9 @@ class ChipFlow(QWidget, HasChips):
         colours, own, rect, chips = theme.colours(), self.painter, self.places[place], self.chips
         if fusing and chips.styles[place] == "lit":
             apart = round((1 - self._fusing.done**3) * own.height / 4)
-            (left, _), (right, width) = (own.chip(half, "lit") for half in fusing)
-            painter.drawPixmap(rect.left() - apart, rect.y(), left)
-            painter.drawPixmap(rect.right() + 1 - width + apart, rect.y(), right)
+            left, right = (own.stamp(half, "lit") for half in fusing)
+            Stamper(painter).put(left, rect.left() - apart, rect.y())
+            Stamper(painter).put(right, rect.right() + 1 - right.width + apart, rect.y())
         if chips.words[place] == self._word:
             painter.fillRect(
                 rect.left() - 1, rect.bottom() + 3, rect.width() + 2, 3, QColor(colours.accent)
@@ -149,12 +150,12 @@ class ChipFlow(QWidget, HasChips):
             painter.drawRoundedRect(QRectF(rect), theme.TIGHT, theme.TIGHT)
 
     def _lay_out(self, own: ChipPainter) -> list[QRect]:
-        chips, height, chip = self.chips, own.height, own.chip
+        chips, height, width_of = self.chips, own.height, own.width
         left, right, between, line = 2, self.width() - 2, height // 3 + 1, height + height // 4 + 1
         places: list[QRect] = []
         x, y, word, word_start = left, 2, None, 0
-        for text, style, own_word in zip(chips.texts, chips.styles, chips.words, strict=True):
-            width = chip(text, style)[1]
+        for text, own_word in zip(chips.texts, chips.words, strict=True):
+            width = width_of(text)
             if own_word != word:
                 x, word, word_start = x + between * (x > left), own_word, len(places)
             if x + width > right and x > left:

@@ -1,12 +1,13 @@
 """How a token is drawn. Each chip is painted once and then copied, since a page holds thousands."""
 
 import zlib
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen, QPixmap
 
 from app.shell import theme
+from app.widgets.stamps import Stamp
 
 # "plain" is grey, "own" has a colour that follows from the text, and "bare" is text alone.
 STYLES = ("plain", "own", "lit", "unknown", "bare")
@@ -25,7 +26,7 @@ class ChipPainter:
         self._padding = max(self._metrics.height() // 7, 2)
         self._dot = self._metrics.height() // 3
         self.width = lru_cache(maxsize=6000)(self._width)
-        self.chip = lru_cache(maxsize=6000)(self._drawn)
+        self.stamp = lru_cache(maxsize=6000)(self._stamp)
 
     def suits(self, font: QFont, ratio: float) -> bool:
         return (font, ratio) == (self.font, self._ratio) and theme.colours() is self._colours
@@ -34,38 +35,38 @@ class ChipPainter:
         letters, dot = text.removesuffix(END_MARK), self._dot * text.endswith(END_MARK)
         return self._metrics.horizontalAdvance(_shortened(letters)) + dot + 2 * self._padding
 
-    def _drawn(self, text: str, style: str) -> tuple[QPixmap, int]:
-        """The picture, and its width on screen."""
+    def chip(self, text: str, style: str) -> tuple[QPixmap, int]:
+        return self.stamp(text, style).pixmap(self._ratio), self.width(text)
+
+    def _stamp(self, text: str, style: str) -> Stamp:
+        return Stamp(self.width(text), self.height, partial(self._draw, text, style))
+
+    def _draw(self, text: str, style: str, painter: QPainter) -> None:
         colours, width = self._colours, self.width(text)
-        picture = QPixmap(round(width * self._ratio), round(self.height * self._ratio))
-        picture.setDevicePixelRatio(self._ratio)
-        picture.fill(Qt.GlobalColor.transparent)
         rect = QRectF(0.5, 0.5, width - 1, self.height - 1)
-        with QPainter(picture) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            fill, outline = (
-                self.fill(text, style),
-                {"unknown": colours.rejected, "plain": colours.line}.get(style),
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        fill, outline = (
+            self.fill(text, style),
+            {"unknown": colours.rejected, "plain": colours.line}.get(style),
+        )
+        painter.setPen(QPen(QColor(outline), 1) if outline else Qt.PenStyle.NoPen)
+        painter.setBrush(fill)
+        painter.drawRoundedRect(rect, self._padding + 1, self._padding + 1)
+        painter.setFont(self.font)
+        painter.setPen(
+            QColor({"lit": colours.on_accent, "bare": colours.muted}.get(style, colours.text))
+        )
+        if text.endswith(END_MARK):
+            rect.setRight(rect.right() - self._dot)
+            side = 0.7 * self._dot
+            corner = (
+                rect.right() - self._padding + self._dot - side - (text == END_MARK),
+                rect.center().y() - side / 4,
             )
-            painter.setPen(QPen(QColor(outline), 1) if outline else Qt.PenStyle.NoPen)
-            painter.setBrush(fill)
-            painter.drawRoundedRect(rect, self._padding + 1, self._padding + 1)
-            painter.setFont(self.font)
-            painter.setPen(
-                QColor({"lit": colours.on_accent, "bare": colours.muted}.get(style, colours.text))
+            painter.fillRect(
+                QRectF(*corner, side, side), theme.faded(painter.pen().color().name(), 0.45)
             )
-            if text.endswith(END_MARK):
-                rect.setRight(rect.right() - self._dot)
-                side = 0.7 * self._dot
-                corner = (
-                    rect.right() - self._padding + self._dot - side - (text == END_MARK),
-                    rect.center().y() - side / 4,
-                )
-                painter.fillRect(
-                    QRectF(*corner, side, side), theme.faded(painter.pen().color().name(), 0.45)
-                )
-            painter.drawText(rect, _CENTRE, _shortened(text.removesuffix(END_MARK)))
-        return picture, width
+        painter.drawText(rect, _CENTRE, _shortened(text.removesuffix(END_MARK)))
 
     def fill(self, text: str, style: str) -> QColor:
         colours = self._colours
@@ -73,9 +74,8 @@ class ChipPainter:
             fills = {"plain": colours.inset, "lit": colours.accent, "unknown": colours.error_wash}
             return QColor(fills.get(style, "transparent"))
         hue = _HUES[zlib.crc32(text.encode(errors="replace")) % len(_HUES)]
-        return (
-            QColor.fromHsl(hue, 110, 72) if colours is theme.DARK else QColor.fromHsl(hue, 190, 218)
-        )
+        is_dark = QColor(colours.panel).lightnessF() < 0.5
+        return QColor.fromHsl(hue, 110, 72) if is_dark else QColor.fromHsl(hue, 190, 218)
 
 
 def _shortened(text: str) -> str:
@@ -93,7 +93,7 @@ class HasChips:
 
     _chip_painter: ChipPainter | None = None
 
-    def chips_for(self, font: QFont, ratio: float) -> ChipPainter:
+    def chips_for(self, font: QFont, ratio: float = 1) -> ChipPainter:
         if self._chip_painter is None or not self._chip_painter.suits(font, ratio):
             self._chip_painter = ChipPainter(font, ratio)
         return self._chip_painter

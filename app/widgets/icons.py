@@ -5,6 +5,15 @@ from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QIconEngine, QPainter, QPixmap, QPixmapCache
 
 from app.shell import theme
+from app.widgets.stamps import pixel_ratio
+
+_magnification = 1.0
+
+
+def magnify_icons(factor: float) -> None:
+    """Buttons ask for their icons without a painter, so a magnified view must say so here."""
+    global _magnification
+    _magnification = factor
 
 
 def load_icon_fonts() -> None:
@@ -38,6 +47,9 @@ class _ThemedIcon(QIconEngine):
         return pixmap
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
-        painter.drawPixmap(
-            rect, self.pixmap(rect.size() * painter.device().devicePixelRatio(), mode, state)
-        )
+        painter.drawPixmap(rect, self.pixmap(rect.size() * pixel_ratio(painter), mode, state))
+
+    def scaledPixmap(
+        self, size: QSize, mode: QIcon.Mode, state: QIcon.State, scale: float
+    ) -> QPixmap:
+        return self.pixmap(size * (scale * _magnification), mode, state)

@@ -12,7 +12,6 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
-    QPixmap,
     QResizeEvent,
     QTransform,
     QWheelEvent,
@@ -23,6 +22,7 @@ from app.shell import theme
 from app.widgets.basics import icon_button
 from app.widgets.icons import icon
 from app.widgets.images import as_qimage
+from app.widgets.stamps import Stamp, Stamper, is_vector, pixel_ratio
 from app.widgets.viewpoint import Viewpoint
 from engine.core.messages import Message, msg
 
@@ -59,7 +59,7 @@ class ImageView(QWidget):
         self._size = QSizeF(1, 1)
         self._zoom = 1.0  # against the size that fits
         self._centre = QPointF(0.5, 0.5)
-        self._backdrop: QPixmap | None = None
+        self._backdrop: Stamp | None = None
         self._pressed_at: QPointF | None = None
         self._drag: Drag | None = None
 
@@ -146,10 +146,12 @@ class ImageView(QWidget):
         self._look(self._zoom, self._centre)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self._backdrop is None or self._backdrop.devicePixelRatio() != self.devicePixelRatio():
-            self._backdrop = self._draw_backdrop()
+        if self._backdrop is None:
+            self._backdrop = Stamp(
+                self.width(), self.height(), self._draw_backdrop, theme.colours().panel
+            )
         with QPainter(self) as painter:
-            painter.drawPixmap(0, 0, self._backdrop)
+            Stamper(painter).put(self._backdrop)
             painter.save()
             painter.setClipRect(
                 self.to_screen().mapRect(self.picture_rect).toRect().adjusted(-2, -2, 2, 2)
@@ -162,13 +164,12 @@ class ImageView(QWidget):
                 painter.setPen(QColor(theme.colours().accent))
                 painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
 
-    def _draw_backdrop(self) -> QPixmap:
-        ratio = self.devicePixelRatio()
-        backdrop = QPixmap(self.size() * ratio)
-        backdrop.setDevicePixelRatio(ratio)
-        backdrop.fill(QColor(theme.colours().panel))
+    def _draw_backdrop(self, painter: QPainter) -> None:
+        if is_vector(painter):
+            painter.fillRect(self.rect(), QColor(theme.colours().panel))
         if not self._copies:
-            return backdrop
+            return
+        ratio = pixel_ratio(painter)
         halvings = min(max(int(-math.log2(self.pixel_size * ratio)), 0), len(self._copies) - 1)
         # Only the part in view is handed to Qt, which would convert a whole picture to draw any.
         to_copy = QTransform.fromScale(0.5**halvings, 0.5**halvings)
@@ -180,15 +181,13 @@ class ImageView(QWidget):
             area.top() : area.bottom() + 1, area.left() : area.right() + 1
         ]
         if part.size:
-            with QPainter(backdrop) as painter:
-                painter.setRenderHint(
-                    QPainter.RenderHint.SmoothPixmapTransform, self.pixel_size < _CRISP_FROM
-                )
-                target = QRectF(area.left(), area.top(), part.shape[1], part.shape[0])
-                painter.drawImage(
-                    (to_copy.inverted()[0] * self.to_screen()).mapRect(target), as_qimage(part)
-                )
-        return backdrop
+            painter.setRenderHint(
+                QPainter.RenderHint.SmoothPixmapTransform, self.pixel_size < _CRISP_FROM
+            )
+            target = QRectF(area.left(), area.top(), part.shape[1], part.shape[0])
+            painter.drawImage(
+                (to_copy.inverted()[0] * self.to_screen()).mapRect(target), as_qimage(part)
+            )
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.zoom_by(_ZOOM_STEP ** (event.angleDelta().y() / 180), event.position())

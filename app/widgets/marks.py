@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
 from app.shell import theme
+from app.widgets.stamps import hairline
 
 _SHADOW = QColor(0, 0, 0, 150)
 
@@ -26,7 +27,8 @@ def draw_outlines(
 ) -> None:
     """Many boxes at once; hairlines if they, or all that they are drawn `among`, are a crowd."""
     placed = boxes * to_screen.m11() + (to_screen.dx(), to_screen.dy(), 0, 0)
-    painter.setPen(QPen(colour, 0 if max(len(boxes), among) > 150 else line_width(painter) - 1))
+    is_crowd = max(len(boxes), among) > 150
+    painter.setPen(hairline(painter, colour) if is_crowd else QPen(colour, line_width(painter) - 1))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRects([QRect(*box) for box in np.rint(placed).astype(int).tolist()])
 

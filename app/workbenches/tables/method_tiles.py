@@ -3,16 +3,18 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from app.shell import theme
 from app.widgets.plot import Extent, Points
+from app.widgets.stamps import Stamp, Stamper
 from engine.core.messages import tr
 
 _FEW_POINTS = 600  # more are drawn as plain pixels
@@ -36,7 +38,7 @@ class MethodTiles(QWidget):
         self._extent: Extent = (0, 1, 0, 1)
         self._shown, self._lit = 0, -1
         self._chosen: Points = np.empty((0, 2))
-        self._pictures: dict[int, QPixmap] = {}
+        self._pictures: dict[int, Stamp] = {}
         self._drawn_for: object = None
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setMinimumHeight(6 * theme.WIDE)
@@ -88,8 +90,9 @@ class MethodTiles(QWidget):
         painter.drawText(inside.adjusted(0, line, 0, 0), self.tiles[place].figure)
         room = inside.adjusted(0, 2 * line, 0, 0)
         if place not in self._pictures:
-            self._pictures[place] = self._picture(self.tiles[place], room)
-        painter.drawPixmap(room.topLeft(), self._pictures[place])
+            draw = partial(self._draw_points, self.tiles[place], room)
+            self._pictures[place] = Stamp(room.width(), room.height(), draw)
+        Stamper(painter).put(self._pictures[place], room.x(), room.y())
         painter.setPen(QPen(QColor(colours.chosen), 2))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         for x, y in zip(*self._placed(self._chosen, room), strict=True):
@@ -100,30 +103,25 @@ class MethodTiles(QWidget):
         x, y = (points[:, 0] - left) / (right - left), (top - points[:, 1]) / (top - bottom)
         return (x * room.width()).clip(-1e5, 1e5), (y * room.height()).clip(-1e5, 1e5)
 
-    def _picture(self, tile: Tile, room: QRectF) -> QPixmap:
-        colours, ratio = theme.colours(), self.devicePixelRatio()
-        picture = QPixmap((room.size() * ratio).toSize())
-        picture.setDevicePixelRatio(ratio)
-        picture.fill(Qt.GlobalColor.transparent)
-        if picture.isNull():
-            return picture
+    def _draw_points(self, tile: Tile, room: QRectF, painter: QPainter) -> None:
+        colours = theme.colours()
+        painter.setClipRect(QRectF(QPointF(), room.size()))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
         size = max(3, room.height() / 45) + 3 * (len(tile.points) < 30)
-        with QPainter(picture) as painter:
-            self._paint_dots(
-                painter,
-                tile.points[~tile.flagged],
-                room,
-                theme.faded(colours.candidate, 0.65),
-                size,
-            )
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QPen(QColor(colours.rejected), 1, Qt.PenStyle.DashLine))
-            for curve in tile.cutoff:
-                painter.drawPath(pg.arrayToQPath(*self._placed(curve, room), connect="finite"))
-            self._paint_dots(
-                painter, tile.points[tile.flagged], room, QColor(colours.rejected), size + 3
-            )
-        return picture
+        self._paint_dots(
+            painter,
+            tile.points[~tile.flagged],
+            room,
+            theme.faded(colours.candidate, 0.65),
+            size,
+        )
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(QColor(colours.rejected), 1, Qt.PenStyle.DashLine))
+        for curve in tile.cutoff:
+            painter.drawPath(pg.arrayToQPath(*self._placed(curve, room), connect="finite"))
+        self._paint_dots(
+            painter, tile.points[tile.flagged], room, QColor(colours.rejected), size + 3
+        )
 
     def _paint_dots(
         self, painter: QPainter, points: Points, room: QRectF, colour: QColor, size: float

@@ -12,6 +12,7 @@ from PySide6.QtGui import QColor, QFont, QPainter, QPen
 
 from app.shell import theme
 from app.widgets.palette import Palette
+from app.widgets.stamps import Stamper, hairline
 from app.workbenches.trees.node_marks import BAR, PARTS, NodeMarks, Slices
 from engine.core.messages import tr
 from engine.trees.tree import NONE, Floats, Mask, Rows, Tree
@@ -21,6 +22,7 @@ _SMOOTH_EDGES, _MOST_BOXES, _MOST_DISCS = 60, 70, 200
 _NARROWEST_BOX, _WIDEST_BOX = 1.5, 13  # in heights of a line
 _SMALLEST_DISC, _LARGEST_DISC = 6, 22
 _FEWEST_LETTERS = 5
+_MOST_WIDE_EDGES = 1000  # Qt fills a magnified line as a polygon, which is slow
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,9 +54,9 @@ class Drawing:
         if len(nodes):
             ends = np.column_stack([self.tree.parent[nodes], nodes]).ravel()
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(nodes) < 4 * _SMOOTH_EDGES)
-            painter.strokePath(
-                pg.arrayToQPath(placed.x[ends], placed.y[ends], connect="pairs"), QPen(colour, 0)
-            )
+            pen = hairline(painter, colour) if len(nodes) < _MOST_WIDE_EDGES else QPen(colour, 0)
+            path = pg.arrayToQPath(placed.x[ends], placed.y[ends], connect="pairs")
+            painter.strokePath(path, pen)
 
     def edges(
         self, painter: QPainter, placed: Placed, nodes: Rows, widths: Floats, colour: QColor
@@ -130,6 +132,7 @@ class Drawing:
             self._colour_names,
             painter.window().width(),
         )
+        stamper = Stamper(painter)
         for node, (x, y), shade, is_hollow in zip(
             detailed.tolist(), places, weak.tolist(), empty.tolist(), strict=True
         ):
@@ -145,13 +148,13 @@ class Drawing:
                 picture = marks.disc(width, self._slices(node), shade, is_hollow)
             left, top = round(x - width / 2), round(y - height / 2)
             self.outlines[node] = left, top, width, height
-            painter.drawPixmap(left, top, picture)
+            stamper.put(picture, left, top)
 
     def _marks_for(self, painter: QPainter) -> NodeMarks:
-        font, ratio = QFont(painter.font()), painter.device().devicePixelRatio()
-        if self._marks is None or not self._marks.suits(font, ratio):
+        font = QFont(painter.font())
+        if self._marks is None or not self._marks.suits(font):
             self._marks, self._colour_names = (
-                NodeMarks(font, ratio),
+                NodeMarks(font),
                 [each.name() for each in self.palette.colours],
             )
             self._fitted.cache_clear()
