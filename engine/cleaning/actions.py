@@ -16,7 +16,7 @@ from engine.imputation.cells import Rows
 from engine.imputation.punching import PunchParameters
 from engine.tables import Table
 from engine.tables.parameters import ReadParameters
-from engine.tables.typed import read_cell
+from engine.tables.typed import as_meant, read_cell
 
 Treatment = Literal["keep", "edit", "clip", "blank", "drop"]
 
@@ -153,6 +153,7 @@ def hand_edit(
     progress: Progress,
 ) -> HandEdit:
     """Refuses a text that does not fit one of the columns."""
+    text = as_meant(table, chosen, text)
     alike: dict[bytes, list[str]] = {}
     for name, rows in chosen.items():
         progress.check()

@@ -9,6 +9,7 @@ from engine.cleaning.display import quoted
 from engine.cleaning.review import Review
 from engine.cleaning.sheet import Sheet
 from engine.core.errors import StepglassError
+from engine.core.language import language
 from engine.core.messages import Message, msg
 from engine.core.progress import Progress
 from engine.imputation.cells import Rows
@@ -28,7 +29,10 @@ class CellStory:
 
 
 def text_at(sheet: Sheet, row: int, name: str) -> str:
-    return sheet.written(name, np.array([row]))[0] or ""
+    """A number with the language's decimal mark, and anything else as it is."""
+    text: str = sheet.written(name, np.array([row]))[0] or ""
+    is_number = sheet.take(name, np.array([row])).dtype.is_float()
+    return language().number(text) if is_number and row not in sheet.stray_rows(name) else text
 
 
 def cell_story(sheet: Sheet, row: int, name: str, review: Review | None) -> CellStory:

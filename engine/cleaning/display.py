@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from engine.cleaning.sheet import UNTOUCHED, Chosen, Sheet, among, as_text
+from engine.core.language import language
 from engine.core.messages import Message, msg
 from engine.imputation.cells import Cells, Rows
 from engine.tables import Table
@@ -44,7 +45,8 @@ class Looks:
 
     def texts(self, name: str, cells: pl.Series) -> list[str]:
         if cells.dtype.is_float():
-            return [_number(each, self.decimals[name]) for each in cells.to_list()]
+            spell = language().number
+            return [spell(_number(each, self.decimals[name])) for each in cells.to_list()]
         return [" ".join((each or "")[:_LONGEST_TEXT].split()) for each in as_text(cells).to_list()]
 
 

@@ -12,7 +12,7 @@ from engine.cleaning.actions import FillGaps, TreatOutliers
 from engine.cleaning.report_charts import before_and_after
 from engine.cleaning.sheet import Outcome, Sheet, count_cells
 from engine.core.files import replacing
-from engine.core.messages import counted, tr
+from engine.core.messages import counted, numeral, tr
 from engine.core.progress import Progress
 from engine.imputation.cells import Rows
 
@@ -91,7 +91,8 @@ def _figures(sheet: Sheet) -> str:
         tr("Stray words left"): count_cells(sheet.open_strays),
     }
     cards = (
-        f"<div>{_tag('b', f'{count:,}')}{escape(what)}</div>" for what, count in figures.items()
+        f"<div>{_tag('b', numeral(count, ','))}{escape(what)}</div>"
+        for what, count in figures.items()
     )
     return f'<section class="figures">{"".join(cards)}</section>\n'
 
@@ -112,7 +113,10 @@ def _step(before: Sheet, outcome: Outcome, after: Sheet) -> Iterator[str]:
     lines: list[object] = [tr("Skipped: {why}", why=each) for each in outcome.skipped]
     if isinstance(action, TreatOutliers | FillGaps):
         lines.append(tr("Method: {method}", method=action.rule.title))
-        lines += [f"{label}: {value}" for label, value in action.rule.described_settings()]
+        lines += [
+            tr("{name}: {value}", name=label, value=_setting(value))
+            for label, value in action.rule.described_settings()
+        ]
     if isinstance(action, TreatOutliers) and action.rule.cutoff is not None:
         lines.append(tr("Cut-off: {cutoff:.4g}", cutoff=action.rule.cutoff))
     yield _list([*lines, *outcome.notes, *outcome.method_notes])
@@ -130,6 +134,12 @@ def _step(before: Sheet, outcome: Outcome, after: Sheet) -> Iterator[str]:
     if len(outcome.dropped):
         pieces = (_whole_rows(before, piece) for piece in _pieces(outcome.dropped))
         yield from _listing([tr("Row"), *before.names], pieces, len(outcome.dropped))
+
+
+def _setting(value: object) -> object:
+    if isinstance(value, bool):
+        return tr("yes") if value else tr("no")
+    return value
 
 
 def _pieces(rows: Rows) -> Iterator[Rows]:

@@ -7,7 +7,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from engine.cleaning.distribution import Bins, bins_for
-from engine.core.messages import tr
+from engine.core.messages import numeral, tr
 from engine.imputation.filling import shown
 
 _WIDTH, _HEIGHT, _LEFT, _TOP, _BOTTOM = 300, 104, 46, 16, 18
@@ -33,7 +33,7 @@ def _histogram(column: pl.Series, bins: Bins, style: str, title: str) -> str:
     return (
         f'<svg viewBox="0 0 {_WIDTH} {_HEIGHT}" role="img" class="{style}">'
         + _text(_LEFT, _TOP - 5, "start", heading)
-        + _text(_LEFT - 4, _TOP + 8, "end", f"{counts.max():,}")
+        + _text(_LEFT - 4, _TOP + 8, "end", numeral(counts.max(), ","))
         + _text(_LEFT - 4, floor, "end", tr("rows"))
         + _bars(counts)
         + f'<path d="M{_LEFT} {_TOP}V{floor}H{_WIDTH}"/>'

@@ -15,7 +15,7 @@ from engine.core.messages import msg
 from engine.core.parameters import Parameters
 from engine.core.progress import Progress
 from engine.imputation.cells import Rows, is_gap
-from engine.tables.typed import read_cell
+from engine.tables.typed import as_meant, read_cell
 
 SHOWN = {
     "all": msg("All rows"),
@@ -123,7 +123,7 @@ def _meets(sheet: Sheet, name: str, condition: str) -> Mask:
 
 
 def _compared(sheet: Sheet, name: str, compare: Callable[[Any, Any], Any], text: str) -> Mask:
-    column, text = sheet.column(name), text.strip()
+    column, text = sheet.column(name), as_meant(sheet.table, [name], text.strip())
     value = read_cell(sheet.table, name, text) if _is_ordered(column) else text.lower() or None
     if value is not None:
         cells = _sort_keys(sheet, name)

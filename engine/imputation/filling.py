@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from engine.core.messages import Message, counted, msg
+from engine.core.messages import Message, counted, msg, numeral, tr
 from engine.core.trace import Trace
 from engine.imputation.cells import Cells, Rows
 
@@ -104,5 +104,5 @@ def sample_note(used: int, rows: int) -> Message:
 def shown(value: object) -> str:
     """A cell's value, for a sentence."""
     if isinstance(value, float):
-        return f"{value:.0f}" if 1e5 <= abs(value) < 1e15 else f"{value:.5g}"
-    return f"“{value}”" if isinstance(value, str) else str(value)
+        return numeral(value, ".0f" if 1e5 <= abs(value) < 1e15 else ".5g")
+    return tr("“{text}”", text=value) if isinstance(value, str) else str(value)

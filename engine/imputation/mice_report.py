@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.core.messages import Message, counted, msg
+from engine.core.messages import Message, msg
 from engine.imputation.cells import Numbers
 from engine.imputation.columns import Column
 from engine.imputation.design import Design
@@ -56,12 +56,11 @@ def explain_guess(
             predicted = float(inputs @ weights) + column.centre
             intercept = predicted - sum(each.input * each.weight for each in terms)
 
-    if donors:
-        basis = counted(
-            "taken from row {row:,}",
-            "taken from {n} similar rows, such as row {row:,}",
-            len(rows),
-            row=rows[0] + 1,
+    if donors and len(rows) == 1:
+        basis = msg("taken from row {row:,}", row=rows[0] + 1)
+    elif donors:
+        basis = msg(
+            "taken from {n} similar rows, such as row {row:,}", n=len(rows), row=rows[0] + 1
         )
     elif terms:
         names = list(dict.fromkeys(each.column for each in terms))[:_COLUMNS_NAMED]

@@ -7,12 +7,13 @@ from math import isfinite
 import numpy as np
 import polars as pl
 
-from engine.core.messages import Message, counted, msg, tr
+from engine.core.messages import Message, counted, msg
 from engine.core.progress import Progress
 from engine.imputation.cells import Cells, Rows, gap_rows
 from engine.imputation.columns import Column
 from engine.imputation.filling import Donor, Explanation, Filling, Step, StepTrace, Unfilled, shown
 from engine.imputation.parameters import Constant, FillParameters, Rule
+from engine.tables.numbers import read_numbers
 
 RULES: dict[Rule, Message] = {
     "mean": msg("the mean of the known values"),
@@ -23,6 +24,7 @@ RULES: dict[Rule, Message] = {
     "constant": msg("a constant"),
     "random": msg("a known value drawn at random"),
 }
+_MISSING = "missing"  # data, so a recipe writes it in every language
 _FOR_ANY_COLUMN = ("mode", "constant", "random")
 
 
@@ -109,7 +111,7 @@ def _constant(column: pl.Series, value: Constant | None) -> pl.Series | None:
         truths = {"true": True, "1": True, "false": False, "0": False, "none": False}
         truth = truths.get(str(value).lower())
         return None if truth is None else pl.Series([truth])
-    text = pl.Series([tr("missing") if value is None else str(value)])
+    text = pl.Series([_MISSING if value is None else str(value)])
     if kind.is_temporal():
         with suppress(pl.exceptions.PolarsError):
             if isinstance(kind, pl.Date | pl.Datetime | pl.Time):
@@ -124,7 +126,10 @@ def _as_number(value: Constant) -> pl.Series | None:
     with suppress(ValueError, OverflowError):
         if isfinite(float(value)):
             return pl.Series([float(value)])
-    return None
+    # With a decimal comma, unless it may as well separate thousands.
+    numbers = read_numbers(pl.Series([str(value).strip()]), stored_with_point=False)
+    number = numbers.preferring("point")
+    return None if number.has_nulls() or len(numbers.doubtful()) else number
 
 
 def _step(name: str, cells: Cells, rule: Rule) -> Step:

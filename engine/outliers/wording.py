@@ -4,12 +4,12 @@ import math
 from collections.abc import Sequence
 from functools import reduce
 
-from engine.core.messages import Message, msg
+from engine.core.messages import Message, msg, numeral
 
 
 def number(value: float, digits: int = 10) -> str:
     """So many significant digits, but never fewer than the whole part has."""
-    return f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e15 else f"{value:,.{digits}g}"
+    return numeral(value, ",.0f" if 10 ** (digits - 1) <= abs(value) < 1e15 else f",.{digits}g")
 
 
 def span(low: float, high: float) -> Message:

@@ -14,6 +14,16 @@ from engine.tables.parameters import ReadParameters
 
 _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " ", "none": ""}
 _QUOTES = {"double": '"', "single": "'", "none": ""}
+_SPOKEN = {
+    "comma": msg("comma"),
+    "semicolon": msg("semicolon"),
+    "tab": msg("tab"),
+    "bar": msg("vertical bar"),
+    "space": msg("space"),
+    "double": msg("double"),
+    "single": msg("single"),
+    "none": msg("none"),
+}
 _SAMPLE_LETTERS = 4_000
 _LONGEST_SAMPLE = 30_000
 _FEWEST_LINES = 40
@@ -49,9 +59,9 @@ def judge_dialect(
     elif quote not in _QUOTES.values() or not (quote or re.search(r'(?m)(^|[,;\t|])"', sample)):
         quote = '"'  # the first quoted cell may come after the sample
     word = _word_for(separator)
-    findings.assume("separator", word, msg("Separator: {name}.", name=word))
+    findings.assume("separator", word, msg("Separator: {name}.", name=_SPOKEN.get(word, word)))
     word = next(word for word, mark in _QUOTES.items() if mark == quote)
-    findings.assume("quote", word, msg("Quotes: {name}.", name=word))
+    findings.assume("quote", word, msg("Quotes: {name}.", name=_SPOKEN[word]))
     return separator, quote, "\\" if found and found.escapechar == "\\" else ""
 
 

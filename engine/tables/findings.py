@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from engine.core.messages import Message, msg
+from engine.core.messages import Message, msg, tr
 
 BLANK, TOTAL = msg("blank"), msg("a total")  # reasons for setting a row aside
 
@@ -69,5 +69,5 @@ class Findings:
 
 def some(items: list[str], most: int = 6) -> str:
     """A list short enough for one line."""
-    shown = ", ".join(f"“{item[:40]}”" for item in items[:most])
+    shown = ", ".join(tr("“{text}”", text=item[:40]) for item in items[:most])
     return shown + (", …" if len(items) > most else "")

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import count
 
 from engine.core.errors import StepglassError
-from engine.core.messages import msg, tr
+from engine.core.messages import msg
 from engine.tables.findings import Findings, some
 
 
@@ -14,7 +14,7 @@ def column_names(written: Mapping[int, str], findings: Findings) -> dict[int, st
     reserved, names = set(tidy.values()), {}
     taken: set[str] = set()
     for number, (place, name) in enumerate(tidy.items(), 1):
-        base = name or tr("Column {number}", number=number)
+        base = name or f"Column {number}"  # not translated: recipes and exports hold it
         if base == "*" or (base.startswith("^") and base.endswith("$")):
             base = f"({base})"  # polars would read it as a pattern for many columns
         if base in taken or (base != name and base in reserved):

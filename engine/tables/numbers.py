@@ -6,15 +6,17 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from engine.core.messages import numeral
+
 MOST_DIGITS = 15  # a float holds no more exactly
 _DIGITS_OF_AN_ID = 12
 
 _UNIT = (
     r"(?:[A-Z]{0,2}\$|[€£¥₽₹₩₴₸₺₪¢%‰]|USD|EUR|GBP|CHF|JPY|CNY|RUB|INR|CAD|AUD|SEK|NOK|DKK|PLN"
-    r"|руб\.?|р\.|zł|Kč|kr\.?)"  # noqa: RUF001
+    r"|руб\.?|р\.|zł|Kč|kr\.?)"
 )
 _SPACES = "[ \u00a0\u202f\u2009'’]"
-_FULL_WIDTH = "０１２３４５６７８９．，－"  # noqa: RUF001
+_FULL_WIDTH = "０１２３４５６７８９．，－"
 _INVISIBLE = "\u200b\u200e\u200f\u202a\u202c\u2060\ufeff"  # web pages put them around numbers
 _SIGN = "[-+−–]?"
 ANY_NUMBER = re.compile(
@@ -65,6 +67,16 @@ class Numbers:
 
 def looks_like_number(text: str) -> bool:
     return bool(ANY_NUMBER.fullmatch(text.strip(_INVISIBLE)))
+
+
+def number_as_meant(typed: str) -> str:
+    """Typed text, made to read the same in every column and language.
+
+    Where people write a decimal comma, neither mark separates thousands, so their 1,234 and 1.234
+    are fractions. A zero at the end leaves no other reading.
+    """
+    is_doubtful = re.fullmatch(r"[-+−]?[1-9][0-9]{0,2}[.,][0-9]{3}", typed.strip())
+    return typed.strip() + "0" if is_doubtful and "," in numeral(0.5) else typed
 
 
 def read_numbers(cells: pl.Series, stored_with_point: bool) -> Numbers:

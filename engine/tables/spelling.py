@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from engine.core.messages import msg
+from engine.core.messages import msg, numeral
 from engine.tables.dates import ORDERS
 from engine.tables.findings import Findings, some
 from engine.tables.numbers import Numbers
@@ -80,7 +80,7 @@ def _ask_for_mark(
             msg(
                 "Which number is “{cell}” in {names}?", cell=numbers.cells[place], names=some(names)
             ),
-            {mark: f"{values[mark]:.15g}" for mark in (taken, *values)},
+            {mark: numeral(values[mark], ".15g") for mark in (taken, *values)},
         )
 
 

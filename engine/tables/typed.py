@@ -1,19 +1,23 @@
 """Reads what a person typed into one cell, by the rules that read its column."""
 
+from collections.abc import Iterable
 from datetime import time
 
 import polars as pl
 
 from engine.core.errors import StepglassError
-from engine.core.messages import Message, msg
+from engine.core.messages import Message, msg, numeral
 from engine.tables.dates import has_zone, read_dates
 from engine.tables.gaps import is_gap, markers_among_words
-from engine.tables.numbers import read_numbers
+from engine.tables.numbers import number_as_meant, read_numbers
 from engine.tables.parameters import listed
 from engine.tables.table import Table
 from engine.tables.values import without_own_gaps
 
-_TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+_TRUTHS = {
+    **dict.fromkeys(("true", "yes", "да", "истина", "1"), True),
+    **dict.fromkeys(("false", "no", "нет", "ложь", "0"), False),
+}
 
 
 def read_cell(table: Table, column: str, text: str) -> object:
@@ -41,6 +45,12 @@ def read_cell(table: Table, column: str, text: str) -> object:
     raise StepglassError(
         msg("The cells of “{name}” cannot be typed in. They can only be blanked.", name=column)
     )
+
+
+def as_meant(table: Table, columns: Iterable[str], text: str) -> str:
+    """What to keep of text that was just typed for these columns. Words are left alone."""
+    kinds = (table.frame.schema.get(name, pl.String()) for name in columns)
+    return number_as_meant(text) if all(kind.is_numeric() for kind in kinds) else text
 
 
 def _is_gap_among_words(table: Table, column: str, text: str) -> bool:
@@ -91,7 +101,7 @@ def _moment(table: Table, column: str, text: str) -> object:
 
 
 def _like(table: Table, column: str) -> str:
-    return next(iter(table.spellings[column].examples), "12.5")
+    return next(iter(table.spellings[column].examples), numeral(12.5))
 
 
 def _misfit(column: str, text: str, wanted: Message) -> StepglassError:

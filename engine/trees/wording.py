@@ -8,7 +8,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import polars as pl
 
-from engine.core.messages import Message, counted, msg, tr
+from engine.core.language import language
+from engine.core.messages import Message, counted, msg, numeral, tr
 from engine.tables.matrix import Matrix
 from engine.trees.limits import Limit, Limits, limits_at
 from engine.trees.tree import NONE, Floats, Nodes, Rows, Tree
@@ -106,6 +107,10 @@ def spread(tree: Tree, node: int) -> float:
 
 def number(value: float, digits: int = 4) -> str:
     """To so many significant digits, but with every digit before the point."""
+    return language().number(_rounded(value, digits))
+
+
+def _rounded(value: float, digits: int) -> str:
     if not 1e-4 <= abs(value) < 1e15:
         return f"{value + 0.0:.{digits}g}"
     text = f"{value:,.{max(0, digits - 1 - math.floor(math.log10(abs(value))))}f}"
@@ -170,13 +175,9 @@ def _among(name: str, labels: pl.Series, shares: Floats, most: int) -> Message |
             "{name} is anything but {labels}", name=name, labels=_listed(labels, barred, most)
         )
     codes = whole if len(whole) else partly
-    condition = counted(
-        "{name} is {labels}",
-        "{name} is one of {labels}",
-        n=len(codes),
-        name=name,
-        labels=_listed(labels, codes, most),
-    )
+    condition = msg("{name} is one of {labels}", name=name, labels=_listed(labels, codes, most))
+    if len(codes) == 1:
+        condition = msg("{name} is {label}", name=name, label=_listed(labels, codes, most))
     if len(whole) and len(partly):
         return msg(
             "{condition} or {labels} (counted in part)",
@@ -204,13 +205,13 @@ def _threshold(inputs: Matrix, column: int, threshold: float) -> str:
     at = int(distinct.searchsorted(threshold, "right"))
     below = float(distinct[at - 1]) if at else -math.inf
     above = float(distinct[at]) if at < len(distinct) else math.inf
-    is_short = math.isclose(_read(number(threshold, _SHORT_ENOUGH)), threshold, rel_tol=1e-14)
+    is_short = math.isclose(_read(_rounded(threshold, _SHORT_ENOUGH)), threshold, rel_tol=1e-14)
     if math.isclose(threshold, above, rel_tol=1e-14):  # only a row of nines would lie between
         threshold = (below + above) / 2 if below < (below + above) / 2 < above else below
     for digits in range(_SHORT_ENOUGH if is_short else _FEWEST_DIGITS, _ALL_DIGITS):
-        if below <= _read(text := number(threshold, digits)) < above:
-            return text
-    return repr(threshold)
+        if below <= _read(_rounded(threshold, digits)) < above:
+            return number(threshold, digits)
+    return numeral(threshold)
 
 
 def _read(text: str) -> float:

@@ -8,7 +8,7 @@ from app.widgets.line_list import Item, LineList
 from app.widgets.paragraphs import paragraph, say
 from engine.cleaning.cell_story import CellStory
 from engine.cleaning.sheet import Sheet
-from engine.core.messages import Message, msg, tr
+from engine.core.messages import Message, msg, numeral, tr
 from engine.imputation.filling import Donor, Explanation, Term, shown
 
 _MOST_ITEMS = 12
@@ -53,10 +53,13 @@ class CellCard(QWidget):
                 each.input * each.weight for each in basis.terms[_MOST_ITEMS:]
             )
             start = tr("the rest") if len(basis.terms) > _MOST_ITEMS else tr("constant")
-            self._show_items(tr("The sum that predicts it"), [*terms, Item(start, f"{rest:+.4g}")])
+            self._show_items(
+                tr("The sum that predicts it"), [*terms, Item(start, numeral(rest, "+.4g"))]
+            )
         else:
             weights = [
-                Item(_input(each), f"{each.weight:.2g}") for each in basis.terms[:_MOST_ITEMS]
+                Item(_input(each), numeral(each.weight, ".2g"))
+                for each in basis.terms[:_MOST_ITEMS]
             ]
             self._show_items(tr("How much each column counts"), weights)
 
@@ -89,4 +92,4 @@ def _product(term: Term) -> Item:
         name=_input(term),
         value=term.input,
     )
-    return Item(text, f"{term.input * term.weight + 0.0:+.4g}")
+    return Item(text, numeral(term.input * term.weight + 0.0, "+.4g"))

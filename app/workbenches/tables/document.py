@@ -24,7 +24,8 @@ SAMPLES = {
 
 sample = cache(sample_source)
 
-_Place = Annotated[int, Field(ge=0, lt=2**32)] | None
+_Row = Annotated[int, Field(ge=0, lt=2**32)]
+_Place = _Row | None
 
 
 class TablesDocument(Parameters):
@@ -47,3 +48,5 @@ class TablesSelection(Parameters):
     column: str | None = None
     action: _Place = None  # in the history; then the Why panel shows it and not the cell
     axes: tuple[str, str] | None = None  # held while points are picked on them
+    lassoed: tuple[_Row, ...] = ()  # they count while no single row is chosen
+    to_scale: bool = False  # far points are drawn where they are

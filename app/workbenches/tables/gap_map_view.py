@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from app.shell import theme
 from app.widgets.basics import plain_tip
 from engine.cleaning.lessons.gap_survey import GapSurvey
-from engine.core.messages import counted, tr
+from engine.core.messages import counted, numeral, tr
 from engine.imputation.overview import GapMap
 
 _THINNEST = 2  # pixels
@@ -38,7 +38,10 @@ class GapMapView(QWidget):
         assert self.survey is not None
         measure = self.fontMetrics().horizontalAdvance
         names = min(max(map(measure, self.survey.map.columns[:200])), self.width() // 4)
-        counts = measure(f"{max(self.survey.sheet.gap_counts.values(), default=0):,}") + theme.LARGE
+        counts = (
+            measure(numeral(max(self.survey.sheet.gap_counts.values(), default=0), ","))
+            + theme.LARGE
+        )
         return self.rect().adjusted(
             names + theme.MEDIUM, 0, -counts, -2 * self.fontMetrics().height()
         )
@@ -110,7 +113,7 @@ class GapMapView(QWidget):
             metrics.elidedText(name, Qt.TextElideMode.ElideRight, room),
         )
         painter.drawText(
-            QRect(0, top, self.width() - theme.TIGHT, metrics.height()), right, f"{count:,}"
+            QRect(0, top, self.width() - theme.TIGHT, metrics.height()), right, numeral(count, ",")
         )
 
     def _paint_rows(self, painter: QPainter, area: QRect) -> None:
@@ -123,7 +126,7 @@ class GapMapView(QWidget):
         painter.setPen(QColor(colours.muted))
         for row in np.unique(np.linspace(0, len(numbers) - 1, _TICKS + 1).astype(int)).tolist():
             text, middle = (
-                f"{numbers[row]:,}",
+                numeral(numbers[row], ","),
                 area.left() + int((row + 0.5) * area.width() / len(numbers)),
             )
             width = self.fontMetrics().horizontalAdvance(text)

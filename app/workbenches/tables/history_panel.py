@@ -25,6 +25,7 @@ from engine.cleaning.actions import (
     TREATMENTS,
     Action,
     FillGaps,
+    HandEdit,
     PunchGaps,
     Treating,
     TreatOutliers,
@@ -33,6 +34,7 @@ from engine.cleaning.sheet import Outcome, Sheet
 from engine.core.messages import Message, msg, tr
 from engine.core.suffixes import RECIPE
 from engine.tables.edited import Change
+from engine.tables.typed import as_meant
 
 if TYPE_CHECKING:
     from app.workbenches.tables.bench import TablesBench
@@ -94,6 +96,7 @@ class StepCard(QWidget):
     def __init__(self, bench: "TablesBench") -> None:
         super().__init__()
         self._bench, self._place = bench, 0
+        self._columns: list[str] = []  # that the step writes to, if it names any
         self._forms: dict[type, AnyForm] = {}
         self.title, self.notes = paragraph("heading"), paragraph("muted")
         self.enabled = switch(
@@ -132,6 +135,8 @@ class StepCard(QWidget):
     def show_step(self, place: int, outcome: Outcome) -> None:
         actions, self._place = self._bench.document.actions, place
         action = actions[place]
+        picks = action.picks if isinstance(action, HandEdit) else ()
+        self._columns = [name for pick in picks for name in pick.columns]
         say(self.title, [tr("Step {number}. {title}", number=place + 1, title=action.title)])
         note(
             self.notes,
@@ -165,9 +170,10 @@ class StepCard(QWidget):
             form.setVisible(kind is type(action))
 
     def _change_text(self) -> None:
-        if self.value.isModified():
+        if self.value.isModified() and (study := self._bench.study):
             self.value.setModified(False)
-            self._change(msg("Edit step"), text=self.value.text())
+            text = as_meant(study.sheet.table, self._columns, self.value.text())
+            self._change(msg("Edit step"), text=text)
 
     def _change(self, what: Message, gesture: object = None, **changes: object) -> None:
         actions = list(self._bench.document.actions)

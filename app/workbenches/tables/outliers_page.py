@@ -44,14 +44,12 @@ class OutliersPage(TablesPage[ScoreLesson]):
         super().__init__(bench)
         self._cutoff = 0.0  # ahead of the result's while it is dragged
         self._drawn: Rows = NO_ROWS  # live rows, one a point
-        self.lassoed: Rows = NO_ROWS  # rows of the sheet
-        self._lassoed_in: object = None
         self.scatter, self.legend = Scatter(msg("The rows as points")), Legend(at_the_end=False)
         self.axis_choosers, self.scope = AxisChoosers(bench.choose_axes), OutlierScope(bench)
         self.to_scale = switch(
             msg("To scale"),
             msg("Show the far points where they are, and not as × at the edge."),
-            lambda _: self._draw(),
+            lambda on: bench.select(to_scale=on),
         )
         self.histogram, self.cutoff_title = (
             CutoffChart(msg("Scores and cut-off")),
@@ -109,8 +107,6 @@ class OutliersPage(TablesPage[ScoreLesson]):
     def show_result(self, result: Study[ScoreLesson]) -> None:
         lesson = result.subject
         review, odd = lesson.review, lesson.review.odd
-        if self._lassoed_in != (result.sheet, odd.method):
-            self._lassoed_in, self.lassoed = (result.sheet, odd.method), NO_ROWS
         self.scope.columns.show_columns(
             list(result.looks.roles), result.looks.modelled, self.bench.document.outliers.columns
         )
@@ -164,11 +160,9 @@ class OutliersPage(TablesPage[ScoreLesson]):
     def _chosen_rows(self) -> Rows:
         sheet = self.study.sheet
         own = self.chosen_row(sheet)
-        return (
-            self.lassoed
-            if len(self.lassoed) or own is None or sheet.dropped[own]
-            else np.array([own])
-        )
+        rows = np.array(self.bench.selection.lassoed if own is None else [own], np.int64)
+        rows = rows[rows < sheet.height]
+        return rows[~sheet.dropped[rows]]
 
     def _draw(self) -> None:
         if self.result is None:
@@ -177,6 +171,7 @@ class OutliersPage(TablesPage[ScoreLesson]):
         sketch = lesson.sketcher.sketch(self.player.step, self._cutoff)
         near = near_extent(sketch)
         self.to_scale.setVisible(near != sketch.extent)
+        self.to_scale.setChecked(self.bench.selection.to_scale)
         extent = sketch.extent if self.to_scale.isChecked() else near
         points, beyond = pinned(sketch.points, extent)
         chosen = np.zeros(len(points), np.bool_)
@@ -250,22 +245,23 @@ class OutliersPage(TablesPage[ScoreLesson]):
     def _choose(self, rows: Rows) -> None:
         """The axes stay, or the point would move from under the mouse."""
         sketcher = self.subject.sketcher
-        self.lassoed = rows if len(rows) > 1 else NO_ROWS
-        self._select(int(rows[0]) if len(rows) == 1 else None, (sketcher.across, sketcher.up))
+        self._select(rows, (sketcher.across, sketcher.up))
 
     def _pick_flagged(self, place: int) -> None:
-        self.lassoed = NO_ROWS
-        self._select(int(self.subject.review.rows[place]), None)
+        self._select(self.subject.review.rows[place : place + 1], None)
 
-    def _select(self, own: int | None, axes: Sequence[str] | None) -> None:
-        cells = {} if own is None else self.subject.review.oddest_cells(np.array([own]))
-        self.bench.select(row=own, column=next(iter(cells), None), axes=axes, action=None)
+    def _select(self, rows: Rows, axes: Sequence[str] | None) -> None:
+        own, lassoed = (int(rows[0]), []) if len(rows) == 1 else (None, rows.tolist())
+        cells = {} if own is None else self.subject.review.oddest_cells(rows)
+        self.bench.select(
+            row=own, column=next(iter(cells), None), lassoed=lassoed, axes=axes, action=None
+        )
         self.bench.refresh()
 
     def _treat_chosen(self, treatment: Treatment, text: str) -> None:
         review, rows = self.subject.review, self._chosen_rows()
         cells = {review.odd.columns[0]: rows} if treatment == "drop" else review.oddest_cells(rows)
-        self.lassoed = NO_ROWS
+        self.bench.select(lassoed=())
         self.bench.treat(review.sheet, cells, treatment, text)
 
     def _treat_all(self, treatment: Treatment, text: str) -> None:

@@ -24,6 +24,7 @@ from app.widgets.icons import icon
 from app.widgets.paragraphs import paragraph, say
 from app.widgets.popover import Popover
 from engine.cleaning.assumed import Assumed, assumed_in, choices_for
+from engine.core.language import language
 from engine.core.messages import msg, tr
 from engine.tables import Table
 from engine.tables.findings import Question
@@ -168,7 +169,7 @@ class QuestionBar(QWidget):
             preview = " ".join(reading.preview.split())
             if question.parameter == "date_order":
                 day = QDate.fromString(preview[:10], Qt.DateFormat.ISODate)
-                preview = QLocale().toString(day, "d MMMM yyyy")
+                preview = QLocale(language().code).toString(day, "d MMMM yyyy")
             answer = button(
                 msg("Choose"),
                 partial(self._answer, question, place),
@@ -180,7 +181,8 @@ class QuestionBar(QWidget):
                     preview[:_PREVIEW_LETTERS] + "…" * (len(preview) > _PREVIEW_LETTERS)
                 )
             )
-            answer.setToolTip(plain_tip(f"{reading.value}: {preview}"))
+            is_encoding = question.parameter == "encoding"
+            answer.setToolTip(plain_tip(f"{reading.value}: {preview}" if is_encoding else preview))
             take_spare_width(answer)
             self._answers.addWidget(answer, *divmod(place, 2))
             self.answers.append(answer)

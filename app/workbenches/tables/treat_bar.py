@@ -11,6 +11,7 @@ from app.widgets.fields import TextBox
 from app.widgets.popover import Popover
 from engine.cleaning.actions import TREATMENTS, Treatment
 from engine.core.messages import Message, msg, tr
+from engine.tables.numbers import number_as_meant
 
 Treat = Callable[[Treatment, str], object]
 
@@ -51,6 +52,9 @@ class TreatBar(QWidget):
 
 
 def add_treatments(menu: QMenu, treat: Treat, anchor: QWidget, can_clip: bool = True) -> None:
+    def treat_all(treatment: Treatment, text: str) -> None:
+        treat(treatment, number_as_meant(text))
+
     for treatment, meaning in _MEANINGS.items():
         if can_clip or treatment != "clip":
-            menu.addAction(str(meaning), partial(_start, treat, treatment, anchor, str))
+            menu.addAction(str(meaning), partial(_start, treat_all, treatment, anchor, str))

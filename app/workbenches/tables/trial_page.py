@@ -21,7 +21,7 @@ from app.workbenches.tables.tables_page import TablesPage, before_fill_note
 from engine.cleaning.actions import PunchGaps
 from engine.cleaning.analyst import Study
 from engine.cleaning.lessons.trial import PSEUDOCODE, Heat, Trial, rule_of
-from engine.core.messages import msg, tr
+from engine.core.messages import msg, numeral, tr
 from engine.imputation import GAP_KINDS
 from engine.imputation.punching import KIND_NAMES
 from engine.imputation.ranking import CANDIDATES
@@ -114,7 +114,7 @@ class TrialPage(TablesPage[Trial]):
         items = [
             Item(
                 each.candidate.label,
-                f"{each.error:.2f}",
+                numeral(each.error, ".2f"),
                 "faint" if place else "accepted",
                 each.error / worst,
             )

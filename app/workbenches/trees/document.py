@@ -33,3 +33,7 @@ class TreesSelection(Parameters):
     node: _Place | None = None
     row: _Place | None = None  # to follow through the tree
     typed: Mapping[str, str] | None = None  # a row of one's own, in its place
+    gains_of: str | None = None  # the column in the chart of gains; None for the best
+    by_alpha: bool = False  # the errors are drawn against α, not the leaves
+    importance: bool = False  # shown in place of the errors on held-out rows
+    regions_beside: bool | None = None  # the tree; None: only while painting

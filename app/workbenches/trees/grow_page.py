@@ -10,7 +10,7 @@ from app.widgets.plot import Dots, Layer, Line, extent_of
 from app.widgets.plot_card import PlotCard
 from app.workbenches.trees.quality import Quality
 from app.workbenches.trees.tree_page import TreePage
-from engine.core.messages import msg, tr
+from engine.core.messages import msg, numeral, tr
 from engine.trees.gains import Candidates, candidate_gains
 from engine.trees.lessons.growth import PSEUDOCODE, Growth
 from engine.trees.lessons.scene import Scene
@@ -36,7 +36,7 @@ class GrowPage(TreePage[Growth]):
         self.column = Chooser(msg("Column, with its best gain"), 18)
         self.gains, self.quality = PlotCard(msg("Gain"), self.column, legend=False), Quality()
         self.lay_out(self.gains, self.quality)
-        self.column.activated.connect(self._draw_gains)
+        self.column.activated.connect(self._choose_column)
 
     def job(self) -> Job[Study[Growth]]:
         return Job(self.bench.tutor.growth, self.bench.request)
@@ -53,6 +53,12 @@ class GrowPage(TreePage[Growth]):
         if (job := Job(candidate_gains, grown.tree, node, grown.parameters)) != self._asked:
             self._asked, self._winner = job, int(grown.tree.column[node])
             self._scanner.submit(job, self._take_gains, self.bench.show_error)
+        elif self._scanner.progress is None:
+            self._draw_gains()
+
+    def _choose_column(self, place: int) -> None:
+        name = self.study.grown.problem.inputs.names[self.candidates[place].column]
+        self.bench.select(gains_of=name if place else None)
 
     def _take_gains(self, candidates: list[Candidates]) -> None:
         names = self.study.grown.problem.inputs.names
@@ -62,7 +68,10 @@ class GrowPage(TreePage[Growth]):
         )
         self.column.clear()
         self.column.addItems(
-            [f"{each.gains[each.best]:.3g}  {names[each.column]}" for each in self.candidates]
+            [
+                f"{numeral(each.gains[each.best], '.3g')}  {names[each.column]}"
+                for each in self.candidates
+            ]
         )
         self._draw_gains()
 
@@ -70,7 +79,10 @@ class GrowPage(TreePage[Growth]):
         if not self.candidates:
             self.gains.show_nothing()
             return
-        own, inputs = self.candidates[self.column.currentIndex()], self.study.grown.problem.inputs
+        inputs, wanted = self.study.grown.problem.inputs, self.bench.selection.gains_of
+        names = [inputs.names[each.column] for each in self.candidates]
+        self.column.setCurrentIndex(names.index(wanted) if wanted in names else 0)
+        own = self.candidates[self.column.currentIndex()]
         assert own.best is not None
         # Setting the gaps apart has no threshold, and is drawn at the last one.
         last = own.thresholds[np.isfinite(own.thresholds)].max(initial=0)

@@ -14,8 +14,15 @@ from app.widgets.line_list import Item, LineList
 from app.widgets.paragraphs import paragraph, say
 from app.widgets.popover import Popover
 from engine.core.errors import StepglassError
-from engine.core.messages import Message, msg, tr
-from engine.trees.lessons.rows import Journey, row_texts, rows_of_node, truth_of, typed_values
+from engine.core.messages import Message, msg, numeral, tr
+from engine.trees.lessons.rows import (
+    Journey,
+    row_texts,
+    rows_of_node,
+    texts_as_meant,
+    truth_of,
+    typed_values,
+)
 from engine.trees.lessons.scene import Grown
 from engine.trees.tree import Floats, Rows, Tree
 from engine.trees.wording import conditions, contents
@@ -93,7 +100,7 @@ class NodeCard(QWidget):
             text = tr(
                 "Row {row:,}: {truth}", row=grown.file_rows[own], truth=truth_of(grown.problem, own)
             )
-            return Item(text, "" if weights[place] == 1 else f"× {weights[place]:.2f}")
+            return Item(text, "" if weights[place] == 1 else "× " + numeral(weights[place], ".2f"))
 
         self.rows.set_lazy_items(len(weights), item)
 
@@ -142,7 +149,8 @@ class NodeCard(QWidget):
 
     def _follow_typed(self) -> None:
         assert self._grown is not None
-        texts = {**self._texts, **{name: box.text() for name, box in self.fields.items()}}
+        typed = {name: box.text() for name, box in self.fields.items()}
+        texts = texts_as_meant(self._grown.problem, {**self._texts, **typed})
         try:
             typed_values(self._grown.problem, texts)
         except StepglassError as error:

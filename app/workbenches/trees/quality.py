@@ -38,6 +38,9 @@ class Quality(QWidget):
         self._shown = grown, scene
         self._draw()
 
+    def show_importance(self, wanted: bool) -> None:
+        self.tabs.setCurrentIndex(int(wanted))
+
     def _draw(self) -> None:
         if self._shown is None:
             return

@@ -14,6 +14,7 @@ from app.widgets.legend import Entry, Legend
 from app.widgets.palette import Palette
 from app.widgets.paragraphs import note, paragraph
 from app.workbenches.trees.node_card import NodeCard
+from app.workbenches.trees.quality import Quality
 from app.workbenches.trees.regions import Regions
 from app.workbenches.trees.tree_view import TreeView
 from engine.core.errors import StepglassError
@@ -41,7 +42,6 @@ class TreePage(Page["TreesBench", Study[Subject]], Generic[Subject]):
         super().__init__(bench)
         self.scene: Scene | None = None
         self._followed: object = None
-        self._was_painting = False
         self.tree, self.legend = TreeView(), Legend(at_the_end=False)
         self.regions, self.card = Regions(bench), NodeCard(bench, *controls)
         self.notes = paragraph("muted")
@@ -55,7 +55,7 @@ class TreePage(Page["TreesBench", Study[Subject]], Generic[Subject]):
         move = icon_button(
             icon("view-split-vertical"),
             msg("Show the regions beside the tree, or below it"),
-            self._move_regions,
+            lambda: self.bench.select(regions_beside=not self._regions_are_beside),
         )
         self._top = QSplitter(childrenCollapsible=False, handleWidth=theme.SMALL)
         tree_card = card(
@@ -67,18 +67,25 @@ class TreePage(Page["TreesBench", Study[Subject]], Generic[Subject]):
         self.arrangement.fill(self._top, charts[0], self.regions, *charts[1:])
         self.arrangement.setSizes([11_800, 8_200])
         self._share_width()
+        for quality in self.findChildren(Quality):
+            quality.tabs.currentChanged.connect(lambda tab: self.bench.select(importance=tab == 1))
         column(self.side, *side, self.regions.axes, self.notes, ..., spacing=theme.TIGHT)
 
     @property
     def _regions_are_beside(self) -> bool:
         return self._top.count() > 1
 
-    def _move_regions(self) -> None:
-        if self._regions_are_beside:
-            self.arrangement.charts.insertWidget(1, self.regions)
-        else:
+    def _place_regions(self) -> None:
+        beside = self.bench.selection.regions_beside
+        if beside is None:
+            beside = self.has_room_beside and self.bench.document.points is not None
+        if beside == self._regions_are_beside:
+            return
+        if beside:
             self._top.insertWidget(0, self.regions)
-        self.regions.legend.setVisible(self._regions_are_beside)
+        else:
+            self.arrangement.charts.insertWidget(1, self.regions)
+        self.regions.legend.setVisible(beside)
         self._share_width()
 
     def _share_width(self) -> None:
@@ -115,10 +122,8 @@ class TreePage(Page["TreesBench", Study[Subject]], Generic[Subject]):
         return None
 
     def show_result(self, result: Study[Subject]) -> None:
-        grown, painting = result.grown, self.bench.document.points is not None
-        if self._was_painting != painting != self._regions_are_beside and self.has_room_beside:
-            self._move_regions()
-        self._was_painting = painting
+        grown = result.grown
+        self._place_regions()
         self.regions.show_plane(result.plane, grown.tree)
         classes = Palette(grown.problem.classes, grown.problem.answers).key
         self.legend.set_entries([*classes, *self.key])
@@ -151,6 +156,9 @@ class TreePage(Page["TreesBench", Study[Subject]], Generic[Subject]):
     def show_selection(self) -> None:
         scene, own, node = self.scene, self.bench.selection, self.chosen_node
         assert scene is not None
+        self._place_regions()
+        for quality in self.findChildren(Quality):
+            quality.show_importance(own.importance)
         found = self.journey_in(scene)
         self.tree.show_choice(node, found, self._followed != (own.row, own.typed))
         self._followed = own.row, own.typed

@@ -11,7 +11,7 @@ from engine.cleaning.numbering import with_file_rows
 from engine.cleaning.rules import FillRule
 from engine.cleaning.sheet import Outcome, Sheet
 from engine.core.lesson import Chapter, Lesson
-from engine.core.messages import Message, counted, msg
+from engine.core.messages import Message, counted, msg, numeral
 from engine.core.progress import Progress
 from engine.imputation import Imputation
 from engine.imputation.cells import Cells, Numbers, Rows
@@ -198,7 +198,8 @@ def _by_column(counts: dict[str, int]) -> tuple[Message, ...]:
 def _vote(step: Step, value: object) -> tuple[Message, ...]:
     distance = msg("d = √(n/|I| · Σ(uᵢ − vᵢ)²) ≥ {far:.3g}", far=step.donors[0].distance)
     heard = [each for each in step.donors if each.share > 0]
-    values = ", ".join(shown(each.value) for each in heard[:_DONORS_SUMMED]) + "…" * (
+    between = "; " if "," in numeral(0.5) else ", "
+    values = between.join(shown(each.value) for each in heard[:_DONORS_SUMMED]) + "…" * (
         len(heard) > _DONORS_SUMMED
     )
     if isinstance(heard[0].value, str | bool):

@@ -8,7 +8,7 @@ from engine.cleaning.distribution import Bins, bins_for
 from engine.cleaning.sheet import Sheet
 from engine.core.errors import StepglassError
 from engine.core.lesson import Chapter, Lesson
-from engine.core.messages import Message, msg
+from engine.core.messages import Message, msg, numeral
 from engine.core.progress import Progress
 from engine.imputation import compare_stacking, impute_many, pool
 from engine.imputation.cells import Numbers, Rows
@@ -109,7 +109,7 @@ def _to_its_error(estimate: float, error: float) -> str:
     """With as many decimals as two digits of the error have."""
     if not 0 < error < np.inf:
         return shown(estimate)
-    return f"{estimate:,.{min(max(1 - int(np.floor(np.log10(error))), 0), 12)}f}"
+    return numeral(estimate, f",.{min(max(1 - int(np.floor(np.log10(error))), 0), 12)}f")
 
 
 def _rubin(pooled: Pooled, fills: int) -> tuple[Message, ...]:

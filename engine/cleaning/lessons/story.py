@@ -11,7 +11,7 @@ from engine.cleaning.display import ROLE_NAMES, Looks
 from engine.cleaning.review import Review
 from engine.cleaning.sheet import Sheet, count_cells
 from engine.core.lesson import Chapter, Lesson
-from engine.core.messages import Message, counted, msg
+from engine.core.messages import Message, counted, msg, numeral
 from engine.tables import Table
 
 Stage = Literal["file", "body", "types", "action", "now"]
@@ -88,7 +88,9 @@ class Story(Lesson[Scene]):
         body = msg("Rows of data: {rows:,}. Set aside: {aside:,}.", rows=rows, aside=aside)
         reasons = tuple(each.message for each in table.set_aside[:3])
         roles = Counter(self.looks.roles.values())
-        kinds = ", ".join(f"{ROLE_NAMES[role]} × {count:,}" for role, count in roles.most_common())
+        kinds = ", ".join(
+            f"{ROLE_NAMES[role]} × {numeral(count, ',')}" for role, count in roles.most_common()
+        )
         types = counted(
             "{n:,} column: {kinds}.", "{n:,} columns: {kinds}.", roles.total(), kinds=kinds
         )

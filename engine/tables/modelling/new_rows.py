@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from engine.core.errors import StepglassError
 from engine.core.files import refuse_to_overwrite
-from engine.core.messages import Message, counted, msg, tr
+from engine.core.messages import Message, counted, msg
 from engine.core.progress import Progress
 from engine.core.sources import Source
 from engine.tables import Table, read_table
@@ -44,12 +44,13 @@ def save_predictions(
     if not table.frame.height:
         raise StepglassError(msg("“{name}” has no rows to predict.", name=source.name))
     progress.begin(msg("Predicting"))
-    guesses, name = guess(table), tr("Predicted {target}", target=target)
+    # Programs read the new columns by name, so the names are the same in every language.
+    guesses, name = guess(table), f"Predicted {target}"
     if classes is None or guesses.chances is None:
         columns = [pl.Series(name, guesses.answers)]
     else:
         labels = pl.Series(name, classes).gather(guesses.answers.astype(np.int64))
-        columns = [labels, pl.Series(tr("Chance"), guesses.chances.round(4))]
+        columns = [labels, pl.Series("Chance", guesses.chances.round(4))]
     return (
         *_score(column_named(table.frame, target, inputs), classes, columns[0]),
         *(

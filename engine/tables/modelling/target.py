@@ -5,7 +5,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from engine.core.errors import StepglassError
-from engine.core.messages import msg
+from engine.core.messages import msg, numeral
 from engine.tables.roles import Role, role_of
 
 Floats = NDArray[np.float64]
@@ -87,4 +87,4 @@ def confusion(truth: Floats, predicted: Floats, classes: int) -> NDArray[np.int6
 
 def plain_number(value: float, digits: int = 3) -> str:
     """In full from a thousand on, as people write prices."""
-    return f"{value:,.0f}" if 1000 <= abs(value) < 1e12 else f"{value:.{digits}g}"
+    return numeral(value, ",.0f" if 1000 <= abs(value) < 1e12 else f".{digits}g")

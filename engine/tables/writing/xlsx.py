@@ -148,4 +148,4 @@ def _width(column: pl.Series, code: str | None) -> int:
 def _sheet_name(table: Table) -> str:
     """One that Excel allows, and that the list of changes does not need."""
     name = re.sub(r"[\[\]:*?/\\]", " ", table.grid.sheet or "")[:31].strip("' ")
-    return name if name and not name.lower().startswith(tr("Changes").lower()) else tr("Data")
+    return name if name and not name.lower().startswith(tr("Changes").lower()) else "Data"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.core.lesson import Lesson
-from engine.core.messages import Message, counted, msg
+from engine.core.messages import Message, counted, msg, numeral
 from engine.trees.demonstrations import Bands, Resamples
 from engine.trees.layout import Layout
 from engine.trees.lessons.scene import Grown, Scene, leaf_count, named
@@ -180,4 +180,4 @@ class Transforms(Lesson[Scene]):
 def _told_apart(old: float, new: float, *others: float) -> list[str]:
     """With enough digits to show that the first two differ."""
     digits = 1 + np.ceil(np.log10(max(abs(old), abs(new)) / max(abs(new - old), 1e-300)))
-    return [f"{each:.{int(np.clip(digits, 3, 15))}g}" for each in (old, new, *others)]
+    return [numeral(each, f".{int(np.clip(digits, 3, 15))}g") for each in (old, new, *others)]

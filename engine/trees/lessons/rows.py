@@ -7,10 +7,10 @@ import numpy as np
 import polars as pl
 
 from engine.core.errors import StepglassError
-from engine.core.messages import Message, counted, msg, tr
+from engine.core.messages import Message, msg, numeral, tr
 from engine.core.progress import Progress
 from engine.tables.gaps import is_gap
-from engine.tables.numbers import read_numbers
+from engine.tables.numbers import number_as_meant, read_numbers
 from engine.trees.tree import NONE, Floats, Mask, Nodes, Problem, Rows, Tree
 from engine.trees.walking import predict, rows_at, travel
 from engine.trees.wording import question
@@ -30,17 +30,18 @@ def journey(tree: Tree, values: Floats, closed: Mask) -> Journey:
     nodes, weights = travel(tree, values, closed)
     found, classes = predict(tree, values[None], closed)[0], tree.problem.classes
     answer = (
-        f"{found[0]:.5g}"
+        numeral(found[0], ".5g")
         if classes is None
         else f"{classes[int(found.argmax())]} ({found.max():.0%})"
     )
     ends = int(np.count_nonzero(closed[nodes] | (tree.left[nodes] == NONE)))
-    told = counted(
-        "The tree answers {answer}.",
-        "It forks at its gaps, ends in {n} leaves, and gets their weighted mix: {answer}.",
-        ends,
-        answer=answer,
-    )
+    told = msg("The tree answers {answer}.", answer=answer)
+    if ends > 1:
+        told = msg(
+            "It forks at its gaps, ends in {n} leaves, and gets their weighted mix: {answer}.",
+            n=ends,
+            answer=answer,
+        )
     whole = nodes[weights == 1][1 : 1 + _DECISIONS_LISTED].tolist()
     return Journey(nodes, weights, told, tuple(_decision(tree, each, values) for each in whole))
 
@@ -59,7 +60,7 @@ def _decision(tree: Tree, child: int, values: Floats) -> Message:
 def _spelled(value: float, labels: pl.Series | None) -> str:
     if np.isnan(value):
         return ""
-    return f"{value:.12g}" if labels is None else str(labels[int(value)])
+    return numeral(value, ".12g") if labels is None else str(labels[int(value)])
 
 
 def row_texts(problem: Problem, row: int) -> dict[str, str]:
@@ -72,7 +73,16 @@ def truth_of(problem: Problem, row: int) -> str:
     answer = problem.answers[row]
     if np.isnan(answer):
         return tr("a gap")
-    return f"{answer:.6g}" if problem.classes is None else problem.classes[int(answer)]
+    return numeral(answer, ".6g") if problem.classes is None else problem.classes[int(answer)]
+
+
+def texts_as_meant(problem: Problem, texts: Mapping[str, str]) -> dict[str, str]:
+    """So that a typed row reads the same in every language."""
+    labels = dict(zip(problem.inputs.names, problem.inputs.categories, strict=True))
+    return {
+        name: number_as_meant(text) if labels.get(name) is None else text
+        for name, text in texts.items()
+    }
 
 
 def typed_values(problem: Problem, texts: Mapping[str, str]) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from engine.core.lesson import Chapter
-from engine.core.messages import Message, counted, msg
+from engine.core.messages import Message, counted, msg, numeral
 from engine.trees.choosing import Parts
 from engine.trees.layout import Layout
 from engine.trees.parameters import GrowParameters
@@ -62,7 +62,7 @@ class Grown:
     def error_text(self, error: float) -> str:
         if np.isnan(error):
             return "–"
-        return f"{error:.4g}" if self.problem.classes is None else f"{error:.1%}"
+        return numeral(error, ".4g" if self.problem.classes is None else ".1%")
 
 
 @dataclass(frozen=True, eq=False)
