@@ -76,15 +76,18 @@ def first_uses() -> dict[Key, Use]:
     return found
 
 
+def entries() -> list[polib.POEntry]:
+    return [entry for path in sorted(FOLDER.glob("*.po")) for entry in polib.pofile(str(path))]
+
+
 def translations() -> dict[Key, polib.POEntry]:
-    entries = (entry for path in sorted(FOLDER.glob("*.po")) for entry in polib.pofile(str(path)))
-    return {(each.msgid, each.msgid_plural): each for each in entries if each.translated()}
+    return {(each.msgid, each.msgid_plural): each for each in entries() if each.translated()}
 
 
-def catalogue(entries: list[polib.POEntry]) -> polib.POFile:
+def catalogue(contents: list[polib.POEntry]) -> polib.POFile:
     result = polib.POFile(wrapwidth=0)
     result.metadata = HEADER
-    result.extend(entries)
+    result.extend(contents)
     return result
 
 
@@ -101,9 +104,9 @@ def update() -> None:
         entry = known.get((one, many), blank)
         entry.occurrences = [(use.path, "")]
         parts[use.part].append(entry)
-    for name, entries in parts.items():
-        catalogue(entries).save(str(FOLDER / f"{name}.po"), newline="\n")
-        if missing := sum(not each.translated() for each in entries):
+    for name, own in parts.items():
+        catalogue(own).save(str(FOLDER / f"{name}.po"), newline="\n")
+        if missing := sum(not each.translated() for each in own):
             print(f"{name}.po: {missing} to translate")
     COMPILED.write_bytes(compiled())
 
