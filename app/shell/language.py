@@ -26,9 +26,8 @@ def _translate_qt(code: str) -> None:
     """Its file dialogs, context menus and names of keys."""
     application = QCoreApplication.instance()
     assert application is not None
-    translator = application.findChild(QTranslator, "qtbase") or QTranslator(
-        application, objectName="qtbase"
-    )
+    translator = application.findChild(QTranslator, "qtbase") or QTranslator(application)
+    translator.setObjectName("qtbase")
     application.removeTranslator(translator)
     folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
     if code != "en" and translator.load(f"qtbase_{code}", folder):

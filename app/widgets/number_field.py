@@ -136,6 +136,6 @@ class _NumberBox(QDoubleSpinBox):
         if not readings:
             return None
         if not self.decimals():  # nobody types three decimals of a whole number
-            return round(max(readings, key=abs))
+            readings = [max(readings, key=math.fabs)]
         allowed = (each for each in readings if self._low <= each <= self.maximum())
         return round(next(allowed, readings[0]), self.decimals())
