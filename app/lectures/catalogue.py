@@ -31,11 +31,11 @@ LAB_LECTURES = (
     BuiltIn("beam", "labs", msg("Looking ahead with beam search")),
     BuiltIn("svd", "labs", msg("What the SVD keeps")),
     BuiltIn("forecast", "labs", msg("Testing a forecast honestly")),
-    BuiltIn("variance", "labs", msg("Bias, variance and noise")),
-    BuiltIn("ranks", "labs", msg("Ranking the answers")),
-    BuiltIn("few", "labs", msg("Learning from few examples")),
+    BuiltIn("variance", "labs", msg("Learning how unsure to be")),
+    BuiltIn("ranks", "labs", msg("Ranking very many classes")),
+    BuiltIn("few", "labs", msg("Learning from few positives")),
     BuiltIn("embed", "labs", msg("Learning embeddings")),
-    BuiltIn("rules", "labs", msg("Finding simple rules")),
+    BuiltIn("rules", "labs", msg("What made-up labels teach")),
     BuiltIn("worth", "labs", msg("Is a model worth it?")),
 )
 BUILT_IN = {each.name: each for each in (*MAIN_LECTURES, *LAB_LECTURES)}

@@ -1,10 +1,15 @@
 """What a lesson is made of."""
 
-from typing import Annotated, Any, Self
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
+from engine.core.errors import StepglassError
+from engine.core.messages import msg
 from engine.core.parameters import Parameters
+
+if TYPE_CHECKING:
+    from app.shell.tab_host import AnyBench
 
 MOST_SCENES, MOST_CLICKS = 1000, 10_000
 LONGEST_TITLE, LONGEST_NOTES = 200, 20_000
@@ -42,10 +47,29 @@ class Scene(Parameters):
         stride = max(self.stride, (self.last - self.first) // MOST_CLICKS + 1)
         return [*range(self.first, self.last, stride), self.last]
 
+    def looks_like(self, other: "Scene") -> bool:
+        """Whatever their words and steps."""
+        return self.selection is other.selection and self.page == other.page
+
+    def read_by(self, bench: "AnyBench") -> Self:
+        """Checks what came from a file."""
+        if all(self.page != kind.name for kind in bench.page_types):
+            raise StepglassError(
+                msg("It holds a page that this version of Stepglass does not have.")
+            )
+        return self.changed(
+            document=bench.document_type.checked(self.document),
+            selection=bench.selection_type.checked(self.selection),
+        )
+
 
 class Lecture(Parameters):
     title: _Title = ""
     scenes: Annotated[tuple[Scene, ...], Field(max_length=MOST_SCENES)] = ()
+
+    @property
+    def tabs(self) -> list[str]:
+        return [scene.tab for scene in self.scenes]
 
     def spliced(self, start: int, stop: int, *scenes: Scene) -> Self:
         return self.changed(scenes=(*self.scenes[:start], *scenes, *self.scenes[stop:]))

@@ -5,15 +5,17 @@ from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QMenu, QStackedWidget, QWidget
+from PySide6.QtWidgets import QGridLayout, QMenu, QWidget
 
 from app.shell import theme
 from app.shell.page import Page
 from app.widgets.basics import button, column, frame, label, row, scrolling, tab_bar
 from app.widgets.icons import icon
+from app.widgets.player import Player
+from app.widgets.stack import Stack
 from engine.core.messages import Message, msg, tr
 
-_SIDEBAR_LETTERS, _WHY_LETTERS = 32, 42
+_SIDEBAR_LETTERS, _WHY_LETTERS, _BARE_WHY_LETTERS = 32, 42, 37
 _DIRECT = Qt.FindChildOption.FindDirectChildrenOnly
 
 
@@ -25,11 +27,7 @@ class BenchLayout:
         self.export_menu = QMenu(tr("&Export"), bench)
         export = button(msg("Export"), icon=icon("tray-arrow-down"))
         export.setMenu(self.export_menu)
-        self._pages, self._whys, self._players = (
-            QStackedWidget(),
-            QStackedWidget(),
-            QStackedWidget(),
-        )
+        self._pages, self._whys, self._players = Stack(), Stack(), Stack()
         self.inputs_title = label(tr("Input"), "heading")
         self._settings_title = label(tr("Settings"), "heading")
         self._page_parts = QWidget()
@@ -38,6 +36,7 @@ class BenchLayout:
         self.below_pages = column(None)
         self.stale_note = label(tr("Out of date: the last good result"), "stale")
         self.stale_note.hide()
+        self._is_bare = False
 
         contents = QWidget()
         column(
@@ -49,7 +48,7 @@ class BenchLayout:
             self._page_parts,
             margin=theme.MEDIUM,
         ).setStretch(4, 1)
-        self._sidebar = sidebar = frame("card")
+        self.sidebar = sidebar = frame("card")
         column(sidebar, scrolling(contents), self.buttons, spacing=0)
         # Progress floats over the page, so that the pictures do not jump when it comes and goes.
         layers = QGridLayout()
@@ -60,7 +59,7 @@ class BenchLayout:
         centre = column(None, row(None, self.page_tabs, ...), layers, self.below_pages)
         centre.setStretch(1, 1)
 
-        letter = bench.fontMetrics().horizontalAdvance("0")
+        self._letter = letter = bench.fontMetrics().horizontalAdvance("0")
         sidebar.setFixedWidth(_SIDEBAR_LETTERS * letter)
         self._whys.setMinimumWidth(_WHY_LETTERS * letter)
         self._whys.setMaximumWidth(round(1.35 * _WHY_LETTERS * letter))
@@ -68,6 +67,16 @@ class BenchLayout:
         body.setStretch(1, 3)
         body.setStretch(2, 1)
         column(bench, body, self._players, spacing=0).setStretch(0, 1)
+
+    def set_bare(self, bare: bool, why: bool = True) -> None:
+        """For an audience: the pictures and the caption, and perhaps the Why panel."""
+        self._is_bare = bare
+        self.sidebar.setHidden(bare)
+        self.page_tabs.setHidden(bare)
+        self._whys.setHidden(bare and not why)
+        self._whys.setMinimumWidth((_BARE_WHY_LETTERS if bare else _WHY_LETTERS) * self._letter)
+        for player in self._players.findChildren(Player):
+            player.set_bare(bare)
 
     def show_staleness(self, is_stale: bool) -> None:
         self.stale_note.setVisible(is_stale)
@@ -77,7 +86,7 @@ class BenchLayout:
         """Panel by panel, and in each as one reads. Qt's own order is that of creation."""
         bench = self._pages.parentWidget()
         assert bench is not None
-        panels = (self._sidebar, self.page_tabs, self._pages, bench, self._whys, self._players)
+        panels = (self.sidebar, self.page_tabs, self._pages, bench, self._whys, self._players)
 
         def place(widget: QWidget) -> tuple[int, int, int]:
             inside = [each for each in panels if each is widget or each.isAncestorOf(widget)]
@@ -96,6 +105,8 @@ class BenchLayout:
             QWidget.setTabOrder(earlier, later)
 
     def show_page(self, page: Page[Any, Any], form: QWidget | None) -> None:
+        if self._players.indexOf(page.player) < 0:
+            page.player.set_bare(self._is_bare)
         for stack, widget in (
             (self._pages, page),
             (self._whys, page.why),

@@ -39,11 +39,11 @@ def ask_where_to_save(
     return next(iter(_chosen(dialog)), None)
 
 
-def ask_to_save(parent: QWidget) -> Answer:
+def ask_to_save(parent: QWidget, question: Message) -> Answer:
     box = QMessageBox(
         QMessageBox.Icon.Question,
         "Stepglass",
-        tr("Save your inputs and settings as a workspace?"),
+        str(question),
         Answer.Save | Answer.Discard | Answer.Cancel,
         parent,
     )

@@ -27,7 +27,8 @@ class MishapReporter(QObject):
         self._earlier_hook, sys.excepthook = sys.excepthook, self._report
 
     def stop(self) -> None:
-        sys.excepthook = self._earlier_hook
+        if sys.excepthook == self._report:  # a later window may have taken over
+            sys.excepthook = self._earlier_hook
 
     def _report(
         self, kind: type[BaseException], error: BaseException | None, trace: TracebackType | None

@@ -45,6 +45,15 @@ class Page(QWidget, Generic[Bench, Result]):
         self._wake(True)
         self.show_result(result)
 
+    @property
+    def is_enlarged(self) -> bool:
+        return any(each.is_enlarged for each in self.findChildren(Arrangement))
+
+    def enlarge(self, enlarged: bool) -> None:
+        """The main picture then has the charts' room too."""
+        for each in self.findChildren(Arrangement):
+            each.enlarge(enlarged)
+
     def _wake(self, awake: bool) -> None:
         """Until there is a result, the page's controls have nothing to act on."""
         for part in (self.arrangement, self.why):

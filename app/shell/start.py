@@ -5,8 +5,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QShowEvent
-from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QMenu, QPushButton, QWidget
 
+from app.lectures.catalogue import LAB_LECTURES, MAIN_LECTURES
+from app.lectures.menu import add_built_in
 from app.shell import preferences, theme
 from app.shell.paths import resource_path
 from app.shell.registry import TABS
@@ -15,11 +17,12 @@ from app.widgets.picture_card import PictureCard
 from engine.core.messages import msg, tr
 
 _CARDS_A_ROW = 3
-_RECENT_SHOWN = 6
+_RECENT_SHOWN = 3
 
 
 class StartPage(QWidget):
     tab_chosen = Signal(str)
+    lecture_chosen = Signal(str)
     open_requested = Signal()
     path_chosen = Signal(Path)
 
@@ -47,7 +50,9 @@ class StartPage(QWidget):
             card.clicked.connect(partial(self.tab_chosen.emit, TABS[number].name))
             cards.addWidget(card, *divmod(number, _CARDS_A_ROW))
 
-        body = row(None, cards, self._own_files(), spacing=theme.LARGE)
+        side = column(None, self._own_files(), self._lectures(), spacing=theme.LARGE)
+        side.setStretch(1, 1)
+        body = row(None, cards, side, spacing=theme.LARGE)
         body.setStretch(0, 3)
         body.setStretch(1, 1)
         middle = QWidget()
@@ -79,9 +84,25 @@ class StartPage(QWidget):
                 wrap=True,
             ),
             row(None, self.open_button, ...),
-            theme.SMALL,
             self._recent_title,
             column(None, *self.recent_buttons, spacing=theme.TIGHT),
+            margin=theme.LARGE,
+        )
+        return panel
+
+    def _lectures(self) -> QWidget:
+        buttons = [
+            button(each.title, partial(self.lecture_chosen.emit, each.name), role="link")
+            for each in MAIN_LECTURES
+        ]
+        labs = button(msg("Lessons on the labs"), role="link")
+        labs.setMenu(menu := QMenu(labs))
+        add_built_in(menu, self.lecture_chosen.emit, LAB_LECTURES)
+        panel = frame("card")
+        column(
+            panel,
+            label(tr("Take a lesson"), "title"),
+            column(None, *buttons, labs, spacing=0),
             ...,
             margin=theme.LARGE,
         )

@@ -50,6 +50,7 @@ class Tab(QWidget):
 
 class TabHost(Tab):
     edited = Signal()
+    turned = Signal()  # to another page
     handed_over = Signal(str, object)
 
     def __init__(self, entry: TabEntry) -> None:
@@ -114,6 +115,7 @@ class TabHost(Tab):
         # The first job starts only now: while it holds the GIL, building and painting crawl.
         self.bench = bench
         bench.edited.connect(self.edited)
+        bench.panels.page_tabs.currentChanged.connect(self.turned)
         bench.handed_over.connect(self.handed_over)
         bench.restore()
         while self._waiting:

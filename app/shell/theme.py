@@ -13,7 +13,12 @@ from engine.core.messages import msg
 
 TIGHT, SMALL, MEDIUM, LARGE, WIDE = 4, 8, 12, 16, 24
 
-CHOICES = {"system": msg("Like the system"), "light": msg("Light"), "dark": msg("Dark")}
+CHOICES = {
+    "system": msg("Like the system"),
+    "light": msg("Light"),
+    "dark": msg("Dark"),
+    "contrast": msg("High contrast"),
+}
 
 
 @dataclass(frozen=True)
@@ -49,6 +54,13 @@ DARK = Colours(
     text="#e8ebf0", muted="#a5adba", faint="#626b7a",
     accent="#7ba4ff", on_accent="#0e1524", accent_wash="#27354f", error_wash="#45281a",
     candidate="#56b4e9", accepted="#1fcf9c", rejected="#ff8440", chosen="#f0e442", gap="#e08fc0",
+)  # fmt: skip
+# A projector in a lit room washes out greys and pale lines.
+CONTRAST = Colours(
+    window="#ffffff", panel="#ffffff", inset="#eceef2", line="#6b7280",
+    text="#000000", muted="#1c2028", faint="#737b88",
+    accent="#0033b8", on_accent="#ffffff", accent_wash="#d0deff", error_wash="#ffdcc7",
+    candidate="#0072b2", accepted="#006b4a", rejected="#b83c00", chosen="#9a6400", gap="#962d79",
 )  # fmt: skip
 ON_PICTURES = DARK  # bright marks show best on a photo, in either theme
 
@@ -95,17 +107,17 @@ def heat_colour(share: float) -> QColor:
 def apply_theme(window: QWidget, choice: str) -> None:
     global _current
     system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-    wanted = DARK if choice == "dark" or (choice != "light" and system_is_dark) else LIGHT
-    if wanted is _current and window.styleSheet():
-        return
-    _current = wanted
+    named = {"light": LIGHT, "dark": DARK, "contrast": CONTRAST}
+    _current = wanted = named.get(choice, DARK if system_is_dark else LIGHT)
     sheet = Template(Path(resource_path("style.qss")).read_text(encoding="utf-8")).substitute(
         asdict(wanted),
         icons=resource_path("icons"),
         tick="tick-dark.svg" if wanted is DARK else "tick-light.svg",
     )
-    QApplication.setPalette(_palette(wanted))
-    window.setStyleSheet(sheet)  # on the application, it would restyle each widget many times
+    if QApplication.palette() != (palette := _palette(wanted)):
+        QApplication.setPalette(palette)
+    if window.styleSheet() != sheet:
+        window.setStyleSheet(sheet)  # on the application, it would restyle each widget many times
 
 
 def _palette(theme: Colours) -> QPalette:

@@ -3,13 +3,18 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
+from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QContextMenuEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
+from app.lectures.lecturer import Lecturer
+from app.lectures.presenter import Presenter
 from app.shell import arrivals, dialogs, preferences, theme
+from app.shell.actions import late
 from app.shell.jobs import Worker
+from app.shell.language import apply_language
 from app.shell.menus import Menus
 from app.shell.mishaps import MishapReporter
 from app.shell.registry import FOLDER, TABS
@@ -18,32 +23,47 @@ from app.shell.tab_host import AnyBench, Tab, TabHost
 from app.shell.workspace import Workspace
 from app.widgets.banner import Banner
 from app.widgets.basics import column, frame, row, tab_bar
+from app.widgets.stack import Stack
 from engine.core.errors import StepglassError
+from engine.core.language import language
 from engine.core.messages import msg, tr
 from engine.core.sources import Source
 from engine.core.workspace import SUFFIX
 
+if TYPE_CHECKING:
+    from app.lectures.bar import LectureBar
+    from app.lectures.editor import Editor
+
 _USUAL_SIZE = QSize(1440, 900)
+_WINDOWS: list["MainWindow"] = []  # those that nothing else holds
 
 
 class MainWindow(QMainWindow):
+    status_changed = Signal()  # another tab, page or document is on show
+    replaced = Signal(object)  # by a window in another language
+
     def __init__(self) -> None:
         super().__init__()
-        self._follow_theme()
-        QApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
+        self.lecturer, self.presenter = Lecturer(self), Presenter(self)
+        self.lecture_bar: LectureBar | None = None
+        self.editor: Editor | None = None
+        self.follow_theme()
+        QApplication.styleHints().colorSchemeChanged.connect(self.follow_theme)
         self.start = StartPage()
         self.hosts = {entry.name: TabHost(entry) for entry in TABS}
         self._tabs: dict[str, Tab] = {"start": Tab(self.start), **self.hosts}
         self.tab_bar = tab_bar(
             tr("Workbenches"), [tr("Start"), *(str(entry.title) for entry in TABS)]
         )
-        self._stack = QStackedWidget()
+        self.tabs = Stack()
         for tab in self._tabs.values():
-            self._stack.addWidget(tab)
-        strip = frame("tabs")
+            self.tabs.addWidget(tab)
+        strip, self._header = frame("tabs"), QWidget()
         row(strip, theme.SMALL, self.tab_bar, ...)
+        self._header_parts = column(self._header, strip, spacing=0)
         self.setCentralWidget(QWidget())
-        column(self.centralWidget(), strip, self._stack, spacing=0)
+        self._parts = column(self.centralWidget(), self._header, spacing=0)
+        self._parts.addWidget(self.tabs, 1)
 
         self.workspace = Workspace(self)
         self.menus = Menus(self)
@@ -55,7 +75,11 @@ class MainWindow(QMainWindow):
         )  # not while painting
         for host in self.hosts.values():
             host.handed_over.connect(self._open_in)
+            host.turned.connect(self.status_changed)
         self.workspace.changed.connect(self._show_status)
+        self.lecturer.edited.connect(self._show_lecture_bar)
+        self.lecturer.ended.connect(self._say_end)
+        self.start.lecture_chosen.connect(self.lecturer.open_built_in)
         self.tab_bar.currentChanged.connect(self._tab_changed)
         self.start.tab_chosen.connect(self.show_tab)
         self.start.open_requested.connect(self.ask_files)
@@ -83,6 +107,13 @@ class MainWindow(QMainWindow):
     def bench(self) -> "AnyBench | None":
         return self.benches().get(self.tab_name)
 
+    @property
+    def page_title(self) -> str:
+        if self.bench is None:
+            return ""
+        tab = self.hosts[self.tab_name].entry.title
+        return tr("{tab}: {page}", tab=tab, page=self.bench.page.title)
+
     def benches(self) -> dict[str, AnyBench]:
         """Those that have been opened."""
         return {name: host.bench for name, host in self.hosts.items() if host.bench is not None}
@@ -93,6 +124,32 @@ class MainWindow(QMainWindow):
 
     def show_error(self, error: StepglassError) -> None:
         self.banner.show_error(error.message)
+
+    def click(self, way: int) -> None:
+        """The clicker: forward if positive."""
+        if self.presenter.show is None or not self.presenter.show.wakes():
+            (self.lecturer.forward if way > 0 else self.lecturer.back)()
+
+    def add_moment(self) -> None:
+        from app.lectures.moments import add_moment
+
+        if add_moment(self) and not self.presenter.is_on:
+            self.edit_lecture(at_title=True)
+
+    def edit_lecture(self, at_title: bool = False) -> None:
+        from app.lectures.editor import Editor
+
+        self.editor = self.editor or Editor(self)
+        self.editor.begin(at_title)
+
+    def set_stage(self, stage: QWidget | None) -> None:
+        """It holds the tabs for now, and takes the whole window. None brings them back."""
+        self.menuBar().setVisible(stage is None)
+        self._header.setVisible(stage is None)
+        self._parts.addWidget(stage or self.tabs, 1)
+        if self.editor is not None:
+            self.editor.hide()
+        (self.bench.page if self.bench else self).setFocus()
 
     def ask_files(self) -> None:
         suffixes = {SUFFIX}.union(*(entry.opens for entry in TABS)) - {FOLDER}
@@ -130,9 +187,15 @@ class MainWindow(QMainWindow):
         _accept_as_copy(event)
         self._receive(event.mimeData())
 
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if self.bench is not None and not self.presenter.is_on:
+            late("app.figures.commands", "offer_menu", self, event.globalPos())()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Keys that the focused widget has no use for drive the player."""
-        if self.bench is None or not self.bench.page.player.take_key(event):
+        if self.presenter.show is not None:
+            self.presenter.show.take_key(event)
+        elif self.bench is None or not self.bench.page.player.take_key(event):
             super().keyPressEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -140,7 +203,9 @@ class MainWindow(QMainWindow):
             event.ignore()
             QTimer.singleShot(0, self, lambda: self.workspace.once_safe(self.close_now))
             return
-        preferences.remember("geometry", bytes(self.saveGeometry().toHex().data()).decode())
+        self.presenter.stop()
+        self.lecturer.stop()
+        self._remember_geometry()
         for host in self.hosts.values():
             host.stop()
         self.workspace.stop()
@@ -183,7 +248,7 @@ class MainWindow(QMainWindow):
         self.hosts[name].when_ready(lambda bench: bench.open_pasted(source))
 
     def _tab_changed(self, index: int) -> None:
-        self._stack.setCurrentIndex(index)
+        self.tabs.setCurrentIndex(index)
         if self.tab_name in self.hosts:
             self.hosts[self.tab_name].load()
         if not self.tab_bar.hasFocus():
@@ -191,12 +256,29 @@ class MainWindow(QMainWindow):
         self._show_status()
 
     def _show_status(self) -> None:
-        name = self.workspace.path.stem if self.workspace.path else None
-        title = "Stepglass" if name is None else f"{name} – Stepglass"
+        path = self.workspace.lecture_path or self.workspace.path
+        title = "Stepglass" if path is None else f"{path.stem} – Stepglass"
         self.setWindowTitle(
             ("• " if self.workspace.modified else "") + title.replace("[*]", "[*][*]")
         )
         self.menus.update()
+        self.status_changed.emit()
+
+    def _show_lecture_bar(self) -> None:
+        if self.lecture_bar is None and self.lecturer.scenes:
+            from app.lectures.bar import LectureBar
+
+            self.lecture_bar = LectureBar(self)
+            self._header_parts.addWidget(self.lecture_bar)
+        if self.lecture_bar is not None:
+            self.lecture_bar.setVisible(bool(self.lecturer.scenes))
+
+    def _say_end(self) -> None:
+        if not self.presenter.is_on:
+            self.banner.show_notice(msg("That was the lesson’s last scene."))
+
+    def _remember_geometry(self) -> None:
+        preferences.remember("geometry", bytes(self.saveGeometry().toHex().data()).decode())
 
     def _show_mishap(self, details: str) -> None:
         self.banner.show_error(
@@ -211,11 +293,36 @@ class MainWindow(QMainWindow):
         preferences.remember("theme", choice)
         # Restyling and repainting get a turn each; together they would be felt as a stall.
         self.setUpdatesEnabled(False)
-        theme.apply_theme(self, choice)
+        self.follow_theme()
         QTimer.singleShot(5, self, partial(self.setUpdatesEnabled, True))
 
-    def _follow_theme(self) -> None:
-        theme.apply_theme(self, preferences.recall("theme", "system"))
+    def follow_theme(self) -> None:
+        if self.presenter.show is not None:
+            self.presenter.show.apply_theme()
+        else:
+            theme.apply_theme(self, preferences.recall("theme", "system"))
+
+    def choose_language(self, choice: str) -> None:
+        """Widgets keep the words that they were made with, so a new window takes over the work."""
+        preferences.remember("language", choice)
+        spoken = language().code
+        apply_language(choice)
+        if language().code == spoken:
+            return
+        self.presenter.stop()
+        self._remember_geometry()
+        self.setEnabled(False)  # an edit made now would be left behind
+        self.mishaps.stop()
+        successor = MainWindow()
+        _WINDOWS.append(successor)
+
+        def hand_over() -> None:
+            successor.setGeometry(self.geometry())
+            successor.show()
+            self.replaced.emit(successor)
+            self.close_now()
+
+        successor.workspace.take_over(self.workspace, hand_over)
 
 
 def _accept_as_copy(event: QDropEvent) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar
 
-from PySide6.QtCore import QVariantAnimation, Signal
+from PySide6.QtCore import QSignalBlocker, QVariantAnimation, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from app.shell import preferences
@@ -70,6 +70,7 @@ class Workbench(QWidget, Generic[Document, Selection]):
         self.panels.export_menu.aboutToShow.connect(
             lambda: self.fill_export_menu(self.panels.export_menu)
         )
+        self.kept: list[tuple[Job[Any], Any]] = []  # results that a lesson will come back to
         self._running: Job[Any] | None = None
         self._latest: tuple[Job[Any], Any] | None = None
         self._before_trial: tuple[History[Document], Selection] | None = None
@@ -198,12 +199,21 @@ class Workbench(QWidget, Generic[Document, Selection]):
         if self._latest is not None and job == self._latest[0]:
             self.worker.cancel()
             self._show(*self._latest)
+        elif kept := next((each for each in self.kept if each[0] == job), None):
+            self.worker.cancel()
+            self._finished(*kept)
         elif job != self._running or self.worker.progress is None:
             self._running = job
             self.worker.submit(job, partial(self._finished, job), self._failed)
 
+    def keep_result(self) -> None:
+        if self._latest is not None and all(job != self._latest[0] for job, _ in self.kept):
+            self.kept.append(self._latest)
+
     def drop_hidden_pages(self) -> None:
         """They are built again on demand. Until then they would keep an old input in memory."""
+        if self.kept:
+            return  # a lesson holds its inputs anyway, and must not wait for a page
         for name, page in list(self.pages.items()):
             if page is not self.page:
                 del self.pages[name]
@@ -313,6 +323,20 @@ class Workbench(QWidget, Generic[Document, Selection]):
         names = [page.name for page in self.page_types]
         self.turn_to(state.page if state and state.page in names else names[0])
         self._turn_to_current_page()
+        self.catch_up()
+
+    def bring_back(self, document: Document, selection: Selection, page: str) -> None:
+        """An earlier moment, as an edit that can be undone."""
+        self.banner.dismiss_error()
+        self.history.push(document, msg("Show scene"))
+        self.selection, self._wanted_steps, self._before_trial = selection, {}, None
+        with QSignalBlocker(self.panels.page_tabs):
+            self.panels.page_tabs.setCurrentIndex(
+                [each.name for each in self.page_types].index(page)
+            )
+        for each in self.pages.values():
+            each.player.pause()
+        self.show_current_page()
         self.catch_up()
 
     def stop(self) -> None:

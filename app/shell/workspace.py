@@ -1,4 +1,4 @@
-"""The open workspace: what has changed, saving it, opening another, and recovery."""
+"""The open workspace and lesson: what has changed, saving, opening others, and recovery."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -12,11 +12,12 @@ from app.shell import dialogs, preferences
 from app.shell.autosave import Autosave, Claim, claim_orphan
 from app.shell.jobs import Job, Worker
 from engine.core.errors import StepglassError
-from engine.core.messages import counted, msg, tr
+from engine.core.messages import Message, counted, msg, tr
 from engine.core.progress import Progress
-from engine.core.workspace import SUFFIX, State, load_workspace, save_workspace
+from engine.core.workspace import SUFFIX, State, load_workspace, save_whole, save_workspace
 
 if TYPE_CHECKING:
+    from app.lectures.scene import Lecture
     from app.shell.window import MainWindow
     from app.shell.workbench import BenchState
 
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 class _Contents:
     tab: str
     benches: Mapping[str, "BenchState"]
+    lecture: "Lecture | None" = None
 
 
 def _read(path: Path, _: Progress) -> State:
@@ -37,19 +39,36 @@ class Workspace(QObject):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
         self.path: Path | None = None
-        self._window = window
+        self.lecture_path: Path | None = None
+        self._window, self._lecturer = window, window.lecturer
+        self._saved_lecture: Lecture | None = None
         self._saved: dict[str, Any] = {}  # each tab's document as the file has it
         self._reader, self._writer = Worker(self), Worker(self)
-        self._autosave = Autosave(self, self._state)
+        self._autosave = Autosave(self, self._unsaved_state)
         self._autosave.failed.connect(self._autosave_failed)
         self._orphan: Claim | None = None
         for host in window.hosts.values():
             host.edited.connect(self._edited)
+        self._lecturer.edited.connect(self._edited)
 
     @property
     def modified(self) -> bool:
+        return self._lecture_modified or self._tabs_modified
+
+    @property
+    def saves_lecture(self) -> bool:
+        """Whether Save is about the lesson: it goes first, unless only a tab has changed."""
+        return self._lecture_modified or (bool(self._lecturer.scenes) and not self._tabs_modified)
+
+    @property
+    def _lecture_modified(self) -> bool:
+        return bool(self._lecturer.scenes) and self._lecturer.lecture != self._saved_lecture
+
+    @property
+    def _tabs_modified(self) -> bool:
         return any(
             bench.document != (self._saved.get(name) or bench.sample())
+            and not self._lecturer.holds(bench.document)
             for name, bench in self._window.benches().items()
         )
 
@@ -62,17 +81,39 @@ class Workspace(QObject):
         if self._writer.progress is not None:  # let a save that is under way finish first
             QTimer.singleShot(50, self, partial(self.once_safe, go_on))
             return
-        answer = dialogs.ask_to_save(self._window) if self.modified else dialogs.Answer.Discard
-        if answer == dialogs.Answer.Save:
-            self.save(go_on)
-        elif answer == dialogs.Answer.Discard:
-            go_on()
+
+        def ask_about_tabs() -> None:
+            question = msg("Save your inputs and settings as a workspace?")
+            self._offer_saving(self._tabs_modified, question, self._save_tabs, go_on)
+
+        self._ask_about_lecture(ask_about_tabs)
 
     def take_as_saved(self) -> None:
         self._saved = {name: bench.document for name, bench in self._window.benches().items()}
+        self._saved_lecture = self._lecturer.lecture
 
-    def new(self) -> None:
-        self.once_safe(partial(self._replace, None, _Contents(self._window.tab_name, {})))
+    def take_lecture_as_saved(self) -> None:
+        self._saved_lecture = self._lecturer.lecture
+        self._edited()
+
+    def new(self, then: Callable[[], object] = lambda: None) -> None:
+        def clear() -> None:
+            self._replace(None, _Contents(self._window.tab_name, {}))
+            then()
+
+        self.once_safe(clear)
+
+    def close_lecture(self) -> None:
+        """The tabs stay as they are."""
+
+        def close() -> None:
+            for name, bench in self._window.benches().items():
+                if self._lecturer.holds(bench.document):  # no work of the user's to ask about
+                    self._saved[name] = bench.document
+            self.lecture_path = None
+            self._lecturer.open(None)
+
+        self._ask_about_lecture(close)
 
     def open(self, path: Path) -> None:
         def loaded(contents: _Contents) -> None:
@@ -81,24 +122,40 @@ class Workspace(QObject):
 
         self._load(path, loaded)
 
-    def save(self, then: Callable[[], object] | None = None) -> None:
-        if self.path is None:
-            self.save_as(then)
-        else:
-            self._write(self.path, then)
+    def take_over(self, other: "Workspace", then: Callable[[], object]) -> None:
+        """Carries on the work of another window."""
+        hosts, old = self._window.hosts, other._window
+        if waiting := [name for name in old.benches() if hosts[name].bench is None]:
+            hosts[waiting[0]].when_ready(lambda _: self.take_over(other, then))
+            return
+        states = {name: bench.state() for name, bench in old.benches().items()}
+        self._replace(other.path, _Contents(old.tab_name, states))
+        for name, bench in old.benches().items():
+            self._window.benches()[name].history = bench.history
+        self._saved, self._saved_lecture = other._saved, other._saved_lecture
+        self.lecture_path = other.lecture_path
+        self._lecturer.take_over(old.lecturer, is_edited=other._lecture_modified)
+        self._edited()
+        then()
+
+    def save(self) -> None:
+        (self.save_lecture if self.saves_lecture else self._save_tabs)()
 
     def save_as(self, then: Callable[[], object] | None = None) -> None:
         stem = self.path.stem if self.path else tr("My workspace")
-        path = dialogs.ask_where_to_save(
-            self._window, msg("Save workspace"), stem, {tr("Stepglass workspace"): SUFFIX}
-        )
-        if path is None:
-            return
-        if path.suffix.lower() == SUFFIX:
+        if path := self._ask_where(msg("Save workspace"), stem, tr("Stepglass workspace")):
             self._write(path, then)
-        else:  # or it would not open again, and a slip could replace an input
-            fault = msg("Nothing was saved: end the name “{name}” with .stepglass.", name=path.name)
-            self._window.banner.show_error(fault)
+
+    def save_lecture(self, then: Callable[[], object] | None = None) -> None:
+        if self.lecture_path is None:
+            self.save_lecture_as(then)
+        else:
+            self._write_lecture(self.lecture_path, then)
+
+    def save_lecture_as(self, then: Callable[[], object] | None = None) -> None:
+        stem = self.lecture_path.stem if self.lecture_path else self._lecturer.file_stem
+        if path := self._ask_where(msg("Save lesson"), stem, tr("Stepglass lesson")):
+            self._write_lecture(path, then)
 
     def offer_recovery(self) -> None:
         self._orphan = orphan = claim_orphan()
@@ -118,36 +175,83 @@ class Workspace(QObject):
         if self._orphan is not None:
             self._orphan.release()  # unanswered, so it is offered again next time
 
+    def _ask_about_lecture(self, go_on: Callable[[], object]) -> None:
+        self._offer_saving(
+            self._lecture_modified, msg("Save the lesson?"), self.save_lecture, go_on
+        )
+
+    def _offer_saving(
+        self,
+        is_modified: bool,
+        question: Message,
+        save: Callable[[Callable[[], object]], None],
+        go_on: Callable[[], object],
+    ) -> None:
+        answers = dialogs.Answer
+        answer = dialogs.ask_to_save(self._window, question) if is_modified else answers.Discard
+        if answer == answers.Save:
+            save(go_on)
+        elif answer == answers.Discard:
+            go_on()
+
+    def _save_tabs(self, then: Callable[[], object] | None = None) -> None:
+        if self.path is None:
+            self.save_as(then)
+        else:
+            self._write(self.path, then)
+
+    def _ask_where(self, title: Message, stem: str, kind: str) -> Path | None:
+        path = dialogs.ask_where_to_save(self._window, title, stem, {kind: SUFFIX})
+        if path is None or path.suffix.lower() == SUFFIX:
+            return path
+        # It would not open again, and a slip could replace an input.
+        fault = msg("Nothing was saved: end the name “{name}” with .stepglass.", name=path.name)
+        self._window.banner.show_error(fault)
+        return None
+
     def _load(self, path: Path, loaded: Callable[[_Contents], None]) -> None:
         """Everything is read and checked before anything on screen is replaced."""
 
         def check(state: State) -> None:
-            hosts, tabs = self._window.hosts, state.get("tabs")
+            from app.lectures.scene import Lecture
+
+            hosts, tabs, benches = self._window.hosts, state.get("tabs"), self._window.benches()
             try:
-                if not isinstance(tabs, dict) or not tabs.keys() <= hosts.keys():
+                lecture = Lecture.checked(state.get("lesson", {}))
+                needed = [*(tabs if isinstance(tabs, dict) else ()), *lecture.tabs]
+                if not isinstance(tabs, dict) or not set(needed) <= hosts.keys():
                     raise StepglassError(
                         msg("It holds a tab that this version of Stepglass does not have.")
                     )
-                if unloaded := [name for name in tabs if hosts[name].bench is None]:
+                if unloaded := [name for name in needed if name not in benches]:
                     self._window.show_tab(unloaded[0])
                     hosts[unloaded[0]].when_ready(lambda _: check(state))
                     return
-                benches = {
-                    name: self._window.benches()[name].read_state(tabs[name]) for name in tabs
-                }
+                states = {name: benches[name].read_state(tabs[name]) for name in tabs}
+                scenes = [each.read_by(benches[each.tab]) for each in lecture.scenes]
             except StepglassError as error:
                 fault = msg(
                     "“{name}” cannot be opened. {fault}", name=path.name, fault=error.message
                 )
                 self._window.banner.show_error(fault)
             else:
-                loaded(_Contents(str(state.get("tab")), benches))
+                read = lecture.changed(scenes=scenes) if scenes else None
+                loaded(_Contents(str(state.get("tab")), states, read))
 
         self._reader.submit(Job(_read, path), check, self._window.show_error)
 
-    def _state(self) -> State:
+    def tabs_state(self) -> State:
         tabs = {name: bench.state().as_state() for name, bench in self._window.benches().items()}
         return {"tab": self._window.tab_name, "tabs": tabs}
+
+    def lecture_state(self) -> State:
+        """The scenes alone: what else is open in the tabs is not for the students."""
+        lecture = self._lecturer.lecture
+        assert lecture is not None
+        return {"tab": "start", "tabs": {}, "lesson": lecture.as_state()}
+
+    def _unsaved_state(self) -> State:
+        return (self.lecture_state() if self._lecture_modified else {}) | self.tabs_state()
 
     def _edited(self) -> None:
         if self.modified:
@@ -178,15 +282,34 @@ class Workspace(QObject):
                 then()
 
         self._writer.submit(
-            Job(save_workspace, path, self._state()), written, self._window.show_error
+            Job(save_workspace, path, self.tabs_state()), written, self._window.show_error
+        )
+
+    def _write_lecture(self, path: Path, then: Callable[[], object] | None) -> None:
+        lecture = self._lecturer.lecture
+
+        def written(_: None) -> None:
+            self.lecture_path, self._saved_lecture = path, lecture
+            preferences.note_recent(path)
+            self._edited()
+            self._window.banner.show_notice(
+                msg("Saved “{name}”, with the inputs of all its scenes.", name=path.name)
+            )
+            if then is not None:
+                then()
+
+        self._writer.submit(
+            Job(save_whole, path, self.lecture_state()), written, self._window.show_error
         )
 
     def _replace(self, path: Path | None, contents: _Contents, saved: bool = True) -> None:
-        self.path = path
+        self.path, self.lecture_path = (None, path) if contents.lecture else (path, None)
+        self._saved_lecture = contents.lecture if saved else None
         self._saved = {name: state.document for name, state in contents.benches.items() if saved}
         for name, bench in self._window.benches().items():
             bench.restore(contents.benches.get(name))
         self._window.show_tab(contents.tab)
+        self._lecturer.open(contents.lecture, keeps_tabs=bool(contents.benches))
         self.changed.emit()
 
     def _recover(self, orphan: Claim) -> None:

@@ -1,6 +1,8 @@
 """The usual layout of a page: the main picture, large, with linked charts below or beside it."""
 
-from PySide6.QtCore import Qt
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSplitter, QToolButton, QWidget
 
 from app.shell import theme
@@ -13,9 +15,13 @@ _SHARES = [12_600, 7_400]
 
 
 class Arrangement(QSplitter):
+    enlarged = Signal()
+
     def __init__(self) -> None:
         super().__init__(_DOWN, childrenCollapsible=False, handleWidth=theme.SMALL)
         self.charts = QSplitter(_ACROSS, childrenCollapsible=False, handleWidth=theme.SMALL)
+        self.is_enlarged = False
+        self._shares = _SHARES
 
     def fill(self, main: QWidget, *charts: QWidget) -> None:
         for chart in charts:
@@ -32,19 +38,31 @@ class Arrangement(QSplitter):
             self.charts.setOrientation(_DOWN if beside else _ACROSS)
             self._share_room()
 
+    def setSizes(self, shares: Sequence[int]) -> None:
+        self._shares = list(shares)
+        super().setSizes([1, 0] if self.is_enlarged else self._shares)
+
+    def enlarge(self, enlarged: bool) -> None:
+        """Gives the main picture the charts' room. Whether there are any is up to the page."""
+        if enlarged == self.is_enlarged or self.indexOf(self.charts) != 1:
+            return
+        self.is_enlarged = enlarged
+        self.setCollapsible(1, enlarged)
+        self.setHandleWidth(0 if enlarged else theme.SMALL)
+        self.setSizes(self._shares)
+        self.enlarged.emit()
+
     def enlarge_button(self) -> QToolButton:
         enlarge, shrink = msg("Hide the charts"), msg("Show the charts")
 
-        def toggle() -> None:
-            hiding = not self.charts.isHidden()
-            self.charts.setHidden(hiding)
-            relabel(
-                button,
-                icon("arrow-collapse" if hiding else "arrow-expand"),
-                shrink if hiding else enlarge,
-            )
+        def follow() -> None:
+            name = "arrow-collapse" if self.is_enlarged else "arrow-expand"
+            relabel(button, icon(name), shrink if self.is_enlarged else enlarge)
 
-        button = icon_button(icon("arrow-expand"), enlarge, toggle)
+        button = icon_button(
+            icon("arrow-expand"), enlarge, lambda: self.enlarge(not self.is_enlarged)
+        )
+        self.enlarged.connect(follow)
         return button
 
     def _share_room(self) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from functools import partial
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
 from app.shell import theme
 from app.widgets.basics import button, column, plain_tip, row
@@ -12,7 +12,7 @@ from app.widgets.fields import ChoiceField, SwitchField, TextField
 from app.widgets.icons import icon
 from app.widgets.number_field import NumberField
 from engine.core.errors import StepglassError
-from engine.core.messages import msg
+from engine.core.messages import Message, msg
 from engine.core.parameters import Parameters, Setting
 
 Field = ChoiceField | NumberField | SwitchField | TextField
@@ -45,11 +45,13 @@ class Form(QWidget):
         self.fields: dict[str, Field] = {}
         self._more = QWidget(visible=False)
         usual, more = column(None, spacing=theme.TIGHT), column(self._more, spacing=theme.TIGHT)
+        self._homes: dict[str, QVBoxLayout] = {}
         for setting in self._settings:
             field = self.fields[setting.name] = _field_for(setting, offered or {})
             field.setToolTip(plain_tip(setting.ask.help))
             field.chosen.connect(partial(self._choose, setting))
-            (more if setting.ask.advanced and only is None else usual).addWidget(field)
+            self._homes[setting.name] = more if setting.ask.advanced and only is None else usual
+            self._homes[setting.name].addWidget(field)
         self.more_button = button(
             msg("More"), self._press_more, icon("chevron-right", "muted"), "quiet"
         )
@@ -67,6 +69,17 @@ class Form(QWidget):
         if values != self._values:
             self._values = values
             self._show_fields()
+
+    @property
+    def labels(self) -> dict[str, Message]:
+        return {each.name: each.ask.label for each in self._settings}
+
+    def gather(self) -> None:
+        """Takes back the fields that were shown elsewhere."""
+        for name, field in self.fields.items():
+            self._homes[name].removeWidget(field)
+            self._homes[name].addWidget(field)
+        self._show_fields()
 
     def set_span(self, name: str, low: float, high: float) -> None:
         self._number_field(name).set_span(low, high)

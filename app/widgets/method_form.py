@@ -23,7 +23,9 @@ class MethodForm(QWidget):
         for name, title in choice.titles.items():
             self.methods.addItem(str(title), name)
         self.methods.activated.connect(self._choose_method)
-        self._layout = column(self, label(tr("Method")), self.methods, spacing=theme.TIGHT)
+        self.method_field = QWidget()
+        column(self.method_field, label(tr("Method")), self.methods, spacing=theme.TIGHT)
+        self._layout = column(self, self.method_field, spacing=theme.TIGHT)
         self.show_values(choice)
 
     @property
@@ -33,6 +35,10 @@ class MethodForm(QWidget):
     @property
     def fields(self) -> dict[str, Field]:
         return self.current.fields
+
+    def gather(self) -> None:
+        """Takes back the list of methods, if it was shown elsewhere."""
+        self._layout.insertWidget(0, self.method_field)
 
     def show_values(self, choice: Parameters) -> None:
         assert isinstance(choice, MethodChoice)

@@ -19,6 +19,10 @@ MAX_JSON_BYTES = 64 * 2**20
 MAX_UNPACKED_BYTES = 2**30
 
 _INDEX = "workspace.json"
+_TOO_LARGE = msg(
+    "Nothing was saved: one file holds at most 1 GB of inputs and 64 MB of settings. Leave out the "
+    "largest input."
+)
 
 State: TypeAlias = dict[str, Any]
 """Anything that JSON can hold, with `Source` objects anywhere inside."""
@@ -26,11 +30,22 @@ State: TypeAlias = dict[str, Any]
 
 def save_workspace(path: Path, state: State, progress: Progress | None = None) -> int:
     """Returns how many inputs are named by their path and not held in the file."""
+    return _save(path, state, False, progress or Progress())
+
+
+def save_whole(path: Path, state: State, progress: Progress | None = None) -> None:
+    """With all its inputs inside, or not at all."""
+    _save(path, state, True, progress or Progress())
+
+
+def _save(path: Path, state: State, whole: bool, progress: Progress) -> int:
     with replacing(path) as stream, zipfile.ZipFile(stream, "w") as archive:
-        packer = _Packer(archive, progress or Progress())
+        packer = _Packer(archive, whole, progress)
         index = {"format": "stepglass", "version": FORMAT_VERSION, "state": state}
         text = json.dumps(index, default=packer.pack, indent=1, allow_nan=False)
         archive.writestr(_INDEX, text, zipfile.ZIP_DEFLATED)
+        if _is_too_large(archive):  # it would never open again
+            raise StepglassError(_TOO_LARGE)
     return packer.linked
 
 
@@ -44,8 +59,7 @@ def load_workspace(path: Path) -> State:
     with as_source(path).open() as stream:
         try:
             archive = zipfile.ZipFile(stream)
-            unpacked = sum(entry.file_size for entry in archive.infolist())
-            if unpacked > MAX_UNPACKED_BYTES or archive.getinfo(_INDEX).file_size > MAX_JSON_BYTES:
+            if _is_too_large(archive):
                 raise refuse(
                     msg("it unpacks to more than the limit of 1 GB, or 64 MB of settings.")
                 )
@@ -67,6 +81,11 @@ _DAMAGE = (
 )
 
 
+def _is_too_large(archive: zipfile.ZipFile) -> bool:
+    unpacked = sum(entry.file_size for entry in archive.infolist())
+    return unpacked > MAX_UNPACKED_BYTES or archive.getinfo(_INDEX).file_size > MAX_JSON_BYTES
+
+
 def _read(archive: zipfile.ZipFile, member: str) -> bytes:
     entry = archive.getinfo(member)
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
@@ -76,10 +95,10 @@ def _read(archive: zipfile.ZipFile, member: str) -> bytes:
 
 
 class _Packer:
-    def __init__(self, archive: zipfile.ZipFile, progress: Progress) -> None:
+    def __init__(self, archive: zipfile.ZipFile, whole: bool, progress: Progress) -> None:
         self.linked = 0
-        self._archive, self._progress = archive, progress
-        self._room = EMBED_BYTES
+        self._archive, self._whole, self._progress = archive, whole, progress
+        self._room = MAX_UNPACKED_BYTES if whole else EMBED_BYTES
         self._packed: dict[Source, State] = {}
 
     def pack(self, source: object) -> State:
@@ -94,9 +113,13 @@ class _Packer:
         try:
             with source.open() as stream:
                 size = stream_size(stream)
+                if self._whole and size > self._room:
+                    raise StepglassError(_TOO_LARGE)
                 content = stream.read() if source.path is None or size <= self._room else None
                 known_hash = stream_hash(stream) if content is None else None
         except StepglassError:
+            if self._whole:
+                raise
             # A file that has gone missing must not keep the rest of the work from being saved.
             content, known_hash = None, source.expected_hash or ""
         if content is None:

@@ -25,8 +25,8 @@ class Camera:
         self.fit()
 
     def resize(self, size: QSize) -> None:
-        self._size = size
-        self.pan(QPointF())
+        centre, self._size = self.in_view().center(), size
+        self.centre_on(centre.x(), centre.y())
 
     def fit(self) -> None:
         self.zoom, self._offset = 1.0, QPointF()

@@ -20,6 +20,7 @@ from app.widgets.basics import icon_button, plain_tip
 from app.widgets.chips import scaled_font
 from app.widgets.icons import icon
 from app.widgets.motion import Motion
+from app.widgets.viewpoint import Viewpoint
 from app.workbenches.trees.tree_camera import Camera
 from app.workbenches.trees.tree_drawing import Drawing, Placed
 from engine.core.messages import msg, tr
@@ -138,6 +139,18 @@ class TreeView(QWidget):
             about = self._centre_of_interest()
         self.camera.zoom_by(factor, about)
         self.update()
+
+    def viewpoint(self) -> Viewpoint:
+        centre = self.camera.in_view().center()
+        return self.camera.zoom, centre.x(), centre.y()
+
+    def look_from(self, viewpoint: Viewpoint) -> None:
+        if self.scene is not None:
+            self._collapsed = set()
+            self._find_shown()
+            self.fit_what_is_left()
+            self.camera.zoom = viewpoint[0]
+            self.camera.centre_on(*viewpoint[1:])
 
     def _centre_of_interest(self) -> QPointF:
         """The chosen node, or else one amid those in view: the view's own middle may be bare."""
