@@ -1,10 +1,9 @@
-"""Curves with their spread over seeds, and figures in words."""
+"""Curves with their spread over seeds."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.core.layers import Band, Dots, Layer, Line
-from engine.labs.spread import mean_and_spread
 from engine.tables.modelling.target import Floats
 
 
@@ -21,13 +20,3 @@ def curve(across: ArrayLike, runs: Floats, colour: str, dashed: bool = False) ->
 
 def rule(left: float, right: float, height: float, colour: str = "muted") -> Line:
     return Line(np.array([[left, height], [right, height]], float), colour, 1.5, dashed=True)
-
-
-def to_hundredths(runs: ArrayLike) -> str:
-    return "{:.2f} ± {:.2f}".format(*mean_and_spread(runs)).replace("-", "−")
-
-
-def is_clearly_above(first: Floats, second: Floats) -> bool:
-    """Seed for seed, by more than the spread of the difference."""
-    mean, spread = mean_and_spread(first - second)
-    return mean > spread

@@ -35,10 +35,10 @@ def some_rows(rows: Rows, most: int, seed: int) -> tuple[Rows, list[Message]]:
     return np.sort(np.random.default_rng(seed).choice(rows, most, replace=False)), [note]
 
 
-def split(rows: int, seed: int, run: int) -> tuple[Rows, Rows]:
-    """The training rows, and the quarter that is held out."""
-    order = np.random.default_rng([seed, run]).permutation(rows)
-    return order[max(rows // 4, 1) :], order[: max(rows // 4, 1)]
+def split(rows: Rows, seed: int | Sequence[int], one_in: int = 4) -> tuple[Rows, Rows]:
+    """The training rows, and the one in so many that are held out."""
+    order, held = np.random.default_rng(seed).permutation(rows), max(len(rows) // one_in, 1)
+    return order[held:], order[:held]
 
 
 def _columns_of(frame: pl.DataFrame, name: str) -> list[tuple[str, Floats]]:

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from engine.core.layers import Bars, Layer, Line
 from engine.labs.panels import SERIES, Chart
-from engine.tables.modelling.target import plain_number
+from engine.labs.spelling import figure, give_or_take
 
 
 def mean_and_spread(runs: ArrayLike) -> tuple[float, float]:
@@ -18,11 +18,20 @@ def mean_and_spread(runs: ArrayLike) -> tuple[float, float]:
 
 def with_spread(runs: ArrayLike, is_share: bool = False) -> str:
     mean, spread = mean_and_spread(runs)
-    return (
-        f"{mean:.1%} ± {100 * spread:.1f}"
-        if is_share
-        else f"{plain_number(mean)} ± {plain_number(spread, 2)}"
-    )
+    if is_share:
+        return give_or_take(figure(mean, ".1%"), figure(100 * spread, ".1f"))
+    return give_or_take(figure(mean), figure(float(f"{spread:.2g}")))
+
+
+def to_places(runs: ArrayLike, places: int = 2) -> str:
+    """The mean and the spread, both to so many decimal places."""
+    return give_or_take(*(figure(each, f".{places}f") for each in mean_and_spread(runs)))
+
+
+def verdict(gains: ArrayLike) -> int:
+    """1 if the mean gain exceeds its spread, −1 if the loss does, and otherwise 0."""
+    mean, spread = mean_and_spread(gains)
+    return int(np.sign(mean)) if abs(mean) > spread + 1e-12 else 0
 
 
 def comparison(

@@ -1,4 +1,4 @@
-"""For labs that predict yes or no: the table as numbers, its splits, and judging a gain."""
+"""For labs that predict yes or no: the table as numbers, and its columns as inputs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,9 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.core.errors import StepglassError
-from engine.core.messages import Message, msg
+from engine.core.messages import Message, msg, numeral
 from engine.core.progress import Progress
-from engine.labs.spread import mean_and_spread
 from engine.tables.matrix import Matrix, to_matrix
 from engine.tables.modelling.data import Data
 from engine.tables.modelling.scaler import standardised
@@ -19,9 +18,9 @@ Flags = NDArray[np.bool_]
 Places = NDArray[np.intp]
 
 FEWEST_ROWS, MOST_ROWS, MOST_COLUMNS, MOST_LABELS = 20, 20_000, 60, 12
-SEEDS = 5
+SEEDS, HELD_OUT = 5, 3  # one row in so many
 _LARGEST = 1e100  # beyond it, squares overflow
-_WORDS_FOR_YES = ("1", "yes", "true", "y")
+_WORDS_FOR_YES = ("1", "yes", "true", "y", "да")
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +36,7 @@ class Table:
     def words(self, name: str, value: float) -> str:
         if np.isnan(value):
             return "–"
-        return self.labels[name][int(value)] if name in self.labels else f"{value:,.10g}"
+        return self.labels[name][int(value)] if name in self.labels else numeral(value, ",.10g")
 
     def outcomes(self, name: str) -> dict[str, float]:
         """A column's values by name, the likeliest to mean yes first. None if it has many."""
@@ -63,7 +62,7 @@ def table_of(data: Data, progress: Progress) -> Table:
         )
     rows = np.sort(np.random.default_rng(0).permutation(height)[:MOST_ROWS])
     if height > MOST_ROWS:
-        notes.append(msg("A random {n:,} of the {all:,} rows are used.", n=MOST_ROWS, all=height))
+        notes.append(msg("A random {most:,} of the {n:,} rows are used.", most=MOST_ROWS, n=height))
     names = data.usable
     if len(names) > MOST_COLUMNS:
         names = [*names[: MOST_COLUMNS - 5], *names[-5:]]  # the answer tends to come last
@@ -108,15 +107,3 @@ def encoded(table: Table, names: Sequence[str], training: Places) -> tuple[Float
     if not varying:
         return np.zeros((len(table), 1)), [""]
     return values[:, varying], [owners[each] for each in varying]
-
-
-def split(rows: Places, seed: int) -> tuple[Places, Places]:
-    """Two thirds to learn from, and a third held out."""
-    shuffled = np.random.default_rng(seed).permutation(rows)
-    return shuffled[len(rows) // 3 :], shuffled[: len(rows) // 3]
-
-
-def verdict(gains: Floats) -> int:
-    """1 if the mean gain exceeds its spread, −1 if the loss does, and otherwise 0."""
-    mean, spread = mean_and_spread(gains)
-    return int(np.sign(mean)) if abs(mean) > spread + 1e-12 else 0

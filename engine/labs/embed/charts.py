@@ -10,6 +10,7 @@ from engine.labs.embed.settings import METHODS
 from engine.labs.embed.study import POPULAR, Study
 from engine.labs.embed.vectors import Floats, Places, main_directions, unit_length
 from engine.labs.panels import Chart, Sheet
+from engine.labs.spelling import figure
 from engine.labs.spread import mean_and_spread
 
 NAMES = {**METHODS, POPULAR: msg("Popular")}
@@ -25,8 +26,10 @@ class Map:
         self.items: Points = study.vectors @ self._directions
         # The outermost item in each of a few directions is named, to find one's way by.
         ends = (self.items @ np.transpose(_SIDES)).argmax(axis=0).tolist()
+        names = {end: study.titles[end][:20] for end in ends}
+        self._letters = max(map(len, names.values()))
         self._tags = [
-            Tags(self.items[[end]], [study.titles[end][:20]], "muted", side)
+            Tags(self.items[[end]], [names[end]], "muted", side)
             for end, side in dict(zip(ends, _SIDES, strict=True)).items()
         ]
 
@@ -52,7 +55,7 @@ class Map:
     ) -> Chart:
         layers = [Dots(self.items, "faint", 6 if len(self.items) < 1000 else 3, 0.7), *marks]
         left, right, *heights = extent_of(np.vstack([self.items, picks, [0, 0]]), 0.09)
-        room = 0.12 * (right - left)  # for the names
+        room = 0.014 * self._letters * (right - left)  # for the names
         return Chart(
             title,
             [*layers, *self._tags],
@@ -90,7 +93,7 @@ def vector_sheet(study: Study, title: Message, items: Places, labels: Sequence[i
     more = ["…"] * (shown < study.vectors.shape[1])
     header = [tr("Item"), *(f"v{place + 1}" for place in range(shown)), *more]
     rows: list[list[object]] = [
-        [study.titles[item], *(f"{each:.2f}" for each in study.vectors[item, :shown]), *more]
+        [study.titles[item], *(figure(each, ".2f") for each in study.vectors[item, :shown]), *more]
         for item in items
     ]
     if not labels:

@@ -17,7 +17,7 @@ from engine.tables.matrix import to_matrix
 from engine.tables.roles import Role, role_of
 
 MOST_SIZE, LEARNED_SIZE, _MOST_COLUMNS, _MOST_LABELS = 48, 16, 1024, 20
-_TITLE = re.compile("^(title|name)$", re.I)
+_TITLE = re.compile("^(title|name|название)$", re.I)
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,6 +14,7 @@ from engine.labs.embed.study import POPULAR, Study
 from engine.labs.embed.vectors import Places
 from engine.labs.lab import Given, LabLesson, table_output
 from engine.labs.panels import Chart, Ranking, Row, View
+from engine.labs.spelling import figure
 
 _OPENING, _ROWS_SHOWN = 3, 30
 _EARLIER, _LATER = ("candidate", msg("Earlier")), ("accepted", msg("Later"))
@@ -94,7 +95,10 @@ class EmbedLesson(LabLesson):
             sheet = vector_sheet(study, msg("The earlier items"), earlier[:_ROWS_SHOWN])
         else:
             marks.insert(0, self.map.dots(drawn, "rejected", 9, "x"))
-            legend, some = [_EARLIER, ("rejected", msg("Negatives"))], (earlier[:2], drawn[:20])
+            legend, some = (
+                [_EARLIER, ("rejected", msg("Negative items"))],
+                (earlier[:2], drawn[:20]),
+            )
             labels = [1] * len(some[0]) + [0] * len(some[1])
             sheet = vector_sheet(study, msg("Rows of the regression"), np.append(*some), labels)
         title = msg("The items of {user}", user=name) if step else msg("A map of the items")
@@ -119,7 +123,7 @@ class EmbedLesson(LabLesson):
         rows = [
             Row(
                 msg("{rank}. {title}", rank=rank, title=study.titles[each]),
-                f"{study.vectors[each] @ outcome.users[user]:.2f}",
+                figure(study.vectors[each] @ outcome.users[user], ".2f"),
                 "accepted" if each in later else "faint",
             )
             for rank, each in enumerate(items, 1)

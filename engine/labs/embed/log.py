@@ -17,9 +17,13 @@ from engine.labs.lab import Given
 
 MOST_USERS, MOST_ITEMS, MOST_ROWS, MOST_EACH = 2000, 4000, 60_000, 300
 _FEWEST_ITEMS = 4
-_USER = re.compile("user|customer|client|person|member|visitor|reader|buyer|account", re.I)
-_ITEM = re.compile("item|product|movie|film|book|song|track|article|title|sku|page", re.I)
-_TIME = re.compile("time|date|day|when|year|^ts?$", re.I)
+_USER = re.compile(
+    "user|customer|client|person|member|visitor|reader|buyer|account|пользоват|клиент|покупат", re.I
+)
+_ITEM = re.compile(
+    "item|product|movie|film|book|song|track|article|title|sku|page|товар|фильм|книг", re.I
+)
+_TIME = re.compile("time|date|day|when|year|время|дата|^ts?$", re.I)
 _DAY = 86_400
 
 

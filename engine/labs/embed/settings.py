@@ -37,7 +37,7 @@ class EmbedSettings(Parameters):
     negatives: Annotated[
         int,
         Field(ge=0, le=10),
-        Ask(msg("Negatives"), msg("How many unchosen items ALS draws for each chosen one.")),
+        Ask(msg("Negative items"), msg("How many unchosen items ALS draws for each chosen one.")),
     ] = 4
     penalty: Annotated[
         float,

@@ -6,6 +6,7 @@ from engine.core.messages import Message, msg
 from engine.labs.embed.charts import NAMES
 from engine.labs.embed.study import SEEDS, Study
 from engine.labs.embed.vectors import Floats
+from engine.labs.spelling import figure, in_a_row
 from engine.labs.spread import mean_and_spread, with_spread
 
 Words = tuple[Message, tuple[Message, ...]]  # a caption, and the formula
@@ -21,7 +22,7 @@ _HOW = {
 
 
 def _written(vector: Floats) -> str:
-    return ", ".join([f"{each:.2f}" for each in vector[:3]] + ["…"] * (len(vector) > 3))
+    return in_a_row([figure(each, ".2f") for each in vector[:3]] + ["…"] * (len(vector) > 3))
 
 
 def opening(

@@ -8,13 +8,15 @@ import polars as pl
 from engine.core.layers import Dots, Layer, Points, extent_of
 from engine.core.messages import Message, msg, tr
 from engine.core.progress import Progress
-from engine.labs.curves import curve, is_clearly_above, to_hundredths
+from engine.labs.curves import curve
 from engine.labs.few.codes import Contest, Epoch
 from engine.labs.few.methods import principal_axes
 from engine.labs.few.problem import Problem
 from engine.labs.few.settings import FewSettings
 from engine.labs.lab import LabLesson, table_output
 from engine.labs.panels import Chart, View
+from engine.labs.spelling import figure, in_a_row
+from engine.labs.spread import to_places, verdict
 from engine.tables.modelling.target import Floats
 
 
@@ -57,15 +59,15 @@ class CodesLesson(LabLesson):
             "Epoch {epoch}: the held-out AUC is {codes} on the codes, {pca} on PCA "
             "and {raw} on the columns.",
             epoch=step,
-            codes=to_hundredths(self.aucs[step]),
-            pca=to_hundredths(contest.pca.aucs),
-            raw=to_hundredths(contest.raw.aucs),
+            codes=to_places(self.aucs[step]),
+            pca=to_places(contest.pca.aucs),
+            raw=to_places(contest.raw.aucs),
         )
         network = self.epochs[step].network
         sizes = [self.problem.inputs.shape[2], *(each.shape[2] for each in network.biases)]
         formula = (
             msg("layers: {sizes}", sizes=" → ".join(map(str, sizes))),
-            msg("Σ (x − rebuilt)² / Σ x² = {lost}", lost=to_hundredths(self.lost[step])),
+            msg("Σ (x − rebuilt)² / Σ x² = {lost}", lost=to_places(self.lost[step])),
         )
         if picked is not None and picked < len(self.problem.labels):
             notes = [self._about(step, picked)]
@@ -134,15 +136,11 @@ class CodesLesson(LabLesson):
         )
 
     def _verdict(self, step: int) -> Message:
-        def against(rival: Floats) -> Message:
-            if is_clearly_above(self.aucs[step], rival):
-                return msg("beat")
-            return msg("lose to") if is_clearly_above(rival, self.aucs[step]) else msg("tie with")
-
+        against = {1: msg("beat"), 0: msg("tie with"), -1: msg("lose to")}
         return msg(
             "Given the spread over seeds, the codes {raw} the raw columns and {pca} PCA.",
-            raw=against(self.contest.raw.aucs),
-            pca=against(self.contest.pca.aucs),
+            raw=against[verdict(self.aucs[step] - self.contest.raw.aucs)],
+            pca=against[verdict(self.aucs[step] - self.contest.pca.aucs)],
         )
 
     def _about(self, step: int, row: int) -> Message:
@@ -153,7 +151,7 @@ class CodesLesson(LabLesson):
             "are rebuilt to within {error:.2f} standard deviations (root mean square).",
             row=problem.file_rows[row],
             kind=problem.name_of(problem.labels[row]),
-            code=", ".join(f"{each:.2f}" for each in epoch.codes[row]),
+            code=in_a_row(figure(each, ".2f") for each in epoch.codes[row]),
             columns=inputs.shape[2],
             error=np.sqrt(((epoch.network(inputs) - inputs) ** 2).mean()),
         )

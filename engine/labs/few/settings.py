@@ -24,7 +24,7 @@ class FewSettings(Parameters):
         int,
         Field(ge=2, le=500),
         Ask(
-            msg("Positives"),
+            msg("Positive rows"),
             msg("How many labelled positives the classifier learns from, if there are so many."),
             slider=(2, 48),
         ),
@@ -33,7 +33,7 @@ class FewSettings(Parameters):
         int,
         Field(ge=2, le=1000),
         Ask(
-            msg("Negatives"),
+            msg("Negative rows"),
             msg("How many labelled negatives it learns from, if there are so many."),
             slider=(2, 400),
         ),

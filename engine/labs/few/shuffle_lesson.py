@@ -8,12 +8,13 @@ import polars as pl
 from engine.core.layers import Band, Dots, Layer, Line, Tags
 from engine.core.messages import Message, counted, msg, tr
 from engine.core.progress import Progress
-from engine.labs.curves import curve, is_clearly_above, rule, to_hundredths
+from engine.labs.curves import curve, rule
 from engine.labs.few.methods import Labels, auc, classify, separates, shuffled
 from engine.labs.few.problem import Problem
 from engine.labs.few.settings import FewSettings
 from engine.labs.lab import LabLesson, table_output
 from engine.labs.panels import Chart, View
+from engine.labs.spread import to_places, verdict
 from engine.tables.modelling.target import Floats
 
 _STEPS = 14
@@ -80,14 +81,14 @@ class ShuffleLesson(LabLesson):
             "and {held} on held-out ones.",
             n=self.counts[step],
             own=trial.aucs[0].mean(),
-            held=to_hundredths(trial.aucs[1]),
+            held=to_places(trial.aucs[1]),
         )
         formula = (
             msg("AUC = P(a positive outscores a negative)"),
             msg(
                 "true labels: {own:.2f} in training,\n{held} held out",
                 own=trial.aucs[2].mean(),
-                held=to_hundredths(trial.aucs[3]),
+                held=to_places(trial.aucs[3]),
             ),
         )
         charts = [
@@ -188,6 +189,6 @@ def _verdict(trial: Trial) -> Message:
         n=trial.separated,
         seeds=trial.aucs.shape[1],
         signal=msg("On held-out rows the true labels do better, so there is a signal.")
-        if is_clearly_above(trial.aucs[3], trial.aucs[1])
+        if verdict(trial.aucs[3] - trial.aucs[1]) > 0
         else msg("On held-out rows the true labels do not clearly beat them."),
     )

@@ -6,12 +6,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.core.layers import Band, Dots, Layer, Line, Points, extent_of
-from engine.core.messages import Message, msg
+from engine.core.messages import Message, msg, numeral
 from engine.labs.forecast.backtest import mean_error
 from engine.labs.forecast.rows import Floats
 from engine.labs.forecast.settings import STRATEGY_NAMES
 from engine.labs.forecast.study import NAIVE, Study
 from engine.labs.panels import Chart, Ranking, Row
+from engine.labs.spelling import give_or_take
 
 NAMES = {**STRATEGY_NAMES, NAIVE: msg("Seasonal naive")}
 _OTHER_COLOURS = ("rejected", "accepted", "gap", "chosen")
@@ -19,9 +20,7 @@ _OTHER_COLOURS = ("rejected", "accepted", "gap", "chosen")
 
 def figure(number: ArrayLike) -> str:
     value = float(np.asarray(number))
-    return (
-        "–" if np.isnan(value) else f"{value:,.0f}" if 100 <= abs(value) < 1e9 else f"{value:.3g}"
-    )
+    return "–" if np.isnan(value) else numeral(value, ",.0f" if 100 <= abs(value) < 1e9 else ".3g")
 
 
 def spread_figure(runs: Floats) -> str:
@@ -30,9 +29,9 @@ def spread_figure(runs: Floats) -> str:
         return figure(runs[0] if len(runs) else np.nan)
     mean, spread = runs.mean(), runs.std(ddof=1)
     if not 1e-3 <= (size := max(abs(mean), spread)) < 1e9:
-        return f"{mean:.3g} ± {spread:.2g}"
+        return give_or_take(numeral(mean, ".3g"), numeral(spread, ".2g"))
     decimals = max(0, 2 - int(np.floor(np.log10(size))))
-    return f"{mean:,.{decimals}f} ± {spread:,.{decimals}f}"
+    return give_or_take(*(numeral(each, f",.{decimals}f") for each in (mean, spread)))
 
 
 def colour_of(study: Study, name: str) -> str:

@@ -8,6 +8,7 @@ from engine.labs.forecast.charts import NAMES, actual, figure, placed, series_ch
 from engine.labs.forecast.rows import Cut, Floats, carried_forward
 from engine.labs.forecast.study import Study
 from engine.labs.panels import Sheet, View
+from engine.labs.spelling import in_a_row
 
 WINDOWS = 3
 _LAGS_SHOWN = 4
@@ -102,7 +103,7 @@ class RowSteps:
                 y=answer,
             ),
         }[strategy]
-        seen = ", ".join(map(figure, inputs[-2:, 1]))
+        seen = in_a_row(map(figure, inputs[-2:, 1]))
         formula = msg("ŷ(t+{n}) = f(…, {seen}, …) = {y}", n=n, seen=seen, y=answer)
         return View(caption, (2, 3), (formula,), chart, [self._sheet(step, made)], study.notes)
 
@@ -135,7 +136,7 @@ class RowSteps:
                 guesses = (study.chained[row] * self.cut.scale + self.cut.centre)[table.shown]
             targets = self.values[origin + np.array(outputs_shown if outputs else [at])]
             inputs = cells(self.values[:origin], origin + at, at, guesses)
-            rows.append([tr("Learn"), *inputs, *map(figure, targets)])
+            rows.append([tr("Learn from"), *inputs, *map(figure, targets)])
         past = np.append(self.values, made[:step]) if is_fed else self.values
         inputs = cells(past, self.time + step, step, made)
         rows.append([tr("Ask"), *inputs, *map(figure, made[outputs_shown])])

@@ -19,8 +19,12 @@ from engine.tables.roles import Role, role_of
 MOST_SERIES, MOST_TIMES, FEWEST_TIMES, MOST_FACTORS = 50, 10_000, 16, 24
 _MOST_LABELS = 12
 _LARGEST = 1e100  # beyond it, squares overflow
-_TIME = re.compile(r"^(t|ds|time\w*|date|year|month|week|day|hour|period|step)$", re.I)
-_VALUE = re.compile(r"^(y|value|target|sales|demand)$", re.I)
+_TIME = re.compile(
+    r"^(t|ds|time\w*|date|year|month|week|day|hour|period|step"
+    r"|время|дата|год|месяц|неделя|день|час|период|шаг)$",
+    re.I,
+)
+_VALUE = re.compile(r"^(y|value|target|sales|demand|значение|продажи|спрос)$", re.I)
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +109,7 @@ def read_series(frame: pl.DataFrame, given: Given, progress: Progress) -> Table:
         notes.append(msg("Gaps: {n:,}. Each takes the value before it, and is not scored.", n=gaps))
     shown = given.choice("shown", names, names[int(np.isnan(grid[..., 0]).sum(axis=1).argmin())])
     controls: list[Control] = [
-        Choice("value", msg("Forecast"), numbers, value),
+        Choice("value", msg("Predict"), numbers, value),
         Choice("time", msg("Time"), clocks, time, msg("Row order")),
     ]
     if keys:

@@ -13,7 +13,7 @@ from engine.labs.ranks.contest import Entrant, Epoch
 from engine.labs.ranks.inputs import Task
 from engine.labs.ranks.losses import Floats, measures, rank_loss
 from engine.labs.ranks.settings import RankSettings
-from engine.labs.spread import mean_and_spread, with_spread
+from engine.labs.spread import to_places, verdict, with_spread
 
 _PSEUDOCODE = {
     "warp": (
@@ -38,7 +38,7 @@ def leader(runs: Floats) -> tuple[int, bool]:
     """Of entrants by seeds: the least, and whether its lead over each exceeds the lead's spread."""
     best = int(runs.mean(axis=1).argmin())
     leads = np.delete(runs - runs[best], best, axis=0)
-    return best, bool((leads.mean(axis=1) > leads.std(axis=1, ddof=1)).all())
+    return best, all(verdict(lead) > 0 for lead in leads)
 
 
 class ComparingLesson(LabLesson):
@@ -113,9 +113,7 @@ class ComparingLesson(LabLesson):
         rows = []
         for entrant, own in zip(self.entrants, figures, strict=True):
             shares = [with_spread(own[:, at], is_share=True) for at in range(2)]
-            rows.append(
-                (entrant.name, *shares, "{:.2f} ± {:.2f}".format(*mean_and_spread(own[:, 2])))
-            )
+            rows.append((entrant.name, *shares, to_places(own[:, 2])))
         means = figures.mean(axis=1)
         best = np.argwhere(means == means.min(axis=0)).tolist()
         header = (

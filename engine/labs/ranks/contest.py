@@ -46,7 +46,7 @@ def subscript(number: int) -> str:
 
 def prepared(task: Task, seed: int, run: int) -> tuple[Floats, Whole, Whole]:
     """The inputs, with a column of ones; the training rows; and those held out."""
-    training, held = split(len(task.labels), seed, run)
+    training, held = split(np.arange(len(task.labels)), (seed, run))
     values = scaled(task.values, task.values[training])
     return np.column_stack([values, np.ones(len(values))]), training, held
 

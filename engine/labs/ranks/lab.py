@@ -1,5 +1,7 @@
 """The lab on very many classes."""
 
+from dataclasses import replace
+
 from engine.core.messages import msg
 from engine.core.progress import Progress
 from engine.core.suffixes import TABLES
@@ -15,6 +17,14 @@ from engine.labs.ranks.settings import RankSettings
 def run(given: Given, settings: RankSettings, progress: Progress) -> LabLesson:
     task = task_of(given, settings, progress)
     top = min(settings.top, len(task.classes) - 1)  # a longer shortlist could never miss
+    if top < settings.top:
+        note = msg(
+            "With only {classes} classes, a shortlist of {wanted} could never miss, so m is {m}.",
+            classes=len(task.classes),
+            wanted=settings.top,
+            m=top,
+        )
+        task = replace(task, notes=[note, *task.notes])
     alpha, editor = alpha_of(given, settings.weights, top, len(task.classes))
     entrants, epochs = entrants_for(alpha, top), []
     progress.begin(msg("Training"))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.core.layers import Bars, Dots, Layer, Line, Tags
-from engine.core.messages import Message, msg
+from engine.core.messages import Message, msg, numeral
 from engine.labs.lab import LabLesson
 from engine.labs.panels import Chart, View
 from engine.labs.ranks.contest import Epoch, prepared, subscript
@@ -45,7 +45,7 @@ class RowsLesson(LabLesson):
             n=len(self.task.classes),
             loss=loss,
         )
-        terms = [f"{each:.2g}" for each in self.alpha[: rank - 1] if each]
+        terms = [numeral(each, ".2g") for each in self.alpha[: rank - 1] if each]
         terms = terms if len(terms) <= 4 else [*terms[:3], "…", terms[-1]]
         formula = (
             msg("rank = 1 + {higher} = {rank}", higher=rank - 1, rank=rank),
@@ -123,7 +123,7 @@ class RowsLesson(LabLesson):
         alpha, edges = self.alpha[: self._width - 1], np.arange(0.5, self._width, dtype=np.float64)
         layers = Bars(edges, alpha, "faint"), Bars(edges[:rank], alpha[: rank - 1], "rejected")
         extent = 0, self._width, 0, 1.08 * self.alpha.max()
-        legend = ("rejected", msg("added up")), ("faint", msg("not reached"))
+        legend = ("rejected", msg("added up")), ("faint", msg("not counted"))
         return Chart(msg("Your α"), layers, extent, msg("place i"), "α", legend, counts_across=True)
 
     def _losses(self, rank: int, loss: float) -> Chart:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.core.layers import Band, Bars, Dots, Layer, Line, Points, Tags, extent_of
-from engine.core.messages import Message, msg, tr
+from engine.core.messages import Message, msg, numeral, tr
 from engine.labs.panels import Chart, Sheet
 from engine.labs.rules.rule import apply_rule
 from engine.labs.rules.study import Study
@@ -107,7 +107,7 @@ def gain_curves(study: Study, trials: Sequence[Trial], shown: Sequence[int]) -> 
     extent = left, right, 1.1 * min(ends), 1.1 * max(ends)
     title, across_name = msg("What the model adds"), msg("Training rows")
     return Chart(
-        title, layers, extent, across_name, msg("Points"), legend, logarithmic=(True, False)
+        title, layers, extent, across_name, msg("Gain, points"), legend, logarithmic=(True, False)
     )
 
 
@@ -122,7 +122,7 @@ def side_by_side(study: Study, trials: Sequence[Trial], steps_at: Sequence[float
             layers += [
                 Bars(np.array([at - 0.18, at + 0.18]), np.array([mean]), colour, opacity=0.9),
                 Line(np.array([[at, mean - spread], [at, mean + spread]]), "text"),
-                Tags(np.array([[at, mean + spread]]), [f"{mean:.1f}%"], side=(0, 1)),
+                Tags(np.array([[at, mean + spread]]), [numeral(mean / 100, ".1%")], side=(0, 1)),
             ]
     return Chart(
         msg("Agreement with held-out labels"),

@@ -1,11 +1,10 @@
 """Between a rule and the lists from which it is clicked together."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 import numpy as np
 
-from engine.core.messages import msg, tr
+from engine.core.messages import msg, tr, typed_number
 from engine.labs.controls import Cells
 from engine.labs.rules.rule import Condition
 from engine.labs.yes_no import MOST_LABELS, Table, commonest
@@ -61,12 +60,10 @@ def read_rule(table: Table, names: Sequence[str], rows: Sequence[Sequence[str]])
             if test in ("=", "≠") and value in table.labels[name]:
                 code = table.labels[name].index(value)
                 condition = Condition(name, test, code, condition.then_or)
-        elif test in ("<", "≥"):
-            with suppress(ValueError):
-                number, column = float(value.replace(",", "")), table.columns[name]
-                slack = 1e-9 * abs(number)  # it was shown to ten digits
-                if np.nanmin(column) < number <= np.nanmax(column) + slack:
-                    condition = Condition(name, test, number, condition.then_or)
+        elif test in ("<", "≥") and (number := typed_number(value)) is not None:
+            column, slack = table.columns[name], 1e-9 * abs(number)  # it was shown to ten digits
+            if np.nanmin(column) < number <= np.nanmax(column) + slack:
+                condition = Condition(name, test, number, condition.then_or)
         rule.append(condition)
     return rule or [usual_condition(table, names[0])]
 
@@ -84,7 +81,7 @@ def rule_cells(table: Table, names: Sequence[str], rule: Sequence[Condition]) ->
     return Cells(
         "rule",
         msg("The rule says yes if"),
-        (msg("Column"), msg("Test"), msg("Then")),
+        (msg("Column"), msg("Condition"), msg("Then")),
         [row_of(table, each) for each in rule],
         {0: names, 1: tests, 2: (tr("and"), tr("or"))},
         new_row=row_of(table, usual_condition(table, spare)),

@@ -20,8 +20,8 @@ from engine.labs.rules.outputs import outputs_of
 from engine.labs.rules.rule import apply_rule
 from engine.labs.rules.study import Study
 from engine.labs.rules.trial import Trial
-from engine.labs.spread import mean_and_spread, with_spread
-from engine.labs.yes_no import verdict
+from engine.labs.spelling import figure, give_or_take
+from engine.labs.spread import mean_and_spread, verdict, with_spread
 from engine.tables.modelling.target import Floats
 
 _LETTERS_IN_A_LIST = 6  # a longer test is cut short in the editor
@@ -78,7 +78,7 @@ class RulesLesson(LabLesson):
             all=said.mean(),
         )
         rows = [
-            Row(text, f"{share:.0%}", "candidate", share, place > step)
+            Row(text, figure(share, ".0%"), "candidate", share, place > step)
             for place, (text, share) in enumerate(zip(texts, holds, strict=True))
         ]
         main = self._plane.chart(
@@ -219,9 +219,9 @@ def _said(label: float) -> Message:
 
 
 def _signed(points: float) -> str:
-    return f"{points:+z.1f}".replace("-", "−")
+    return figure(points, "+z.1f")
 
 
 def _points(gains: Floats) -> str:
     mean, spread = mean_and_spread(gains)
-    return f"{_signed(100 * mean)} ± {100 * spread:.1f}"
+    return give_or_take(_signed(100 * mean), figure(100 * spread, ".1f"))

@@ -1,38 +1,40 @@
 """Generated loan applications, and simulated experts for any table."""
 
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 
-from engine.core.messages import msg
+from engine.core.messages import msg, tr
 from engine.labs.rules.rule import Condition, apply_rule
+from engine.labs.spelling import once_a_language
 from engine.labs.yes_no import Flags, Table, encoded
 from engine.tables.modelling.target import Floats
 
-RULE = (Condition("rating", "<", 640), Condition("debt", "≥", 22))
-HIDDEN = ("rating",)
 _ROWS = 2100
 _OTHER_COLUMNS, _WEIGHT_OF_OTHERS = 2, 1.6
 
 
-@cache
+def usual_rule() -> list[Condition]:
+    return [Condition(tr("rating"), "<", 640), Condition(tr("debt"), "≥", 22)]
+
+
+@once_a_language
 def applications() -> Table:
     """The rating is bought from a bureau, but income, years and arrears hint at it."""
     random = np.random.default_rng(8)
     wealth, steadiness, burden, rest = random.normal(size=(4, _ROWS))
     arrears = random.poisson(np.exp(-0.4 - 0.6 * steadiness)).astype(float)
     columns = {
-        "rating": (650 + 50 * wealth + 35 * steadiness - 8 * arrears + 14 * rest).round(),
-        "debt": np.clip(30 + 11 * burden, 0, None).round(1),
-        "income (k)": (42 * np.exp(0.35 * wealth)).round(1),
-        "years": np.clip(9 + 3.5 * steadiness, 0, None).round(1),
-        "arrears": arrears,
-        "home": np.digitize(wealth + random.normal(size=_ROWS), (-0.3, 0.9)).astype(float),
-        "loan (k)": (9 * np.exp(0.5 * random.normal(size=_ROWS))).round(1),
+        tr("rating"): (650 + 50 * wealth + 35 * steadiness - 8 * arrears + 14 * rest).round(),
+        tr("debt"): np.clip(30 + 11 * burden, 0, None).round(1),
+        tr("income (k)"): (42 * np.exp(0.35 * wealth)).round(1),
+        tr("years in work"): np.clip(9 + 3.5 * steadiness, 0, None).round(1),
+        tr("arrears"): arrears,
+        tr("home"): np.digitize(wealth + random.normal(size=_ROWS), (-0.3, 0.9)).astype(float),
+        tr("loan (k)"): (9 * np.exp(0.5 * random.normal(size=_ROWS))).round(1),
     }
     about = msg("Generated loans. Yes means “look closer”; the rating has to be bought.")
-    labels = {"home": ["rented", "mortgage", "owned"]}
+    labels = {tr("home"): [tr("rented"), tr("mortgage"), tr("owned")]}
     return Table(columns, labels, np.arange(1, _ROWS + 1), (about,))
 
 

@@ -17,7 +17,20 @@ from engine.labs.rules.settings import RulesSettings
 from engine.labs.yes_no import FEWEST_ROWS, Flags, Table, table_of
 from engine.tables.modelling.target import Floats
 
-_HINTS_OF_JUDGEMENT = ("expert", "judg", "verdict", "decision", "diagnos", "label", "class")
+_HINTS_OF_JUDGEMENT = (
+    "expert",
+    "judg",
+    "verdict",
+    "decision",
+    "diagnos",
+    "label",
+    "class",
+    "эксперт",
+    "решени",
+    "диагноз",
+    "метка",
+    "класс",
+)
 _TABLE = Memo(table_of)
 
 
@@ -47,10 +60,11 @@ def study_of(given: Given, settings: RulesSettings, progress: Progress) -> Study
     expert, judged, asked = _own_experts(given, table) if data else ("", None, [])
     names = [name for name in table.columns if name != expert]
     numbers_first = sorted(names, key=lambda name: name in table.labels)
-    usual = [usual_condition(table, name) for name in numbers_first[:2]] if data else sample.RULE
+    guessed = (usual_condition(table, name) for name in numbers_first[:2])
+    usual = list(guessed) if data else sample.usual_rule()
     rule = read_rule(table, names, given.cells("rule", [row_of(table, each) for each in usual]))
-    costly = [rule[0].column] if data else sample.HIDDEN
-    seen = given.columns("seen", names, [each for each in names if each not in costly])
+    costly = (rule if data else usual)[0].column
+    seen = given.columns("seen", names, [each for each in names if each != costly])
     hidden = [each for each in names if each not in seen]
     said = apply_rule(rule, table.columns)
     if judged is None:

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from engine.core.progress import Progress
-from engine.labs.yes_no import SEEDS, Flags, Places, Table, encoded, split
+from engine.labs.numbers import split
+from engine.labs.yes_no import HELD_OUT, SEEDS, Flags, Places, Table, encoded
 from engine.tables.modelling.target import Floats
 
 _TREES, _TREES_BETWEEN_CHECKS = 24, 2
@@ -68,11 +69,11 @@ def run_trial(
 ) -> Trial:
     """The model sees the columns in `names`. Rows whose label is NaN take no part."""
     known, yes = np.flatnonzero(~np.isnan(labels)), labels == 1
-    most = min(most_rows, len(known) - len(known) // 3)
+    most = min(most_rows, len(known) - len(known) // HELD_OUT)
     sizes = sorted({min(max(most // part, 4), most) for part in (25, 5, 1)})
     model, without, firsts = np.empty((SEEDS, len(sizes))), np.empty(SEEDS), []
     for run in range(SEEDS):
-        training, held_out = split(known, seed + run)
+        training, held_out = split(known, seed + run, HELD_OUT)
         training, answers = training[:most], []
         inputs, _ = encoded(table, names, training)
         for place, size in enumerate(sizes):

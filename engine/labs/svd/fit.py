@@ -8,7 +8,7 @@ from engine.core.messages import Message, msg, tr
 from engine.core.progress import Progress
 from engine.labs.lab import LabLesson, table_output
 from engine.labs.panels import Chart, View
-from engine.labs.spread import comparison, mean_and_spread, with_spread
+from engine.labs.spread import comparison, to_places, with_spread
 from engine.labs.svd.algebra import Floats, by_normal_equations, by_pseudoinverse, correct_digits
 from engine.labs.svd.problems import GRID, Problem, Problems, damping, terms_at
 from engine.labs.svd.spectrum import spectrum
@@ -45,7 +45,7 @@ class FitLesson(LabLesson):
             progress.check()
             solved.append((own, by_pseudoinverse(own.a, own.b), rival_of(own, kind)))
         _, self.solution, self.rival = solved[0]
-        self._rival_name = tr("Another exact fit") if kind == "wide" else tr("Normal equations")
+        self._rival_name = msg("another exact fit") if kind == "wide" else msg("normal equations")
         self.ours = [self._measure(own, solution.weights()) for own, solution, _ in solved]
         self.theirs = [self._measure(own, rival) for own, _, rival in solved]
         runs = {tr("Pseudoinverse"): self.ours}
@@ -115,15 +115,11 @@ class FitLesson(LabLesson):
     def _verdict(self) -> Message:
         ours, theirs = with_spread(self.ours), with_spread(self.theirs)
         if self.kind == "ill":
-            ours, theirs = (
-                "{:.1f} ± {:.1f}".format(*mean_and_spread(each))
-                for each in (self.ours, self.theirs)
-            )
             return msg(
                 "The pseudoinverse gets {a} digits of the weights right, "
                 "and the normal equations {b}.",
-                a=ours,
-                b=theirs,
+                a=to_places(self.ours, 1),
+                b=to_places(self.theirs, 1),
             )
         if self.kind == "wide":
             return msg(
@@ -188,7 +184,7 @@ class FitLesson(LabLesson):
             layers.append(Dots(points, "text"))
             legend += [("text", msg("rows")), ("faint", msg("held out"))]
         if rival is not None:
-            legend.insert(1, ("rejected", msg("{name}", name=self._rival_name.lower())))
+            legend.insert(1, ("rejected", self._rival_name))
         about = []
         if picked is not None and 0 <= picked < len(points):
             layers.append(Dots(points[picked : picked + 1], "chosen", 18, hollow=True))
@@ -208,7 +204,7 @@ class FitLesson(LabLesson):
         problem = self.problem
         found = {
             "pseudoinverse": self.solution.weights(),
-            self._rival_name.lower(): self.rival,
+            self._rival_name.template: self.rival,
             "true": problem.truth,
         }
         to_units = np.eye(len(problem.names)) if problem.to_units is None else problem.to_units

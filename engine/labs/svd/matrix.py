@@ -4,19 +4,20 @@ import numpy as np
 import polars as pl
 
 from engine.core.layers import Dots, Layer, Line, Tags
-from engine.core.messages import Message, msg
+from engine.core.messages import Message, msg, numeral
 from engine.labs.controls import Cells
 from engine.labs.lab import Given, LabLesson, table_output, typed_number
 from engine.labs.panels import Chart, Sheet, View
+from engine.labs.spelling import figure, in_a_row
 from engine.labs.svd.algebra import Floats, real_eigen, rotate_stretch_rotate, rotation
 from engine.labs.svd.settings import SvdSettings
 
-EXAMPLES = {
-    "general": (("1.5", "1"), ("0.2", "0.7")),
-    "symmetric": (("1.5", "0.5"), ("0.5", "1")),
-    "shear": (("1", "1"), ("0", "1")),
-    "turn": (("0", "-1"), ("1", "0")),
-    "flat": (("1", "1"), ("0.5", "0.5")),
+EXAMPLES: dict[str, tuple[tuple[float, float], ...]] = {
+    "general": ((1.5, 1), (0.2, 0.7)),
+    "symmetric": ((1.5, 0.5), (0.5, 1)),
+    "shear": ((1, 1), (0, 1)),
+    "turn": ((0, -1), (1, 0)),
+    "flat": ((1, 1), (0.5, 0.5)),
 }
 _FRAMES = 5  # for each of the three moves
 _ANGLES = np.linspace(0, 2 * np.pi, 97)
@@ -30,9 +31,9 @@ _OBSTACLES = {
 }
 
 
-def _pair(values: Floats, joint: str = "   ") -> str:
+def _pair(values: Floats) -> list[str]:
     shown = np.where(np.abs(values) < 1e-12 * np.abs(values).max(), 0, values) + 0.0
-    return joint.join(f"{each:.2f}" if abs(each) < 1000 else f"{each:.2g}" for each in shown)
+    return [figure(each, ".2f" if abs(each) < 1000 else ".2g") for each in shown]
 
 
 class MatrixLesson(LabLesson):
@@ -45,8 +46,9 @@ class MatrixLesson(LabLesson):
 
     def __init__(self, given: Given, settings: SvdSettings) -> None:
         key = f"matrix-{settings.example}"
-        cells = given.cells(key, EXAMPLES[settings.example])
-        cells = cells if len(cells) == 2 else EXAMPLES[settings.example]
+        example = [[numeral(each) for each in row] for row in EXAMPLES[settings.example]]
+        cells = given.cells(key, example)
+        cells = cells if len(cells) == 2 else example
         typed = [[typed_number(each, msg("The matrix")) for each in row] for row in cells]
         self.matrix = np.asarray(rotation(settings.turn) @ np.array(typed), float)
         self.first, self.stretch, self.last = rotate_stretch_rotate(self.matrix)
@@ -100,14 +102,16 @@ class MatrixLesson(LabLesson):
             notes.append(
                 msg(
                     "The point ({start}) is now at ({now}), and A takes it to ({end}).",
-                    start=_pair(start, ", "),
-                    now=_pair(maps[0] @ start, ", "),
-                    end=_pair(self.matrix @ start, ", "),
+                    start=in_a_row(_pair(start)),
+                    now=in_a_row(_pair(maps[0] @ start)),
+                    end=in_a_row(_pair(self.matrix @ start)),
                 )
             )
         sheets = [self._sheet(msg("SVD: A = U Σ Vᵀ"), ("U", "Σ", "Vᵀ"), move)]
         if isinstance(self.eigen, str):
-            values = [[f"{each:.3g}".replace("j", "i") for each in np.linalg.eigvals(self.matrix)]]
+            values = [
+                [figure(each, ".3g").replace("j", "i") for each in np.linalg.eigvals(self.matrix)]
+            ]
             sheets.append(Sheet(msg("No real eigendecomposition"), ("λ₁", "λ₂"), values))
         else:
             sheets.append(self._sheet(msg("Eigen: A = P Λ P⁻¹"), ("P", "Λ", "P⁻¹"), move))
@@ -151,7 +155,7 @@ class MatrixLesson(LabLesson):
         )
 
     def _sheet(self, title: Message, names: tuple[str, ...], move: int) -> Sheet:
-        rows = [[_pair(self.factors[name][row]) for name in names] for row in range(2)]
+        rows = [["   ".join(_pair(self.factors[name][row])) for name in names] for row in range(2)]
         return Sheet(title, names, rows, {(row, 3 - move): "candidate" for row in range(2) if move})
 
     def _planes(self, maps: list[Floats], bead: int | None) -> Chart:

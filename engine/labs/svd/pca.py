@@ -13,6 +13,7 @@ from engine.labs.controls import Choice, Columns
 from engine.labs.lab import Given, LabLesson, table_output
 from engine.labs.numbers import numbers_of, scaled, some_rows, split
 from engine.labs.panels import Chart, Ranking, Row, View
+from engine.labs.spelling import figure
 from engine.labs.spread import with_spread
 from engine.labs.svd.algebra import principal_components, share_kept
 from engine.labs.svd.pca_charts import COLOURS, arrows, groups_of, scree
@@ -63,7 +64,7 @@ class PcaLesson(LabLesson):
         self.kept, self.held_out = min(settings.components, len(self.shares)), []
         for run in range(SEEDS):
             progress.check()
-            training, held = split(len(rows), settings.seed, run)
+            training, held = split(np.arange(len(rows)), (settings.seed, run))
             own = scaled(numbers.values, numbers.values[training], settings.standardise)
             self.held_out.append(
                 share_kept(own[held], principal_components(own[training])[1][: self.kept])
@@ -173,7 +174,7 @@ class PcaLesson(LabLesson):
         rows = [
             Row(
                 self.names[each],
-                f"{own[each]:+.2f}",
+                figure(own[each], "+.2f"),
                 "candidate" if own[each] > 0 else "gap",
                 abs(own[each]),
             )

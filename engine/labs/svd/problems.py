@@ -90,7 +90,7 @@ def of_table(data: Data, given: Given, settings: SvdSettings, usual: str = "") -
     numbers, b, runs = numbers_of(data.frame[rows], inputs), answers[rows], []
     names = [tr("constant"), *numbers.names]
     for run in range(SEEDS):
-        training, held = split(len(rows), settings.seed, run)
+        training, held = split(np.arange(len(rows)), (settings.seed, run))
         known = numbers.values[training]
         a = np.column_stack([np.ones(len(b)), scaled(numbers.values, known, settings.standardise)])
         centre, scale = centre_and_scale(known, settings.standardise)

@@ -8,12 +8,14 @@ import polars as pl
 from engine.core.layers import Bars, Dots, Layer, Line, extent_of
 from engine.core.messages import Message, msg
 from engine.core.progress import Progress
-from engine.labs.curves import curve, is_clearly_above
+from engine.labs.curves import curve
 from engine.labs.lab import LabLesson, table_output
 from engine.labs.numbers import Rows
 from engine.labs.panels import Chart, View
+from engine.labs.spelling import figure
+from engine.labs.spread import verdict, with_spread
 from engine.labs.variance import bands
-from engine.labs.variance.bands import figure, figures, places
+from engine.labs.variance.bands import places
 from engine.labs.variance.estimates import Estimate, rows_to_ask, two_models
 from engine.labs.variance.problem import Problem
 from engine.labs.variance.settings import VarianceSettings
@@ -91,12 +93,12 @@ class AskLesson(LabLesson):
             "With {n} answers the held-out miss (RMS) is {own} asking by variance, "
             "and {other} asking at random.",
             n=self.sizes[step],
-            own=figures(now.errors[0]),
-            other=figures(now.errors[1]),
+            own=with_spread(now.errors[0]),
+            other=with_spread(now.errors[1]),
         )
         formula = (
             msg("variance = E[y²] − E[y]², nearby"),
-            msg("gain over random = {gain}", gain=figures(now.errors[1] - now.errors[0])),
+            msg("gain over random = {gain}", gain=with_spread(now.errors[1] - now.errors[0])),
         )
         notes = [self._verdict(step), *problem.notes] if row is None else [self._about(step, row)]
         charts = self._race(step), self._where(step)
@@ -108,7 +110,7 @@ class AskLesson(LabLesson):
         old, new = np.split(now.known[0], [self.sizes[max(step - 1, 0)]])
         pool = np.setdiff1d(problem.splits[0][0][:600], now.known[0])
         layers: list[Layer] = [Dots(places(problem, pool), "faint", 5)]
-        legend = [("faint", msg("not asked")), ("text", msg("known"))]
+        legend = [("faint", msg("no answer yet")), ("text", msg("known"))]
         if len(problem.grid):
             layers.append(bands.band_layer(problem, now.estimate, _LEVEL))
             layers.append(bands.trace(problem, now.estimate.mean, "candidate"))
@@ -161,11 +163,11 @@ class AskLesson(LabLesson):
         if not step:
             return msg("Both start from the same answers.")
         own, other = self.errors[1 : step + 1].mean(axis=0)
-        behind = msg("behind") if is_clearly_above(own, other) else msg("level, within the spread")
+        standing = {1: msg("ahead"), 0: msg("level, within the spread"), -1: msg("behind")}
         return msg(
             "Averaged over the rounds so far, asking by variance is {verdict}: "
             "it misses less in {wins} of {n} seeds.",
-            verdict=msg("ahead") if is_clearly_above(other, own) else behind,
+            verdict=standing[verdict(other - own)],
             wins=(own < other).sum(),
             n=len(own),
         )

@@ -5,29 +5,19 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
-from numpy.typing import ArrayLike
 
 from engine.core.layers import Band, Bars, Dots, Extent, Layer, Line, Points, extent_of
 from engine.core.messages import Message, msg, tr
-from engine.labs.curves import is_clearly_above, rule
+from engine.labs.curves import rule
 from engine.labs.numbers import Rows
 from engine.labs.panels import Chart
-from engine.labs.spread import mean_and_spread, with_spread
+from engine.labs.spelling import figure
+from engine.labs.spread import verdict, with_spread
 from engine.labs.variance.estimates import GROUPS, Coverage, Estimate, coverage, deviations_for
 from engine.labs.variance.problem import Problem
 from engine.tables.modelling.target import Floats
 
 _MOST_DRAWN, _MOST_WHISKERS = 600, 120
-
-
-def figure(value: float) -> str:
-    text = f"{value:,.0f}" if 999 < abs(value) < 1e12 else f"{value:.3g}"
-    return text.replace("-", "−")
-
-
-def figures(runs: ArrayLike) -> str:
-    mean, spread = mean_and_spread(runs)
-    return f"{figure(mean)} ± {figure(float(f'{spread:.2g}'))}"
 
 
 def places(problem: Problem, rows: Rows, heights: Floats | None = None) -> Points:
@@ -136,13 +126,13 @@ class Measured:
 
     def verdict(self) -> Message:
         own, flat = np.transpose([each.score for each in self.seeds])
-        other = msg("worse than") if is_clearly_above(own, flat) else msg("on a par with")
+        standing = {1: msg("better than"), 0: msg("on a par with"), -1: msg("worse than")}
         return msg(
             "By width plus fines for misses (interval score), this band, {own}, is {verdict} "
             "a band of one width, {flat}.",
-            own=figures(own),
-            verdict=msg("better than") if is_clearly_above(flat, own) else other,
-            flat=figures(flat),
+            own=with_spread(own),
+            verdict=standing[verdict(flat - own)],
+            flat=with_spread(flat),
         )
 
     def chart(self) -> Chart:

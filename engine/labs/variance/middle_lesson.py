@@ -8,7 +8,8 @@ from engine.core.messages import Message, msg, tr
 from engine.core.progress import Progress
 from engine.labs.lab import LabLesson, table_output
 from engine.labs.panels import Chart, Sheet, View
-from engine.labs.variance.bands import figure, figures
+from engine.labs.spelling import figure
+from engine.labs.spread import with_spread
 from engine.labs.variance.losses import absolute, absolute_slope, downhill, squared, squared_slope
 from engine.labs.variance.problem import Problem
 from engine.labs.variance.settings import VarianceSettings
@@ -143,11 +144,13 @@ class MiddleLesson(LabLesson):
         top = 1.05 * max(_root_squared(at, values) for at in across[[0, -1]])
         legend = [(_COLOURS[0], msg("√ squared")), (_COLOURS[1], msg("absolute"))]
         extent = across[0], across[-1], 0, top
-        return Chart(msg("Loss of each guess"), layers, extent, msg("Guess"), msg("Loss"), legend)
+        return Chart(
+            msg("Loss of each guess"), layers, extent, msg("The one guess"), msg("Loss"), legend
+        )
 
     def _sheet(self, step: int) -> Sheet:
         errors, names = self.errors[:, step], (msg("Squared"), msg("Absolute"))
-        rows = [[name, *map(figures, errors[:, place].T)] for place, name in enumerate(names)]
+        rows = [[name, *map(with_spread, errors[:, place].T)] for place, name in enumerate(names)]
         means = errors.mean(axis=0)
         washes = {
             (int(own.argmin()), at + 1): "accepted" for at, own in enumerate(means.T) if np.ptp(own)

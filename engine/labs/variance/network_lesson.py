@@ -9,10 +9,11 @@ import polars as pl
 from engine.core.layers import Line, extent_of
 from engine.core.messages import msg
 from engine.core.progress import Progress
-from engine.labs.curves import curve, to_hundredths
+from engine.labs.curves import curve
 from engine.labs.lab import LabLesson, table_output
 from engine.labs.network import new_network, training
 from engine.labs.panels import Chart, View
+from engine.labs.spread import to_places
 from engine.labs.variance.bands import Measured, about_row, band_chart, band_table, row_in
 from engine.labs.variance.estimates import Estimate
 from engine.labs.variance.losses import gaussian_loss, mean_and_precision
@@ -117,7 +118,7 @@ class NetworkLesson(LabLesson):
         formula = (
             msg("variance = 1 / τ"),
             msg("loss = ½ (τ (y − m)² − log τ)"),
-            msg("= {loss} held out, y standardised", loss=to_hundredths(epoch.losses[1])),
+            msg("= {loss} held out, y standardised", loss=to_places(epoch.losses[1])),
         )
         notes = [epoch.measured.verdict(), *problem.notes]
         if (row := row_in(problem, picked)) is not None:

@@ -10,9 +10,10 @@ from engine.core.progress import Progress
 from engine.labs.curves import rule
 from engine.labs.lab import LabLesson, table_output
 from engine.labs.panels import Chart, View
+from engine.labs.spelling import figure
 from engine.labs.spread import with_spread
 from engine.labs.variance import bands
-from engine.labs.variance.bands import drawn_rows, figure, figures, places, trace
+from engine.labs.variance.bands import drawn_rows, places, trace
 from engine.labs.variance.estimates import Estimate, deviations_for, two_models
 from engine.labs.variance.problem import Problem
 from engine.labs.variance.settings import VarianceSettings
@@ -82,11 +83,11 @@ class TwoLesson(LabLesson):
         return (
             msg(
                 "One model learns the mean, E[y]. It misses held-out rows by {error} (RMS).",
-                error=figures(self.errors[:, 0]),
+                error=with_spread(self.errors[:, 0]),
             ),
             msg(
                 "Another learns the mean of the squares, E[y²], and misses y² by {error}.",
-                error=figures(self.errors[:, 1]),
+                error=with_spread(self.errors[:, 1]),
             ),
             msg(
                 "The gap between E[y²] and E[y]² is the variance: here from {low} to {high}.",

@@ -5,6 +5,7 @@ import numpy as np
 from engine.core.messages import Message, msg
 from engine.labs.lab import LabLesson
 from engine.labs.panels import Panel, View
+from engine.labs.spelling import figure
 from engine.labs.worth.drawing import (
     money,
     money_with_spread,
@@ -81,7 +82,7 @@ class AlertsLesson(LabLesson):
         if not alerts:
             return (msg("no alerts, so only the upkeep: {profit}", profit=money(-prices.upkeep)),)
         each = expected_gain(hits / alerts, prices.gain, prices.cost)
-        words = f"{each:z,.1f}".replace("-", "−")
+        words = figure(each, "z,.1f")
         return (
             msg(
                 "p·g − c = {p:.3f} × {g:,.10g} − {c:,.10g} = {each}",

@@ -7,17 +7,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.core.errors import StepglassError
-from engine.core.messages import Message, msg, tr
+from engine.core.messages import Message, msg, numeral, tr
 from engine.labs.controls import Cells, Choice, Control
 from engine.labs.lab import Given, LabLesson, typed_number
 from engine.labs.panels import Panel, Sheet, View
-from engine.labs.spread import with_spread
+from engine.labs.spread import verdict, with_spread
 from engine.labs.worth.alerts_lesson import AlertsLesson
 from engine.labs.worth.drawing import money, money_with_spread, profit_chart, profit_list
 from engine.labs.worth.ledger import Ledger
-from engine.labs.yes_no import verdict
 
-STATES = {"accepted": msg("agreed"), "gap": msg("open"), "rejected": msg("not reached")}
+ON_SAMPLE, ON_OWN_TABLE = "checklist", "own-checklist"  # the keys of the answers
+STATES = {"accepted": msg("agreed"), "gap": msg("still open"), "rejected": msg("not met")}
 
 
 @dataclass(frozen=True)
@@ -34,10 +34,7 @@ def checklist_of(given: Given, ledger: Ledger) -> tuple[list[Point], list[Contro
     measures = [tr("Profit"), tr("Precision"), tr("Recall")]
     measure = given.choice("measure", measures, measures[0])
     names = msg("Level"), msg("Who acts"), msg("Monitoring"), msg("Inputs in time")
-    example = "2000", tr("The fraud desk"), "", tr("Not the bank check")
-    answers = ("",) * len(names) if given.files else example
-    if len(typed := given.cells("checklist", [("", each) for each in answers])) == len(names):
-        answers = tuple(answer for _, answer in typed)
+    key, answers = _answers_of(given)
     level, who, watch, inputs = (each.strip() for each in answers)
     points = [
         *_success(ledger, measures.index(measure), measure, level),
@@ -47,10 +44,23 @@ def checklist_of(given: Given, ledger: Ledger) -> tuple[list[Point], list[Contro
     rows = [(str(name), answer) for name, answer in zip(names, answers, strict=True)]
     return points, [
         Choice("measure", msg("Success measure"), measures, measure),
-        Cells(
-            "checklist", msg("Agree before you start"), ("", msg("Answer")), rows, fixed_columns=1
-        ),
+        Cells(key, msg("Agree before you start"), ("", msg("Answer")), rows, fixed_columns=1),
     ]
+
+
+def _answers_of(given: Given) -> tuple[str, Sequence[str]]:
+    """A user's table starts from what was typed on the sample, without the sample's own answers."""
+
+    def typed(key: str, default: Sequence[str]) -> Sequence[str]:
+        rows = given.cells(key, [("", each) for each in default])
+        return [answer for _, answer in rows] if len(rows) == len(default) else default
+
+    example = "2000", tr("The fraud desk"), "", tr("Not the bank check")
+    on_sample = typed(ON_SAMPLE, example)
+    if not given.files:
+        return ON_SAMPLE, on_sample
+    edited = ["" if own == usual else own for own, usual in zip(on_sample, example, strict=True)]
+    return ON_OWN_TABLE, typed(ON_OWN_TABLE, edited)
 
 
 def read_level(text: str, is_share: bool) -> float | None:
@@ -87,10 +97,10 @@ def _success(ledger: Ledger, kind: int, measure: str, text: str) -> list[Point]:
         )
         return [first, Point(msg("Level to reach"), text, msg("needs a number"), wish, "gap", 1)]
     reached = verdict(runs - level)
-    words = {1: msg("reached"), 0: msg("within the spread"), -1: msg("missed")}[reached]
+    words = {1: msg("reached"), 0: msg("within the spread"), -1: msg("not met")}[reached]
     caption = msg(
         "The agreed level is {level}, and the model’s figure is {figure}: {words}.",
-        level=f"{level:.1%}" if kind else money(level),
+        level=numeral(level, ".1%") if kind else money(level),
         figure=figure,
         words=words,
     )
@@ -102,7 +112,7 @@ def _success(ledger: Ledger, kind: int, measure: str, text: str) -> list[Point]:
             text,
             msg(
                 "{figure}: {words}",
-                figure=money(runs) if not kind else f"{runs.mean():.1%}",
+                figure=money(runs) if not kind else numeral(runs.mean(), ".1%"),
                 words=words,
             ),
             caption,

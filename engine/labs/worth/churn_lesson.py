@@ -8,11 +8,12 @@ from engine.core.layers import Dots, Layer, extent_of
 from engine.core.messages import Message, joined, msg
 from engine.labs.lab import LabLesson
 from engine.labs.panels import Chart, Panel, Ranking, Row, View
+from engine.labs.spelling import figure
+from engine.labs.spread import verdict
 from engine.labs.worth.drawing import curve_layers, heights, money, money_with_spread
 from engine.labs.worth.profit import CASES, Prices, coupon_profit, expected_gain
 from engine.labs.worth.questions import Question
 from engine.labs.worth.scoring import Targets
-from engine.labs.yes_no import verdict
 
 SHARES = np.arange(101) / 100
 WAYS = (
@@ -80,7 +81,7 @@ class ChurnLesson(LabLesson):
         bottom, top = heights(list(self.curves), *self.profits.mean(axis=1))
         for (_, colour), profits in zip(WAYS[:known], self.profits, strict=False):
             layers.append(Dots(np.array([[self.percent, profits.mean()]]), colour, 10))
-        short = msg("random"), msg("leaving"), msg("kept")
+        short = msg("random"), msg("leaving"), msg("retained")
         legend = [(colour, name) for (_, colour, _), name in zip(curves, short, strict=False)]
         title, across = msg("Profit as more get a coupon"), msg("Coupons for (%)")
         return Chart(title, layers, (-2, 102, bottom, top), across, msg("Profit"), legend)
@@ -148,7 +149,7 @@ class ChurnLesson(LabLesson):
             p=p,
             g=prices.gain,
             c=prices.cost,
-            each=f"{expected_gain(p, prices.gain, prices.cost):z,.1f}".replace("-", "−"),
+            each=figure(expected_gain(p, prices.gain, prices.cost), "z,.1f"),
         )
         formula = gain, msg("p is the share whom the coupon keeps")
         if step == 5:

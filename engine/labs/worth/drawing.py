@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from engine.core.layers import Band, Bars, Dots, Layer, Line, Tags
 from engine.core.messages import Message, msg
 from engine.labs.panels import Chart, Ranking, Row
+from engine.labs.spelling import figure, give_or_take
 from engine.labs.spread import mean_and_spread
 from engine.labs.worth.ledger import THRESHOLDS, Ledger, Scenario
 from engine.labs.yes_no import Flags
@@ -17,11 +18,11 @@ Curve = tuple[Message, str, Floats]  # a name, a colour, and a row of profits fo
 
 
 def money(runs: ArrayLike) -> str:
-    return f"{np.mean(np.asarray(runs, float)):z,.0f}".replace("-", "−")
+    return figure(float(np.mean(np.asarray(runs, float))), "z,.0f")
 
 
 def money_with_spread(runs: ArrayLike) -> str:
-    return f"{money(runs)} ± {mean_and_spread(runs)[1]:,.0f}"
+    return give_or_take(*map(money, mean_and_spread(runs)))
 
 
 def curve_layers(across: Floats, curves: Sequence[Curve]) -> list[Layer]:

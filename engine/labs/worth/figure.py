@@ -5,6 +5,7 @@ from html import escape
 import numpy as np
 
 from engine.core.layers import Band, Dots, Layer, Line, Points, Tags
+from engine.core.messages import numeral
 from engine.labs.panels import Chart
 
 COLOURS = {
@@ -41,11 +42,11 @@ def figure_of(chart: Chart) -> str:
     axes = []
     for tick in round_ticks(left, right):
         x = place(np.array([tick, top]))[0]
-        axes.append(_text(x, _HEIGHT + 18, f"{tick:z,.6g}", "middle"))
+        axes.append(_text(x, _HEIGHT + 18, numeral(tick, "z,.6g"), "middle"))
     for tick in round_ticks(bottom, top):
         y = place(np.array([left, tick]))[1]
         axes.append(f'<path d="M0 {y:.1f}H{_WIDTH}" stroke="#eceef2"/>')
-        axes.append(_text(-8, y + 4, f"{tick:z,.10g}", "end"))
+        axes.append(_text(-8, y + 4, numeral(tick, "z,.10g"), "end"))
     axes.append(_text(_WIDTH / 2, _HEIGHT + 40, chart.across, "middle"))
     axes.append(
         f'<g transform="rotate(-90)">{_text(-_HEIGHT / 2, 14 - _LEFT, chart.up, "middle")}</g>'

@@ -8,7 +8,7 @@ from engine.core.progress import Progress
 from engine.core.suffixes import TABLES
 from engine.labs.lab import Given, Lab, LabLesson, Output, Slot, table_output
 from engine.labs.worth.alerts_lesson import AlertsLesson
-from engine.labs.worth.checklist import ChecklistLesson, checklist_of
+from engine.labs.worth.checklist import ON_OWN_TABLE, ON_SAMPLE, ChecklistLesson, checklist_of
 from engine.labs.worth.churn_lesson import ChurnLesson
 from engine.labs.worth.ledger import ledger_of
 from engine.labs.worth.outputs import coupon_table, page_of, threshold_table
@@ -64,5 +64,5 @@ LAB = Lab(
     WorthSettings(),
     run,
     [Slot("table", msg("Open a table…"), TABLES)],
-    lasting=frozenset({"checklist"}),
+    lasting=frozenset({ON_SAMPLE, ON_OWN_TABLE}),
 )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.core.messages import Message, msg
+from engine.labs.spread import verdict
 from engine.labs.worth.profit import (
     Prices,
     alerts_and_hits,
@@ -15,7 +16,6 @@ from engine.labs.worth.profit import (
 )
 from engine.labs.worth.questions import Question
 from engine.labs.worth.scoring import Scored
-from engine.labs.yes_no import verdict
 from engine.tables.modelling.target import Floats
 
 THRESHOLDS = np.arange(101) / 100

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import polars as pl
 
-from engine.core.messages import msg
+from engine.core.messages import msg, numeral
 from engine.labs.worth.checklist import STATES, Point, summary_of
 from engine.labs.worth.churn_lesson import SHARES, WAYS, ChurnLesson
 from engine.labs.worth.drawing import money, money_with_spread, profit_chart, threshold_of
@@ -33,7 +33,7 @@ def page_of(points: Sequence[Point], ledger: Ledger, source: object) -> str:
     profits: list[Sequence[object]] = [
         (
             each.name,
-            f"{threshold_of(each):.2f}",
+            numeral(threshold_of(each), ".2f"),
             money_with_spread(each.profits),
             ledger.verdict(each),
         )
@@ -48,8 +48,8 @@ def page_of(points: Sequence[Point], ledger: Ledger, source: object) -> str:
         (msg("A true case"), f"{question.outcome} = {question.yes}"),
         (msg("Score") if question.score else msg("Inputs"), ", ".join(question.inputs) or "–"),
         (msg("Columns that arrive late"), ", ".join(question.late) or "–"),
-        (msg("Gain (g)"), f"{prices.gain:,.10g}"),
-        (msg("Cost (c)"), f"{prices.cost:,.10g}"),
+        (msg("Gain (g)"), numeral(prices.gain, ",.10g")),
+        (msg("Cost (c)"), numeral(prices.cost, ",.10g")),
         (msg("Upkeep per 1,000 cases"), money(prices.upkeep)),
     ]
     method = msg(

@@ -8,16 +8,32 @@ import numpy as np
 
 from engine.core.errors import StepglassError
 from engine.core.memo import Memo
-from engine.core.messages import Message, msg
+from engine.core.messages import Message, msg, tr
 from engine.core.progress import Progress
 from engine.labs.controls import Choice, Columns, Control
 from engine.labs.lab import Given
 from engine.labs.worth import sample
 from engine.labs.yes_no import FEWEST_ROWS, Table, table_of
 
-_OUTCOMES = ("outcome", "churn", "left", "fraud", "label", "class", "target", "survived", "actual")
-_SCORES = ("score", "prob", "predict")
-_COUPONS = ("coupon", "treat", "offer", "discount")
+_OUTCOMES = (
+    "outcome",
+    "churn",
+    "left",
+    "fraud",
+    "label",
+    "class",
+    "target",
+    "survived",
+    "actual",
+    "исход",
+    "отток",
+    "ушёл",
+    "ушел",
+    "метка",
+    "класс",
+)
+_SCORES = ("score", "prob", "predict", "оценка", "вероятн", "прогноз")
+_COUPONS = ("coupon", "treat", "offer", "discount", "купон", "акци", "скидк")
 _TABLE = Memo(table_of)
 
 
@@ -41,9 +57,9 @@ def own_table(given: Given, progress: Progress) -> Table | None:
 def alerts_question(given: Given, own: Table | None) -> tuple[Question, list[Control]]:
     if own is None:
         table = sample.orders()
-        names = [name for name in table.columns if name != sample.OUTCOME]
-        late, asked = _late(given, names, sample.LATE)
-        return Question(table, sample.OUTCOME, "yes", tuple(names), late=late), [asked]
+        *names, outcome = table.columns
+        late, asked = _late(given, names, names[:1])
+        return Question(table, outcome, tr("yes"), tuple(names), late=late), [asked]
     outcome, yes, controls = _outcome(given, own, msg("Outcome"))
     names = [name for name in own.columns if name != outcome]
     known = ~np.isnan(own.columns[outcome])

@@ -1,14 +1,12 @@
 """Generated orders, some of them fraud; and a simulated trial of a coupon against churn."""
 
-from functools import cache
-
 import numpy as np
 
-from engine.core.messages import msg
+from engine.core.messages import msg, tr
+from engine.labs.spelling import once_a_language
 from engine.labs.yes_no import Table
 from engine.tables.modelling.target import Floats
 
-OUTCOME, LATE = "fraud", ("bank check",)
 _ORDERS, _CUSTOMERS = 6000, 6000
 
 
@@ -16,20 +14,21 @@ def sigmoid(values: Floats) -> Floats:
     return np.asarray(1 / (1 + np.exp(-values)))
 
 
-@cache
+@once_a_language
 def orders() -> Table:
+    """The first column is the one that may be late, and the last is the outcome."""
     random = np.random.default_rng(9)
     bank, amount, age, distance = random.normal(size=(4, _ORDERS))
     chance = sigmoid(-3.1 + 2 * bank + 0.4 * amount - 0.35 * age + 0.25 * distance)
     columns = {
-        "bank check": (50 + 12 * bank).round(),
-        "amount": (120 + 30 * amount).round(),
-        "account age": np.clip(36 + 10 * age, 0, None).round(),
-        "distance": np.clip(200 + 55 * distance, 0, None).round(),
-        "fraud": (random.random(_ORDERS) < chance).astype(float),
+        tr("bank check"): (50 + 12 * bank).round(),
+        tr("amount"): (120 + 30 * amount).round(),
+        tr("account age"): np.clip(36 + 10 * age, 0, None).round(),
+        tr("delivery distance"): np.clip(200 + 55 * distance, 0, None).round(),
+        tr("fraud"): (random.random(_ORDERS) < chance).astype(float),
     }
     about = msg("Generated orders, some of them fraud. The bank’s check may come after shipping.")
-    return Table(columns, {"fraud": ["no", "yes"]}, np.arange(1, _ORDERS + 1), (about,))
+    return Table(columns, {tr("fraud"): [tr("no"), tr("yes")]}, np.arange(1, _ORDERS + 1), (about,))
 
 
 def customers(overlap: float) -> tuple[Table, Floats]:
@@ -44,8 +43,8 @@ def customers(overlap: float) -> tuple[Table, Floats]:
     effects = risk * ((1 - overlap) * 0.95 * hunter + overlap * 0.45)
     coupon = random.random(_CUSTOMERS) < 0.5
     columns = {
-        "days idle": (90 * idle).round(),
-        "% bought on sale": (100 * bargains).round(),
+        tr("days idle"): (90 * idle).round(),
+        tr("% bought on sale"): (100 * bargains).round(),
         "coupon": coupon.astype(float),
         "left": (random.random(_CUSTOMERS) < risk - coupon * effects).astype(float),
     }

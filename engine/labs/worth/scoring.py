@@ -9,10 +9,11 @@ from engine.core.errors import StepglassError
 from engine.core.memo import Memo
 from engine.core.messages import msg
 from engine.core.progress import Progress
+from engine.labs.numbers import split
 from engine.labs.worth import sample
 from engine.labs.worth.profit import trial_effects
 from engine.labs.worth.questions import Question
-from engine.labs.yes_no import SEEDS, Flags, Places, encoded, split
+from engine.labs.yes_no import HELD_OUT, SEEDS, Flags, Places, encoded
 from engine.tables.modelling.target import Floats
 
 _FEWEST_IN_A_GROUP = 15
@@ -58,7 +59,7 @@ def score_rows(question: Question, seed: int, progress: Progress) -> list[Scored
     known, outcomes = np.flatnonzero(~np.isnan(labels + ready)), labels == 1
     for run in range(SEEDS):
         progress.advance(run, SEEDS)
-        training, held_out = split(known, seed + run)
+        training, held_out = split(known, seed + run, HELD_OUT)
         if question.score and are_chances(ready):
             runs.append(Scored(training, held_out, outcomes, ready, ready, ready))
             continue
@@ -86,8 +87,8 @@ def score_customers(
     true_effects, runs = None, []
     if question is None:
         table, true_effects = sample.customers(overlap)
-        traits = tuple(table.columns)[:2]
-        question = Question(table, "left", "yes", traits, coupon="coupon", sent="yes")
+        *traits, coupon, left = table.columns
+        question = Question(table, left, "yes", tuple(traits), coupon=coupon, sent="yes")
     table = question.table
     labels = table.is_yes(question.outcome, question.yes)
     sent = table.is_yes(question.coupon, question.sent)
@@ -100,7 +101,7 @@ def score_customers(
             )
         )
     for run in range(SEEDS):
-        trainings, held = zip(*(split(each, seed + run) for each in groups), strict=True)
+        trainings, held = zip(*(split(each, seed + run, HELD_OUT) for each in groups), strict=True)
         # Shuffled, so that ties in a ranking do not favour one group.
         rows = np.random.default_rng(seed + run).permutation(np.concatenate(held))
         inputs = _with_products(encoded(table, question.inputs, np.concatenate(trainings))[0])

@@ -135,3 +135,13 @@ def test_a_real_table(tmp_path):
     lesson = lesson_of(LAB, {"table": ("zoo.tab", content)})
     walk(lesson, tmp_path)
     assert lesson.measured(10)[-1, :, 0].mean() < 0.25
+
+
+@pytest.mark.parametrize("part", ["training", "rows"])
+def test_a_shortlist_that_few_classes_cap_is_owned_up_to(part):
+    def notes(top):
+        lesson = lesson_of(LAB, classes=5, top=top, epochs=1, part=part)
+        return " ".join(map(str, lesson.frame(0).notes))
+
+    assert "5 classes, a shortlist of 9 could never miss, so m is 4" in notes(9)
+    assert not notes(4)

@@ -10,11 +10,13 @@ from engine.core.errors import Cancelled, StepglassError
 from engine.core.progress import Progress
 from engine.core.sources import as_source, sample_source, typed_source
 from engine.labs.lab import Given
+from engine.labs.numbers import split
 from engine.labs.rules import sample
 from engine.labs.rules.lab import LAB
 from engine.labs.rules.rule import Condition, apply_rule
 from engine.labs.rules.trial import run_trial
-from engine.labs.yes_no import Table, encoded, split, verdict
+from engine.labs.spread import verdict
+from engine.labs.yes_no import HELD_OUT, Table, encoded
 from tests.samples import DATA
 
 
@@ -83,7 +85,7 @@ def test_the_sample_makes_its_point_and_calls_its_experts_simulated(tmp_path):
     assert lesson.view(len(lesson) - 1, None).main.steps_at.index(2) == len(lesson) - 2
 
     loans, labels = sample.applications(), lesson.study.cases[2].labels
-    training, held_out = split(np.arange(len(loans)), 0)
+    training, held_out = split(np.arange(len(loans)), 0, HELD_OUT)
     inputs, _ = encoded(loans, list(loans.columns)[1:], training[:1000])
     tree = DecisionTreeClassifier(max_depth=5, random_state=0)
     tree.fit(inputs[training[:1000]], labels[training[:1000]])

@@ -189,3 +189,22 @@ def test_real_passengers(tmp_path):
     walk(lesson, tmp_path)
     assert lesson.ledger.question.outcome == "survived"
     assert lesson.ledger.pays(lesson.ledger.scenarios["planned"]) == 1
+
+
+def test_only_the_answers_that_were_typed_follow_the_user_to_a_table_of_their_own():
+    def editor(source, choices):
+        cells = lesson_of(source, choices, part="checklist").controls[1]
+        return cells.key, [answer for _, answer in cells.rows]
+
+    def rows(answers):
+        return tuple(("", each) for each in answers)
+
+    key, answers = editor(None, {})
+    answers[2] = "Every Monday"
+    choices, penguins = {key: rows(answers)}, sample_source("penguins.csv")
+    own_key, carried = editor(penguins, choices)
+    assert carried == ["", "", "Every Monday", ""]
+    choices[own_key] = rows([answers[0], *carried[1:]])  # the sample's level, but typed this time
+    assert editor(penguins, choices)[1] == ["2000", "", "Every Monday", ""]
+    assert editor(None, choices)[1] == answers
+    assert {key, own_key} <= LAB.lasting

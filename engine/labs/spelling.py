@@ -1,0 +1,32 @@
+"""Numbers and the samples' names, as the language on show spells them."""
+
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import TypeVar
+
+from engine.core.language import language
+from engine.core.messages import numeral
+from engine.tables.modelling.target import plain_number
+
+Sample = TypeVar("Sample")
+
+
+def figure(value: float, layout: str = "") -> str:
+    """With a true minus sign. Without a layout, to three digits."""
+    return (numeral(value, layout) if layout else plain_number(value)).replace("-", "−")
+
+
+def give_or_take(mean: str, spread: str) -> str:
+    """Never broken between lines."""
+    return f"{mean}\N{NO-BREAK SPACE}±\N{NO-BREAK SPACE}{spread}"
+
+
+def in_a_row(numbers: Iterable[str]) -> str:
+    """Where the comma is the decimal mark, semicolons keep them apart."""
+    return ("; " if "," in numeral(0.5) else ", ").join(numbers)
+
+
+def once_a_language(make: Callable[[], Sample]) -> Callable[[], Sample]:
+    """A cache for a sample whose names are translated."""
+    made = cache(lambda _code: make())
+    return lambda: made(language().code)
