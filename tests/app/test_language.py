@@ -1,9 +1,11 @@
 """The window in Russian."""
 
+import re
+
 import pytest
 from PySide6.QtWidgets import QDialogButtonBox
 
-from app.shell import language
+from app.shell import language, preferences
 
 
 @pytest.fixture
@@ -42,3 +44,29 @@ def test_in_english_a_comma_is_read_as_the_box_allows(detector):
     assert fields["scale_factor"].box.text() == "1.25"
     detector.type_setting("min_size", "1,000")
     assert fields["min_size"].box.text() == "1000 px"
+
+
+def switch(user, title):
+    successors = []
+    user.window.replaced.connect(successors.append)
+    (action,) = [each for each in user.window.menus.languages.values() if each.text() == title]
+    action.trigger()
+    user.wait_for(lambda: successors)
+    user.window = successors[0]
+    user.window.mishaps.happened.connect(user.mishaps.append)
+    user.window.activateWindow()
+    user.settle()
+
+
+def test_switching_the_language_keeps_the_work(detector, request):
+    request.addfinalizer(lambda: language.apply_language("en"))
+    detector.type_setting("scale_factor", "1.25")
+    detector.key("Home")
+    detector.key("Right")
+    caption, document = detector.caption, detector.bench.document
+    switch(detector, "Русский")
+    assert detector.bench.document == document and detector.page.player.step == 1
+    assert re.search("окн|окон", detector.caption)
+    assert preferences.recall("language") == "ru"
+    switch(detector, "English")
+    assert detector.caption == caption
