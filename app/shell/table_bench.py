@@ -1,6 +1,7 @@
 """A tab that learns to predict one column of a table, or the class of painted points."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, TypeVar
 
@@ -26,6 +27,7 @@ MOST_POINTS = 20_000
 _Point = tuple[float, float, Annotated[int, Field(ge=0, lt=len(CLASSES))]]
 Points = Annotated[tuple[_Point, ...], Field(max_length=MOST_POINTS)]
 Predict = Callable[[Source, Path, Progress], Sequence[Message]]
+Check = Callable[[Source, Progress], None]
 
 
 class TableDocument(Parameters):
@@ -93,13 +95,23 @@ class TableBench(Workbench[Document, Selection]):
     def show_document(self) -> None:
         self.input_panel.show_document()
 
-    def ask_to_predict(self, predict: Predict) -> None:
-        kinds = {tr("Text table"): ".csv", tr("Excel workbook"): ".xlsx", tr("Parquet"): ".parquet"}
+    def ask_to_predict(self, predict: Predict, check: Check | None = None) -> None:
+        """`check` may refuse the new table before the user is asked where to save it."""
         chosen = dialogs.ask_files(self, msg("Open the table to predict"), {tr("Tables"): TABLES})
-        for new in chosen[:1]:
-            stem = tr("{name} predicted", name=new.stem)
-            if path := dialogs.ask_where_to_save(self, msg("Save the predictions"), stem, kinds):
-                self.run_export(Job(_predict, predict, self.document.source, new, path))
+        if not chosen:
+            return
+        save = partial(self._ask_to_save, predict, self.document.source, chosen[0])
+        if check is None:
+            save()
+        else:
+            job = Job(check, as_source(chosen[0]))
+            self.export_worker.submit(job, lambda _: save(), self.show_error)
+
+    def _ask_to_save(self, predict: Predict, own: Source, new: Path) -> None:
+        kinds = {tr("Text table"): ".csv", tr("Excel workbook"): ".xlsx", tr("Parquet"): ".parquet"}
+        stem = tr("{name} predicted", name=new.stem)
+        if path := dialogs.ask_where_to_save(self, msg("Save the predictions"), stem, kinds):
+            self.run_export(Job(_predict, predict, own, new, path))
 
 
 def _predict(predict: Predict, own: Source, new: Path, path: Path, progress: Progress) -> Message:

@@ -13,7 +13,7 @@ from engine.core.sources import Source
 from engine.neighbours.inputs import Inputs
 from engine.neighbours.model import Model
 from engine.neighbours.problem import Problem
-from engine.tables import Table
+from engine.tables import Table, read_table
 from engine.tables.findings import some
 from engine.tables.modelling.new_rows import Guesses, column_named, of_kind, save_predictions
 
@@ -31,6 +31,12 @@ def predict_table(
 
     facts = problem.target, problem.classes, problem.inputs.names
     return save_predictions(source, path, facts, guess, progress)
+
+
+def check_new_table(problem: Problem, source: Source, progress: Progress) -> None:
+    """Refuses a table that lacks one of the inputs, or has the wrong kind of value in one."""
+    table = read_table(source, progress=progress)
+    inputs_like(problem, table.frame, table.written)
 
 
 def inputs_like(

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.core.messages import Message, msg
+from engine.core.messages import Message, msg, numeral
 from engine.neighbours.inputs import Rows
 from engine.neighbours.problem import Problem
 from engine.tables.modelling.target import Floats, plain_number
@@ -83,7 +83,7 @@ def _of_classes(truth: Rows, predicted: Rows, positive: int | None) -> dict[str,
 def in_words(name: str, score: Score) -> str:
     if isinstance(score, Message):
         return "–"
-    return f"{score:.1%}" if name in SHARES else plain_number(score)
+    return numeral(score, ".1%") if name in SHARES else plain_number(score)
 
 
 def as_shown(errors: ArrayLike, problem: Problem) -> Floats:
@@ -93,7 +93,7 @@ def as_shown(errors: ArrayLike, problem: Problem) -> Floats:
 
 def error_words(error: float, problem: Problem) -> str:
     shown = float(as_shown(error, problem))
-    return plain_number(shown) if problem.classes is None else f"{shown:.1f}%"
+    return plain_number(shown) if problem.classes is None else numeral(error, ".1%")
 
 
 def error_title(problem: Problem) -> Message:

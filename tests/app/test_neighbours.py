@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from app.shell import dialogs
 from tests.app.user import CTRL, PLAIN, SHIFT, lines, pixels
 from tests.samples import ROOT
 
@@ -67,6 +68,34 @@ def test_a_table_without_scaling_a_row_of_its_own_and_a_new_table(near, tmp_path
     field.selectAll()
     QTest.keyClicks(field, "kolumn")
     assert user.caption.startswith("column wins")
+
+
+def test_a_table_with_the_wrong_columns_is_refused_before_asking_where_to_save(near, monkeypatch):
+    asked = []
+    monkeypatch.setattr(dialogs, "ask_where_to_save", lambda *arguments: asked.append(arguments))
+    near.will_answer(ROOT / "resources/samples/sales.csv")
+    near.press_button("Predict a new table…")
+    assert "The model needs “x”, “y”" in near.banner
+    assert not asked
+
+
+def test_the_brush_and_the_pairing_come_back_with_a_saved_state(near):
+    user, bench, plane = near, near.bench, near.page.plane
+    user.click(plane.brush)
+    painting = bench.state()
+    user.go_to("neighbours", "bend")
+    user.choose(user.page.clicks, "Pair as dissimilar")
+    pairing = bench.state()
+    bench.restore()
+    user.settle()
+    assert not plane.brush.isChecked()
+    bench.restore(painting)
+    user.settle()
+    assert (plane.brush.isChecked(), plane.title.text()) == (True, "Drag to paint")
+    for state, mode in ((painting, "Click to inspect"), (pairing, "Pair as dissimilar")):
+        bench.restore(state.changed(page="bend"))
+        user.settle()
+        assert user.page.clicks.currentText() == mode
 
 
 def test_validation_shows_what_flatters(near):

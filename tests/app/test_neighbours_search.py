@@ -45,6 +45,10 @@ def test_the_race_on_a_sample_a_file_and_the_table(user, tmp_path):
     assert page.detail.text().startswith("Graph at effort 10 finds")
     user.click(page.decline.plot, page.decline.plot.to_widget(np.log10(8), 1))
     assert user.caption.startswith("In 8 dimensions")
+    user.click(page.enlargers["decline"])
+    assert [each.isVisible() for each in (page.race, page.decline, page.stages)] == [0, 1, 0]
+    user.click(page.enlargers["decline"])
+    assert page.race.isVisible()
 
     np.save(tmp_path / "good.npy", np.random.default_rng(0).random((250, 5)))
     np.save(tmp_path / "pickled.npy", np.array([[{}]]))

@@ -23,7 +23,7 @@ from engine.core.messages import Message, msg
 from engine.core.progress import Progress
 from engine.core.sources import Source
 from engine.core.suffixes import ARRAYS
-from engine.neighbours.predicting import predict_table
+from engine.neighbours.predicting import check_new_table, predict_table
 from engine.neighbours.scene import Request, Scene, Scenes
 from engine.neighbours.splits import Splitter
 from engine.neighbours.validation import Learner
@@ -38,6 +38,13 @@ _SAMPLES = {
 _SPLITS = {"sales.csv": ("time", "Day"), "flats.csv": ("group", "Building")}
 _AXES = {"flats.csv": ("East", "North")}
 _TARGETS = {"flats.csv": "Price", "typos.csv": "Meant"}
+# Eight pages with longer names than the English ones would widen the window beyond 1280 pixels.
+_LETTERS_IN_ROOMY_PILLS = 53
+_TIGHT_PILLS = "QTabBar::tab { padding: 4px 6px; margin-right: 0; }"
+
+
+def _check(scenes: Scenes, request: Request, new: Source, progress: Progress) -> None:
+    check_new_table(scenes(request, progress).problem, new, progress)
 
 
 def _predict(
@@ -64,6 +71,9 @@ class NeighboursBench(TableBench[NeighboursDocument, NeighboursSelection]):
         super().__init__(parent, banner)
         self.scenes = Scenes()
         self.column_names: Sequence[str] = ()
+        self.input_panel.brush.activated.connect(lambda: self.select(brush_is_on=True))
+        if sum(len(str(page.title)) for page in self.page_types) > _LETTERS_IN_ROOMY_PILLS:
+            self.panels.page_tabs.setStyleSheet(_TIGHT_PILLS)
 
     @property
     def request(self) -> Request:
@@ -101,7 +111,8 @@ class NeighboursBench(TableBench[NeighboursDocument, NeighboursSelection]):
         super().open_data(label, opening, **data)
 
     def ask_for_new_rows(self) -> None:
-        self.ask_to_predict(partial(_predict, self.scenes, self.request, self.learner))
+        data = self.scenes, self.request
+        self.ask_to_predict(partial(_predict, *data, self.learner), partial(_check, *data))
 
     def open_sample(self, name: str) -> None:
         split, column = _SPLITS.get(name, ("stratified", None))

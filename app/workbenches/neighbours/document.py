@@ -33,3 +33,4 @@ class NeighboursSelection(MetricsSelection, SearchSelection):
     query: tuple[float, float] | None = None  # on the plane, in the table's units
     row: Annotated[int, Field(ge=0)] | None = None  # of the problem: the query's other values
     typed: Mapping[str, str] = {}  # the query's texts and categories
+    brush_is_on: bool = False  # a drag on painted points adds more, and leaves the query

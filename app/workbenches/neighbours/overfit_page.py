@@ -94,7 +94,7 @@ class OverfitPage(JudgingPage[OverfitLesson]):
         self.player.set_trace(result)
 
     def show_selection(self) -> None:
-        """It has no query."""
+        self.plane.show_brush()
 
     def show_step(self, step: int) -> None:
         lesson = self.result

@@ -73,13 +73,14 @@ class PlaneCard(PlotCard):
     def __init__(self, bench: "NeighboursBench", title: Message, *controls: QWidget) -> None:
         self.scatter = QueryPlane(title)
         self.axes = AxisChoosers(lambda axes: bench.edit(msg("Axes"), axes=axes))
-        self.brush = switch(msg("Paint"), msg("Drag to add points."), self._set_painting)
+        self.brush = switch(
+            msg("Paint"), msg("Drag to add points."), lambda on: bench.select(brush_is_on=on)
+        )
         super().__init__(title, *controls, self.axes, self.brush, plot=self.scatter)
         self.scene: Scene | None = None
         self.colours: Palette
-        self._usual_title = str(title)
+        self._bench, self._usual_title = bench, str(title)
         self.scatter.painted.connect(bench.paint)
-        bench.input_panel.brush.activated.connect(self._take_up_the_brush)
 
     def show_data(self, scene: Scene) -> None:
         """The card is left empty if the scene has no plane."""
@@ -88,9 +89,9 @@ class PlaneCard(PlotCard):
         self.scene, problem = scene, scene.problem
         self.colours = Palette(problem.classes, problem.answers)
         self.brush.setVisible(scene.data.is_painted)
-        if len(problem) <= _BLANK_PAGE:
-            self.brush.setChecked(scene.data.is_painted)
-        self._set_painting(scene.data.is_painted and self.brush.isChecked())
+        if scene.data.is_painted and len(problem) <= _BLANK_PAGE:
+            # Not `select`: the page is yet to take this result, and shows the selection after it.
+            self._bench.selection = self._bench.selection.changed(brush_is_on=True)
         is_free = scene.plane is not None and not scene.data.is_painted
         names = scene.plane.names if scene.plane else ("", "")
         self.axes.show_axes(problem.inputs.number_names if is_free else (), *names)
@@ -115,11 +116,10 @@ class PlaneCard(PlotCard):
         labels = (), classes if plane.is_curve and classes else ()
         self.scatter.show_scene(plane.points[plane.drawn], layers, plane.extent, labels)
 
-    def _take_up_the_brush(self) -> None:
-        self.brush.setChecked(True)
-        self._set_painting(self.brush.isVisibleTo(self))
-
-    def _set_painting(self, on: bool) -> None:
+    def show_brush(self) -> None:
+        """Follows the selection."""
+        on = self._bench.selection.brush_is_on and self.brush.isVisibleTo(self)
+        self.brush.setChecked(on)
         if on != self.scatter.painting:
             self._usual_title = self.title.text() if on else self._usual_title
             self.title.show_text(tr("Drag to paint") if on else self._usual_title)

@@ -15,7 +15,7 @@ from app.workbenches.neighbours.neighbours_page import NeighboursPage
 from app.workbenches.neighbours.plane_card import PlaneCard
 from app.workbenches.neighbours.query_form import QueryForm
 from app.workbenches.neighbours.region_layers import with_regions
-from engine.core.messages import msg, tr
+from engine.core.messages import msg, numeral, tr
 from engine.neighbours.lessons.vote import PSEUDOCODE, Fitted, Fitter, VoteFrame, VoteLesson
 from engine.tables.modelling.target import plain_number
 
@@ -88,6 +88,7 @@ class PredictPage(NeighboursPage[Fitted]):
     def show_selection(self) -> None:
         assert self.result is not None
         own = self.bench.selection
+        self.plane.show_brush()
         self.lesson = VoteLesson(self.result, own.query, own.row, own.typed)
         self.plane.scatter.query = self.lesson.point
         self.query.show_cells(self.lesson.cells)
@@ -117,7 +118,9 @@ class PredictPage(NeighboursPage[Fitted]):
         )
         self.tally.set_items(
             [
-                Item(problem.answer_words(answer), f"{share:.0%}", self._colour(answer), share)
+                Item(
+                    problem.answer_words(answer), numeral(share, ".0%"), self._colour(answer), share
+                )
                 for answer, share in heaviest[:_MOST_ANSWERS]
             ]
         )

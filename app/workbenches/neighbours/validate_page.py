@@ -71,7 +71,7 @@ class ValidatePage(JudgingPage[FoldLesson]):
         self.player.set_trace(result)
 
     def show_selection(self) -> None:
-        """It has no query."""
+        self.plane.show_brush()
 
     def show_step(self, step: int) -> None:
         lesson = self.result
@@ -133,7 +133,7 @@ class ValidatePage(JudgingPage[FoldLesson]):
         plot = self.stripes.plot
         plot.set_titles(tr("Rows, by {name}", name=by) if by else tr("Rows"), tr("Fold"))
         plot.count_up()
-        plot.set_extent((-0.01 * rows, 1.01 * rows, 0.4, folds + 0.6))
+        plot.set_extent((-0.01 * rows, 1.04 * rows, 0.4, folds + 0.6))
         plot.draw(layers)
 
     def _show_outcomes(self, lesson: FoldLesson, frame: FoldFrame) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import polars as pl
 
-from engine.core.messages import Message, msg
+from engine.core.messages import Message, msg, numeral, typed_number
 from engine.neighbours.inputs import Inputs
 from engine.neighbours.predicting import inputs_like, unseen_labels
 from engine.neighbours.problem import Problem
@@ -26,7 +26,7 @@ def cells_of(problem: Problem, row: int | None, plane: Plane | None) -> dict[str
         cells[name] = str(own.cast(pl.String)[code]) if code >= 0 and len(own) else ""
     for column, name in enumerate(base.number_names):
         if plane and column not in plane.places and not problem.frame[name].dtype.is_temporal():
-            cells[name] = f"{base.numbers[0, column]:.10g}".replace("nan", "")
+            cells[name] = numeral(base.numbers[0, column], ".10g").replace("nan", "")
     return cells
 
 
@@ -37,9 +37,7 @@ def query_of(
     base, doubts = _base(problem, row), []
     numbers = dict(zip(base.number_names, base.numbers[0].tolist(), strict=True))
     for name in numbers.keys() & typed.keys():
-        number = pl.Series([typed[name].strip().replace(",", ".")]).cast(pl.Float64, strict=False)[
-            0
-        ]
+        number = typed_number(typed[name])
         numbers[name] = np.nan if number is None else number
         if number is None and typed[name].strip():
             doubts.append(msg("“{name}” needs a number, and counts as a gap.", name=name))

@@ -8,7 +8,7 @@ from itertools import combinations
 import numpy as np
 
 from engine.core.errors import StepglassError
-from engine.core.messages import counted, msg
+from engine.core.messages import msg, numeral
 from engine.core.progress import Progress
 from engine.neighbours.lessons.column_steps import (
     ColumnStep,
@@ -87,7 +87,7 @@ def by_ranking(
         msg("component {n}", n=rank + 1) if method == "pca" else space.names[column]
         for rank, column in enumerate(ranking.order)
     ]
-    figures = [f"{each:.1%}" if method == "pca" else f"{each:.2f}" for each in ranking.merits]
+    figures = [numeral(each, ".1%" if method == "pca" else ".2f") for each in ranking.merits]
     sizes = (
         range(1, every + 1)
         if every <= _MOST_STEPS
@@ -151,7 +151,7 @@ def final_step(
     caption = msg(
         "The best step keeps {columns}. On {rows:,} untouched rows its error is {error}; "
         "with all, {all}.",
-        columns=counted("{n:,} column", "{n:,} columns", best.count),
+        columns=columns_in_words(best.count),
         rows=len(untouched),
         error=final_error(best.learner, best.names),
         all=final_error(plain, working.inputs.names),

@@ -148,9 +148,10 @@ class BendLesson(Lesson[BendFrame]):
         (other,), (distance,) = self.trial.nearest(self._mapped(step), np.array([row]))
         own, its = (self.data.class_names[self.data.classes[at]][:30] for at in (row, other))
         return int(other), msg(
-            "This {kind} row is “{own}”. Its nearest neighbour, {d:.3g} away, is “{its}”.",
-            kind=msg("training") if row in self.trial.training else msg("held-out"),
-            own=own,
+            "{row} Its nearest neighbour, {d:.3g} away, is “{its}”.",
+            row=msg("This training row is “{own}”.", own=own)
+            if row in self.trial.training
+            else msg("This held-out row is “{own}”.", own=own),
             its=its,
             d=distance,
         )

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from engine.core.messages import msg
+from engine.core.messages import msg, tr
 from engine.core.methods import MethodChoice
 from engine.core.parameters import Ask, Parameters
 
@@ -66,16 +66,20 @@ class Measure(MethodChoice):
 
 
 class Examples(Parameters):
-    """What each distance is tried on, under its name."""
+    """What each distance is tried on, under its name. The words are in the user's language."""
 
     minkowski: tuple[Point, Point, Point] = ((0, 0), (3, 4), (3.5, 0))
     cosine: tuple[Point, Point] = ((2, 0.5), (0.5, 1.5))
-    jaccard: tuple[_Sentence, _Sentence] = (
-        "The cat sat on the warm mat",
-        "A dog sat on the mat by the door",
+    jaccard: tuple[_Sentence, _Sentence] = Field(
+        default_factory=lambda: (
+            tr("The cat sat on the warm mat"),
+            tr("A dog sat on the mat by the door"),
+        )
     )
-    levenshtein: tuple[_Word, _Word] = ("kitten", "sitting")
-    hamming: tuple[_Row, _Row] = (
-        "red, small, round, sweet, summer",
-        "red, large, round, sour, summer",
+    levenshtein: tuple[_Word, _Word] = Field(default_factory=lambda: (tr("kitten"), tr("sitting")))
+    hamming: tuple[_Row, _Row] = Field(
+        default_factory=lambda: (
+            tr("red, small, round, sweet, summer"),
+            tr("red, large, round, sour, summer"),
+        )
     )

@@ -8,8 +8,9 @@ from enum import IntEnum
 
 import numpy as np
 
+from engine.core.language import language
 from engine.core.lesson import Chapter, Lesson
-from engine.core.messages import Message, msg
+from engine.core.messages import Message, msg, numeral
 from engine.distances.measures import Floats, cosine, minkowski
 from engine.neighbours.metrics.examples import Point
 
@@ -195,7 +196,9 @@ class MinkowskiLesson(ShortLesson):
 
 
 def _short(number: Decimal) -> str:
-    return f"{float(number):.4g}" if abs(number.adjusted()) < 300 else f"{number:.4g}"
+    return language().number(
+        format(float(number) if abs(number.adjusted()) < 300 else number, ".4g")
+    )
 
 
 class CosineStep(IntEnum):
@@ -257,7 +260,7 @@ class CosineLesson(ShortLesson):
             (
                 msg("The dot product of A and B is {dot:.4g}.", dot=product),
                 msg("A·B = {ax:g} × {bx:g} + {ay:g} × {by:g}", ax=ax, bx=bx, ay=ay, by=by),
-                msg("= {total}", total=f"{product:.4g}"),
+                msg("= {total}", total=numeral(product, ".4g")),
             ),
             (
                 msg("A is {a:.4g} long, and B is {b:.4g}.", a=a, b=b),

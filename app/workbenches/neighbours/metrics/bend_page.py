@@ -18,7 +18,7 @@ from app.workbenches.neighbours.metrics.bent_space import BentSpace
 from app.workbenches.neighbours.metrics.board import Board, Tile
 from app.workbenches.neighbours.metrics.document import MOST_CLICKED
 from app.workbenches.neighbours.neighbours_page import NeighboursPage
-from engine.core.messages import Message, counted, msg, tr
+from engine.core.messages import Message, counted, msg, numeral, tr
 from engine.neighbours.metrics.bending import BendLesson, Clicked, Pair, bend_sample, bend_scene
 from engine.neighbours.metrics.contrastive import Floats
 from engine.neighbours.metrics.saving import save_matrix
@@ -47,18 +47,19 @@ class _Curve(PlotCard):
         self.scrub.count_across()
         super().__init__(title, plot=self.scrub)
 
-    def show_step(self, values: Floats, step: int, top: float, colour: str, shape: str) -> None:
-        points, last = np.column_stack([np.arange(len(values)), values]), len(values) - 1
+    def show_step(self, values: Floats, step: int, top: float, colour: str, layout: str) -> None:
+        heights = 100 * values if layout.endswith("%") else values
+        points, last = np.column_stack([np.arange(len(values)), heights]), len(values) - 1
         self.plot.set_extent((-0.04 * last, 1.04 * last, 0, 1.06 * top or 1))
         self.plot.draw(
             [
-                Line(np.array([points[0], (last, values[0])]), "muted", 1, dashed=True),
+                Line(np.array([points[0], (last, heights[0])]), "muted", 1, dashed=True),
                 Line(points, "faint"),
                 Line(points[: step + 1], colour, 3),
                 Dots(points[[step]], colour, 11),
             ]
         )
-        before, now = (shape.format(values[at]) for at in (0, step))
+        before, now = (numeral(values[at], layout) for at in (0, step))
         self.legend.set_entries(
             [
                 ("muted", msg("before {value}", value=before)),
@@ -128,8 +129,8 @@ class BendPage(NeighboursPage[BendLesson]):
         assert lesson is not None
         frame = lesson.frame(step)
         self.why.explain(frame.lines, *frame.formula)
-        self.loss.show_step(lesson.losses, step, lesson.losses.max(), "accent", "{:.3f}")
-        self.accuracy.show_step(100 * lesson.accuracies, step, 100, "accepted", "{:.0f}%")
+        self.loss.show_step(lesson.losses, step, lesson.losses.max(), "accent", ".3f")
+        self.accuracy.show_step(lesson.accuracies, step, 100, "accepted", ".0%")
         marked, words = self._marked(lesson, step)
         self.picked.setText(str(words))
         self.space.show_frame(lesson, frame, marked)
@@ -139,6 +140,7 @@ class BendPage(NeighboursPage[BendLesson]):
         assert self.result is not None
         if self.result.scene is not None:
             self.bench.show_scene(self.result.scene)
+        self.clicks.setCurrentIndex(list(_CLICKS).index(self.bench.selection.pairs_similar))
         self.bench.forms["bending"].fields["pair_count"].setEnabled(not self.result.clicked)
         self.show_step(self.player.step)
 
@@ -167,7 +169,7 @@ class BendPage(NeighboursPage[BendLesson]):
         row = self.bench.selection.bent_row
         if self._first is not None:
             return [self._first], msg("Now click the second point of the pair.")
-        if self.clicks.currentData() is not None:
+        if self.bench.selection.pairs_similar is not None:
             return [], msg("Click two training points to make a pair. Play shows what pairs do.")
         if row is None or row >= len(lesson.data.points):
             return [], msg("Click a point to see its nearest neighbour.")
@@ -178,7 +180,7 @@ class BendPage(NeighboursPage[BendLesson]):
         if len(lesson.data.columns) <= 2:
             title = tr("The matrix S") if lesson.is_convex else tr("The map M")
             numbers = np.ndenumerate(lesson.matrix_shown(step).round(2) + 0.0)
-            tiles = [Tile(i, j, f"{number:.2f}") for (i, j), number in numbers]
+            tiles = [Tile(i, j, numeral(number, ".2f")) for (i, j), number in numbers]
         else:
             title, stretches, tiles = tr("Most stretched columns"), lesson.stretches(step), []
             for row, at in enumerate(np.argsort(-stretches, kind="stable")[:_COLUMNS_LISTED]):
@@ -199,12 +201,12 @@ class BendPage(NeighboursPage[BendLesson]):
 
     def _start_afresh(self) -> None:
         self._first = None
-        self.bench.select(bent_row=None)
-        if self.clicks.currentData() is not None:
+        self.bench.select(bent_row=None, pairs_similar=self.clicks.currentData())
+        if self.bench.selection.pairs_similar is not None:
             self.player.to_start()  # bent, the points may lie on top of each other
 
     def _click(self, row: int) -> None:
-        lesson, similar, first = self.result, self.clicks.currentData(), self._first
+        lesson, similar, first = self.result, self.bench.selection.pairs_similar, self._first
         if lesson is None:
             return
         if similar is None:

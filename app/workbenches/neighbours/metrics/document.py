@@ -13,7 +13,7 @@ MOST_CLICKED = 500
 
 class MetricsDocument(Parameters):
     measure: Measure = Measure()
-    examples: Examples = Examples()
+    examples: Examples = Field(default_factory=Examples)
     bending: BendParameters = BendParameters()
     bend_sample: Literal["stripes", "people"] | None = "stripes"  # in place of the tab's data
     bend_sample_over: str = ""  # the tab's data when that was chosen; newer data takes over
@@ -23,3 +23,4 @@ class MetricsDocument(Parameters):
 
 class MetricsSelection(Parameters):
     bent_row: Annotated[int, Field(ge=0)] | None = None
+    pairs_similar: bool | None = None  # what two clicks make; None if a click only inspects

@@ -12,7 +12,7 @@ from app.widgets.plot import Dots, Extent, Layer, Line, Points
 from app.widgets.plot_card import PlotCard
 from app.widgets.scrub_plot import ScrubPlot
 from app.workbenches.neighbours.metrics.planes import EvenPlane, HandlePlane, Tag
-from engine.core.messages import msg, tr
+from engine.core.messages import msg, numeral, tr
 from engine.neighbours.metrics.geometry import (
     CosineLesson,
     CosineStep,
@@ -40,7 +40,10 @@ def _length_tag(start: Points, end: Points, centre: Points, length: float, colou
     middle, (across, up) = (start + end) / 2, end - start
     normal = np.array([-up, across])
     return Tag(
-        middle, f"{length:.4g}", colour, math.copysign(1, normal @ (middle - centre)) * normal
+        middle,
+        numeral(length, ".4g"),
+        colour,
+        math.copysign(1, normal @ (middle - centre)) * normal,
     )
 
 

@@ -1,6 +1,6 @@
 """What the Search and Speed pages add to the tab's document and selection."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field, InstanceOf
 
@@ -19,3 +19,4 @@ class SearchDocument(Parameters):
 class SearchSelection(Parameters):
     search_point: Annotated[int, Field(ge=0)] | None = None  # among those drawn
     trial: tuple[str, int] | None = None  # a method and an effort
+    speed_chart: Literal["decline", "stages"] | None = None  # the one that fills the page

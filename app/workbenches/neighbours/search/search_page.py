@@ -130,6 +130,7 @@ class SearchPage(NeighboursPage[Indexed]):
     def show_selection(self) -> None:
         assert self.result is not None
         self.bench.show_scene(self.result.scene)
+        self.plane.show_brush()
         if not self._ask(self.result.built):
             self.show_step(self.player.step)
 
@@ -185,7 +186,7 @@ def _layers(
 def _key(frame: SearchFrame) -> list[Entry]:
     key = [("accepted", msg("nearest")), ("candidate", msg("measured"))]
     if frame.skipped:
-        key.append(("rejected", msg("skipped")))
+        key.append(("rejected", msg("out of reach")))
     if MISSED in frame.states:
-        key.append(("gap", msg("missed")))
+        key.append(("gap", msg("overlooked")))
     return key if NEAREST in frame.states else [("accent", msg("new in this step"))]

@@ -76,10 +76,10 @@ class RaceCard(PlotCard):
 
 
 class DeclineCard(PlotCard):
-    def __init__(self) -> None:
+    def __init__(self, *controls: QWidget) -> None:
         title = msg("When trees stop helping")
         self.scrub = ScrubPlot(title, tr("Dimensions"), tr("% of brute"), logarithmic=True)
-        super().__init__(title, plot=self.scrub)
+        super().__init__(title, *controls, plot=self.scrub)
         self.plot.set_logarithmic_across()
 
     def show_frame(self, lesson: SpeedLesson, frame: SpeedFrame) -> None:
@@ -104,8 +104,8 @@ class DeclineCard(PlotCard):
 
 
 class StagesCard(PlotCard):
-    def __init__(self) -> None:
-        super().__init__(msg("Two stages: fetch, then rerank"))
+    def __init__(self, *controls: QWidget) -> None:
+        super().__init__(msg("Two stages: fetch, then rerank"), *controls)
         self.plot.set_titles(tr("First candidates"), tr("Good, %"))
         self.plot.count_across()
 

@@ -1,6 +1,7 @@
 """All the methods on data of any dimension: what they find, and what it costs."""
 
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,7 +9,8 @@ from PySide6.QtCore import Qt
 
 from app.shell import dialogs
 from app.shell.jobs import Job
-from app.widgets.basics import ElidedLabel, button, column, label
+from app.widgets.basics import ElidedLabel, button, column, icon_button, label, relabel
+from app.widgets.icons import icon
 from app.workbenches.neighbours.neighbours_page import NeighboursPage
 from app.workbenches.neighbours.search.speed_charts import DeclineCard, RaceCard, StagesCard
 from engine.core.errors import StepglassError
@@ -22,6 +24,8 @@ from engine.neighbours.search.lessons.speed_lesson import PSEUDOCODE, Races, Spe
 
 if TYPE_CHECKING:
     from app.workbenches.neighbours.bench import NeighboursBench
+
+_ENLARGE, _SHRINK = msg("Show this chart alone"), msg("Show all three charts")
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +62,12 @@ class SpeedPage(NeighboursPage[Raced]):
         self._races = Races()
         self.race = RaceCard(self.arrangement.enlarge_button())
         self.race.scatter.picked.connect(self._pick)
-        self.decline, self.stages = DeclineCard(), StagesCard()
+        self.enlargers = {
+            name: icon_button(icon("arrow-expand"), _ENLARGE, partial(self._enlarge, name))
+            for name in ("decline", "stages")
+        }
+        self.decline = DeclineCard(self.enlargers["decline"])
+        self.stages = StagesCard(self.enlargers["stages"])
         self.decline.scrub.scrubbed.connect(self._go_to_dimension)
         self.file_name, self.summary = ElidedLabel(), label(role="muted", wrap=True)
         opener = button(msg("Open .npy…"), self._ask_for_file)
@@ -93,6 +102,7 @@ class SpeedPage(NeighboursPage[Raced]):
         assert self.result is not None
         if self.result.scene is not None:
             self.bench.show_scene(self.result.scene)
+        self._show_charts()
         self.show_step(self.player.step)
 
     def show_step(self, step: int) -> None:
@@ -106,6 +116,17 @@ class SpeedPage(NeighboursPage[Raced]):
         self.race.show_frame(lesson, frame, picked)
         self.decline.show_frame(lesson, frame)
         self.stages.show_frame(lesson, frame)
+
+    def _show_charts(self) -> None:
+        alone = self.bench.selection.speed_chart
+        for name, card in ((None, self.race), ("decline", self.decline), ("stages", self.stages)):
+            card.setVisible(alone in (None, name))
+        look = (icon("arrow-collapse"), _SHRINK) if alone else (icon("arrow-expand"), _ENLARGE)
+        for each in self.enlargers.values():
+            relabel(each, *look)
+
+    def _enlarge(self, name: str) -> None:
+        self.bench.select(speed_chart=None if self.bench.selection.speed_chart else name)
 
     def _file(self) -> Source | None:
         return self.bench.document.vectors if self.bench.document.race.data == "file" else None

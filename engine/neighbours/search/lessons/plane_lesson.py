@@ -122,7 +122,7 @@ class SearchLesson(Lesson[SearchFrame]):
         states[self._measured_in <= done] = MEASURED
         if is_end:
             drawing, nearest = self._ending(drawing), self._found()
-            states[self._missed()] = MISSED
+            states[self.missed()] = MISSED
         states[nearest] = NEAREST
         past = list(zip(self._visits[:done], self._areas, strict=False))
         reach = [circle(self._query, each) for each in self._reaches[[done]] if each < math.inf]
@@ -162,7 +162,7 @@ class SearchLesson(Lesson[SearchFrame]):
         ids: Ids = self._answers.ids[0]
         return ids[ids >= 0]
 
-    def _missed(self) -> Ids:
+    def missed(self) -> Ids:
         """One that ties with the k-th is as good as it."""
         hits = np.count_nonzero(self._distances[self._found()] <= self._true_reach)
         absent = self._ranking[: self.k][~np.isin(self._ranking[: self.k], self._found())]
@@ -175,7 +175,7 @@ class SearchLesson(Lesson[SearchFrame]):
         return self.story.visiting(self._visits[number - 1], moment)
 
     def _ending(self, last: Drawing) -> Drawing:
-        count, measured, missed = len(self._distances), int(self.measured[-1]), len(self._missed())
+        count, measured, missed = len(self._distances), int(self.measured[-1]), len(self.missed())
         outcome = (
             msg(
                 "misses {n} of the {k} nearest",
