@@ -31,11 +31,11 @@ LAB_LECTURES = (
     BuiltIn("beam", "labs", msg("Looking ahead with beam search")),
     BuiltIn("svd", "labs", msg("What the SVD keeps")),
     BuiltIn("forecast", "labs", msg("Testing a forecast honestly")),
-    BuiltIn("variance", "labs", msg("Learning how unsure to be")),
+    BuiltIn("variance", "labs", msg("How sure is a prediction?")),
     BuiltIn("ranks", "labs", msg("Ranking very many classes")),
-    BuiltIn("few", "labs", msg("Learning from few positives")),
+    BuiltIn("few", "labs", msg("Few positives, many columns")),
     BuiltIn("embed", "labs", msg("Learning embeddings")),
-    BuiltIn("rules", "labs", msg("What made-up labels teach")),
+    BuiltIn("rules", "labs", msg("When a model only copies a rule")),
     BuiltIn("worth", "labs", msg("Is a model worth it?")),
 )
 BUILT_IN = {each.name: each for each in (*MAIN_LECTURES, *LAB_LECTURES)}

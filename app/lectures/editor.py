@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt, QTimer
+from PySide6.QtCore import QPoint, QSignalBlocker, QSize, Qt, QTimer
 from PySide6.QtGui import QIcon, QKeySequence, QPixmap
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -30,7 +30,7 @@ from engine.core.messages import Message, counted, msg, tr
 if TYPE_CHECKING:
     from app.shell.window import MainWindow
 
-_THUMBNAIL = QSize(96, 60)
+_THUMBNAIL = QSize(64, 40)
 _CLICKS_FOR_ALL = 40  # a longer trace gets a stride
 _STEP_FIELDS = {"first": msg("First step"), "last": msg("Last step"), "stride": msg("Stride")}
 
@@ -44,9 +44,6 @@ class Editor(QWidget):
         self.lecture_title = TextBox(msg("Title of the lesson"), tr("Title of the lesson"))
         self.lecture_title.setMaxLength(LONGEST_TITLE)
         self.lecture_title.textEdited.connect(self._rename)
-        body = row(None, self._scene_list(), self._scene_form(), spacing=theme.LARGE)
-        body.setStretch(0, 1)
-        body.setStretch(1, 1)
         self.save_button = button(msg("Save lesson"), window.workspace.save_lecture, role="primary")
         closing = row(
             None,
@@ -55,7 +52,10 @@ class Editor(QWidget):
             self.save_button,
             button(msg("Close"), self.close),
         )
-        column(self, self.lecture_title, body, closing, margin=theme.LARGE, spacing=theme.MEDIUM)
+        parts = (self.lecture_title, self._scene_list(), self._scene_form(), closing)
+        layout = column(self, *parts, margin=theme.MEDIUM)
+        layout.setStretch(1, 1)
+        layout.setStretch(2, 1)
         for keys, run in (
             (["Ctrl+Z"], partial(self._travel, History.undo)),
             (["Ctrl+Shift+Z", "Ctrl+Y"], partial(self._travel, History.redo)),
@@ -65,7 +65,10 @@ class Editor(QWidget):
             action.setShortcuts([QKeySequence(key) for key in keys])
             action.triggered.connect(lambda _, run=run: run())
         self._lecturer.moved.connect(self.follow)
-        self.resize(760, 480)
+        # Over the Why panel, so that the pictures and the settings stay in view.
+        self.resize(self.minimumSizeHint().width(), window.height() - 6 * theme.WIDE)
+        corner = (window.geometry() & window.screen().availableGeometry()).topRight()
+        self.move(corner + QPoint(-self.width() - theme.SMALL, 2 * theme.WIDE))
 
     def _scene_list(self) -> QWidget:
         self.scenes = QListWidget(accessibleName=tr("Scenes"), iconSize=_THUMBNAIL, wordWrap=True)

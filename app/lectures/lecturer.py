@@ -75,7 +75,9 @@ class Lecturer(QObject):
         scene, bench = self.scene, self._window.bench
         if scene is None or not self.settled:
             return False
-        return not self.is_on_scene or bench is None or bench.document != scene.document
+        if bench is None or not self.is_on_scene:
+            return True
+        return scene.document not in (bench.document, bench.document_on_show())
 
     def holds(self, document: object) -> bool:
         return self.is_preparing or any(document == scene.document for scene in self.scenes)

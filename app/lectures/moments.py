@@ -45,7 +45,7 @@ def _captured(window: "MainWindow", bench: AnyBench) -> Scene:
     return Scene(
         tab=window.tab_name,
         page=page.name,
-        document=bench.document,
+        document=bench.document_on_show(),
         selection=bench.selection.changed(),
         title=window.page_title,
         first=page.player.step,

@@ -13,6 +13,7 @@ from app.lectures.pins import fill_pin_menu
 from app.lectures.slide import Slide
 from app.lectures.stage import Stage
 from app.shell import preferences, theme
+from app.widgets.icons import magnify_icons
 from engine.core.messages import tr
 
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ class Show(QObject):
         self.stage = Stage(self.slide)
         self.console: Console | None = None
         self._screens = screens_for(window)
-        self._usual_place = window.saveGeometry()
+        self._usual_place = window.normalGeometry(), window.windowState()
         self._shows_notes = False
         self._on_show: tuple[object, ...] = ()
         self._dressed: dict[str, bool] = {}  # each tab that is bare, and whether Why shows in it
@@ -81,9 +82,11 @@ class Show(QObject):
             bench.panels.set_bare(False)
         window.follow_theme()
         self.stage.hide()
+        magnify_icons(1)
         window.set_stage(None)
         window.showNormal()
-        window.restoreGeometry(self._usual_place)
+        window.setGeometry(self._usual_place[0])
+        window.setWindowState(self._usual_place[1])
         for each in (self.stage, self._pin_menu, self):
             each.deleteLater()
 

@@ -13,6 +13,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QFrame, QGraphicsItem, QGraphicsScene, QGraphicsView, QWidget
 
 from app.shell import theme
+from app.widgets.icons import magnify_icons
 
 _USUAL_ROOM = QSizeF(800, 600)  # the least that a slide gets, before it is magnified
 _SPOT_RADIUS, _PEN_WIDTH, _SHADE = 80, 3.5, 0.62
@@ -65,6 +66,7 @@ class Stage(QGraphicsView):
         if scale > 0:
             size = room / scale
             if scale != self.magnification:
+                magnify_icons(scale)
                 self.setTransform(QTransform.fromScale(scale, scale))
             self.setSceneRect(QRectF(QPointF(), size))
             self.slide.resize(size.toSize())

@@ -38,8 +38,12 @@ class Menus:
         undo, redo = (bench.history.undo_label, bench.history.redo_label) if bench else (None, None)
         self.undo.setEnabled(undo is not None)
         self.redo.setEnabled(redo is not None)
-        self.undo.setText(tr("&Undo {edit}", edit=without_mnemonics(undo or "")))
-        self.redo.setText(tr("&Redo {edit}", edit=without_mnemonics(redo or "")))
+        self.undo.setText(
+            tr("&Undo: {edit}", edit=without_mnemonics(undo)) if undo else tr("&Undo")
+        )
+        self.redo.setText(
+            tr("&Redo: {edit}", edit=without_mnemonics(redo)) if redo else tr("&Redo")
+        )
         for action in self._need_a_bench:
             action.setEnabled(bench is not None)
         for menu in (self._export, self.figures):

@@ -91,6 +91,10 @@ class Workbench(QWidget, Generic[Document, Selection]):
     def show_document(self) -> None:
         """Bring the input panel up to date."""
 
+    def document_on_show(self) -> Document:
+        """Without the inputs that the page on show does not use, since a scene is shared."""
+        return self.document
+
     def job_finished(self, result: Any) -> None:
         """Called when the page on show has taken a new result, before it is painted."""
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from typing import Any, Generic, TypeVar
 
+from engine.core.language import language
 from engine.core.progress import Progress
 
 Result = TypeVar("Result")
@@ -33,8 +34,9 @@ class Memo(Generic[Result]):
 
     def __call__(self, *arguments: object, progress: Progress) -> Result:
         with holding(self._lock, progress):
-            if self._last is None or self._last[0] != arguments:
-                self._last = arguments, self._function(*arguments, progress)
+            key = (*arguments, language().code)  # a result may hold words
+            if self._last is None or self._last[0] != key:
+                self._last = key, self._function(*arguments, progress)
             return self._last[1]
 
 

@@ -73,6 +73,7 @@ class User:
             loading = self.window.tab_name in self.window.hosts and self.bench is None
             return (
                 self.window.workspace.settled
+                and self.window.lecturer.settled
                 and not loading
                 and (not self.bench or self.bench.settled)
             )
@@ -191,6 +192,9 @@ class User:
     def save_as(self, path):
         self.will_answer(path)
         self.key("S", CTRL | SHIFT)
+        self.activate()
+
+    def activate(self):
         self.window.activateWindow()
         self.wait_for(self.window.isActiveWindow)
 
