@@ -4,21 +4,25 @@ import time
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QFontMetrics, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QFrame, QSizePolicy
+from PySide6.QtGui import QHideEvent, QKeyEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QFrame
 
 from app.shell import theme
-from app.widgets.basics import Chooser, icon_button, label, plain_tip, relabel, row
+from app.widgets import quiz_switch
+from app.widgets.basics import Chooser, column, icon_button, label, relabel, row, switch
+from app.widgets.fitted_label import FittedLabel
 from app.widgets.icons import icon
+from app.widgets.quiz_master import QuizMaster
 from app.widgets.slider import Slider
 from engine.core.messages import msg, tr
+from engine.core.quiz import Quiz
 from engine.core.trace import Trace
 
 _SPEEDS = (0.25, 0.5, 1, 2, 4, 10, 100, 1000, 10_000)
 _SHORTEST_RUN_SECONDS = 2  # faster speeds than this are not offered
 _TICK_MS = 16
 _LETTERS_A_WINDOW = 150
-_BARE_GROWTHS = (1.25, 1.15, 1.05, 0.95, 0.85, 0.75)  # a long caption takes the first that fits
+_BARE_GROWTH = 1.25
 
 
 class Player(QFrame):
@@ -34,7 +38,6 @@ class Player(QFrame):
         self._timer.timeout.connect(self._tick)
         self._last_tick = self._owed_steps = 0.0
         self._bare = False
-        self._asked_step: int | None = None
 
         self._play_icon, self._pause_icon = icon("play", "on_accent"), icon("pause", "on_accent")
         self.first_button = icon_button(icon("page-first"), msg("First step (Home)"), self.to_start)
@@ -62,16 +65,24 @@ class Player(QFrame):
         self.counter.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.speed = Chooser(msg("Speed"), letters=5)
         self.speed.setToolTip(tr("Speed"))
-        self.caption = label(role="caption", wrap=True)
-        self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.caption = FittedLabel(_BARE_GROWTH)
+        self.quiz = QuizMaster(self, self._show)
+        self.quiz.card.onward.clicked.connect(self._press_on)
+        self.predict = switch(
+            msg("Predict"),
+            msg("Predict the next step: the player asks before it shows."),
+            quiz_switch.turn,
+        )
+        quiz_switch.turned.connect(self._follow_switch)
         self._controls = (*buttons, self.slider, self.speed)
         transport = row(None, *buttons, spacing=theme.TIGHT)
-        self._bar = layout = row(
-            self, transport, self.slider, self.counter, self.speed, theme.TIGHT, self.caption
-        )
+        # The switch takes its room from the slider, so that captions keep theirs.
+        position = row(None, self.slider, self.counter, self.speed, self.predict)
+        position.setStretch(0, 1)
+        self._bar = row(None, transport, position, theme.TIGHT, self.caption)
+        layout = column(self, self.quiz.card, self._bar, spacing=theme.TIGHT)
         layout.setContentsMargins(theme.MEDIUM, theme.TIGHT, theme.MEDIUM, theme.TIGHT)
-        layout.setStretchFactor(self.slider, 1)
-        layout.setStretchFactor(self.caption, 2)
+        self.set_bare(False)
 
     @property
     def length(self) -> int:
@@ -84,14 +95,23 @@ class Player(QFrame):
     @property
     def is_asking(self) -> bool:
         """A question or its answer is up, so the next step forward belongs to it."""
-        return self._asked_step is not None
+        return self.quiz.asked is not None
 
     def set_bare(self, bare: bool) -> None:
         """For an audience: the caption takes the room of the controls."""
         self._bare = bare
         for each in self._controls:
             each.setVisible(not bare)
-        self._fit_caption()
+        self._bar.setStretch(1, 0 if bare else 5)
+        self._bar.setStretchFactor(self.caption, 7)
+        self._size_caption()
+        self._show_quiz_parts()
+
+    def offer(self, quiz: Quiz | None) -> None:
+        """The questions about the trace that is on show, or about to be."""
+        self.quiz.offered = quiz
+        self.quiz.put_away()
+        self._show_quiz_parts()
 
     def set_trace(self, trace: Trace[Any], step: int | None = None) -> None:
         """Unless told where to go, it keeps its place; the end stays the end."""
@@ -106,29 +126,36 @@ class Player(QFrame):
         self.seek(step if step is not None else self.length if at_end else self.step)
 
     def seek(self, step: int) -> None:
+        self.quiz.put_away()
+        self._show(step)
+
+    def _show(self, step: int) -> None:
         if self.trace is None:
             return
         self.step = step = min(max(step, 0), self.length - 1)
         self.slider.show_value(step, 0, self.length - 1)
         self.counter.setText(tr("{step:,} / {steps:,}", step=step + 1, steps=self.length))
-        self.caption.setText(str(self.trace.caption(step)))
-        self.caption.setToolTip(plain_tip(self.caption.text()))  # long names may not fit
-        if self._bare:
-            self._fit_caption()
+        self._show_caption()
         self.stepped.emit(step)
 
     def to_start(self) -> None:
         self.go_to(0)
 
     def back(self) -> None:
-        self.go_to(self.step - 1)
+        asked = self.quiz.asked
+        self.go_to((asked.step if asked else self.step) - 1)
 
     def forward(self) -> None:
         self.advance_to(self.step + 1)
 
     def advance_to(self, step: int) -> None:
-        """The one way forward on which a question may come first."""
-        self.go_to(step)
+        """The one way forward on which a question may come first.
+
+        While one is open, this shows its answer and goes no further.
+        """
+        self.pause()
+        if not self.quiz.answer(None) and not (step > self.step and self.quiz.ask(step)):
+            self.seek(step)
 
     def to_end(self) -> None:
         self.go_to(self.length - 1)
@@ -136,6 +163,8 @@ class Player(QFrame):
     def toggle(self) -> None:
         if self.playing or self.trace is None:
             self.pause()
+            return
+        if self.quiz.answer(None):
             return
         if self.step == self.length - 1:
             self.seek(0)
@@ -149,28 +178,46 @@ class Player(QFrame):
             relabel(self.play_button, self._play_icon, msg("Play (Space)"))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit_caption()
+        self._size_caption()
 
-    def _fit_caption(self) -> None:
+    def showEvent(self, event: QShowEvent) -> None:
+        self._show_quiz_parts()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._show_quiz_parts()
+
+    def _size_caption(self) -> None:
         """The caption grows with the window, for the back row."""
-        font, usual = self.caption.font(), self.font().pointSizeF()
+        usual = self.font().pointSizeF()
         room = self.width() / self.fontMetrics().horizontalAdvance("0" * _LETTERS_A_WINDOW)
-        growth = _BARE_GROWTHS[0] if self._bare else min(max(room, 1.2), 2)
-        font.setPointSizeF(usual * growth if self._bare else round(usual * growth))
-        height = 2 * QFontMetrics(font).lineSpacing() + theme.TIGHT
-        self.caption.setFixedHeight(height)
-        if self._bare:
-            self._bar.activate()
-            for growth in _BARE_GROWTHS:
-                font.setPointSizeF(usual * growth)
-                needed = QFontMetrics(font).boundingRect(
-                    0, 0, self.caption.width(), 0, Qt.TextFlag.TextWordWrap, self.caption.text()
-                )
-                if needed.height() <= height:
-                    break
-        self.caption.setFont(font)
+        self.caption.set_size(
+            usual * _BARE_GROWTH if self._bare else round(usual * min(max(room, 1.2), 2))
+        )
+
+    def _show_caption(self) -> None:
+        if self.trace is not None:
+            self.caption.show_text(
+                str(self.quiz.caption(self.step) or self.trace.caption(self.step))
+            )
+
+    def _show_quiz_parts(self) -> None:
+        self.predict.setVisible(self.quiz.offered is not None and not self._bare)
+        self.predict.setChecked(quiz_switch.is_on())
+        # A tab's players are as tall as the tallest, even if that one is out of sight.
+        self.quiz.card.setVisible(self.quiz.running is not None and self.isVisible())
+
+    def _follow_switch(self) -> None:
+        self._show_quiz_parts()
+        self._show_caption()
+
+    def _press_on(self) -> None:
+        self.pause()
+        if not self.quiz.answer(None):
+            self.quiz.ask_next(self.step)
 
     def take_key(self, event: QKeyEvent) -> bool:
+        if event.text() in tuple("1234") and self.quiz.answer(int(event.text()) - 1):
+            return True
         key = Qt.Key
         action = {
             key.Key_Space: self.toggle,
@@ -195,8 +242,12 @@ class Player(QFrame):
         self._owed_steps += (now - self._last_tick) * self.pace * self.speed.currentData()
         self._last_tick = now
         steps, self._owed_steps = divmod(self._owed_steps, 1)
-        if steps:
+        if steps and self.quiz.running is None:
             self.seek(self.step + int(steps))
+        elif steps and self.quiz.ask(self.step + 1):
+            self.pause()
+        elif steps:
+            self.seek(self.step + 1)  # no question is jumped over, whatever the speed
         if self.step == self.length - 1 or not self.isVisible():
             self.pause()
 

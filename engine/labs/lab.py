@@ -15,6 +15,7 @@ from engine.core.memo import Memo
 from engine.core.messages import Message, msg
 from engine.core.parameters import Parameters
 from engine.core.progress import Progress
+from engine.core.quiz import Question, Quiz
 from engine.core.sources import Source
 from engine.labs.controls import Answer, Control
 from engine.labs.panels import View
@@ -78,12 +79,19 @@ class Output:
     write: Callable[[Path], object]  # called on a worker
 
 
+class LabQuiz(Quiz):
+    def view(self, step: int, picked: int | None, asked: Question | None) -> View:
+        """In place of the lesson's: it gives no answer away, and marks the options."""
+        raise NotImplementedError
+
+
 class LabLesson(Lesson[View]):
     """A subclass gives `__len__` and `view`, which must take only milliseconds."""
 
     pseudocode: Sequence[tuple[int, Message]] = ()  # how far each line is indented, and its text
     controls: Sequence[Control] = ()
     outputs: Sequence[Output] = ()
+    quiz: LabQuiz | None = None
 
     def view(self, step: int, picked: int | None) -> View:
         """`picked` may be left over from another result, and so out of range."""

@@ -85,6 +85,22 @@ class WindowReport:
         return np.cumsum(self.votes[self.cascade.stage_nodes(stage)])
 
 
+def comparison(report: WindowReport, stage: int) -> Message:
+    """A stage's sum and threshold, with as many digits as tell them apart."""
+    total, threshold = report.sums[stage], report.thresholds[stage]
+    digits = next(
+        (d for d in (2, 3, 4) if total >= threshold or round(total, d) != round(threshold, d)), 5
+    )
+    sign = "≥" if total >= threshold else "<"
+    return msg(
+        "{total:.{digits}f} {sign} {threshold:.{digits}f}",
+        total=total,
+        sign=sign,
+        threshold=threshold,
+        digits=digits,
+    )
+
+
 def report_window(detection: Detection, window: int) -> WindowReport:
     scan, cascade = detection.scan, detection.scan.cascade
     number, index = scan.locate(window)

@@ -16,11 +16,11 @@ from app.widgets.painted_list import PaintedList
 from app.widgets.why import Line
 from app.workbenches.detector.analysis import Analysis
 from app.workbenches.detector.detector_page import DetectorPage
-from app.workbenches.detector.inspector import Inspector, comparison
+from app.workbenches.detector.inspector import Inspector
 from app.workbenches.detector.patch import PatchView, paint_patch
 from engine.core.messages import Message, counted, msg, tr
 from engine.vision.feature_trace import FeatureFrame, FeatureTrace, feature_shapes
-from engine.vision.report import WindowReport
+from engine.vision.report import WindowReport, comparison
 from engine.vision.slide_trace import SlideTrace
 
 if TYPE_CHECKING:

@@ -13,24 +13,8 @@ from app.workbenches.detector.patch import PatchView
 from engine.core.messages import Message, msg, tr
 from engine.core.sources import Source
 from engine.vision.evaluator import FLAT, FLAT_DEVIATION
-from engine.vision.report import WindowReport
+from engine.vision.report import WindowReport, comparison
 from engine.vision.training.samples import mistake_at
-
-
-def comparison(report: WindowReport, stage: int) -> Message:
-    """A stage's sum and threshold, with as many digits as tell them apart."""
-    total, threshold = report.sums[stage], report.thresholds[stage]
-    digits = next(
-        (d for d in (2, 3, 4) if total >= threshold or round(total, d) != round(threshold, d)), 5
-    )
-    sign = "≥" if total >= threshold else "<"
-    return msg(
-        "{total:.{digits}f} {sign} {threshold:.{digits}f}",
-        total=total,
-        sign=sign,
-        threshold=threshold,
-        digits=digits,
-    )
 
 
 def stage_outcome(report: WindowReport, stage: int) -> Message:
@@ -48,6 +32,7 @@ class Inspector(QWidget):
         self._page = page
         self._report: WindowReport | None = None
         self._widest_margin = 1.0
+        self._told: int | None = None
         self.patch = PatchView(4 * theme.WIDE)
         self.verdict = label(wrap=True)
         self.verdict.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -84,22 +69,25 @@ class Inspector(QWidget):
         parts = heading, top, self.wrong_button, columns, self.stages
         column(self, *parts, spacing=theme.TIGHT).setStretch(4, 1)
 
-    def show_window(self, stage: int | None = None) -> None:
-        """`stage` is marked in the list, counted from 0."""
-        report, changed = self._page.report, self._page.report is not self._report
-        self._report = report
+    def show_window(self, stage: int | None = None, told: int | None = None) -> None:
+        """`stage` is marked in the list, counted from 0. A quiz tells only the first `told`."""
+        report = self._page.report
+        changed = report is not self._report or told != self._told
+        self._report, self._told = report, told
         self.setVisible(report is not None)
         if report is None:
             return
         is_own = isinstance(self._page.analysis.request.cascade, Source)
-        self.wrong_button.setVisible(is_own and report.accepted)
+        self.wrong_button.setVisible(is_own and report.accepted and told is None)
         if changed:
             self._show_facts(report)
-        if stage is None and report.stages_run and not report.accepted:
+        if stage is None and told is None and report.stages_run and not report.accepted:
             stage = report.stages_run - 1
-        self.stages.show_items(
-            len(report.sums), stage, QSize(1, self.fontMetrics().height() + 2), report
-        )
+        size = QSize(1, self.fontMetrics().height() + 2)
+        self.stages.show_items(len(report.sums), stage, size, (report, told))
+
+    def _is_hidden(self, stage: int) -> bool:
+        return self._told is not None and stage >= self._told
 
     def _send_back(self) -> None:
         assert self._report is not None
@@ -117,7 +105,7 @@ class Inspector(QWidget):
             verdict += " " + tr(
                 "σ = {deviation:.1f} ≤ {limit}", deviation=report.deviation, limit=FLAT_DEVIATION
             )
-        self.verdict.setText(verdict)
+        self.verdict.setText(verdict if self._told is None else tr("Its fate is yours to predict."))
         x, y, width, _ = report.box
         self.place.setText(tr("{size} px at ({x}, {y})", size=width, x=x, y=y))
         self.size_slider.show_value(
@@ -126,6 +114,8 @@ class Inspector(QWidget):
 
     def _describe(self, stage: int) -> str:
         assert self._report is not None
+        if self._is_hidden(stage):
+            return tr("Stage {stage}", stage=stage + 1)
         return tr(
             "Stage {stage}. {outcome} Click to see its features.",
             stage=stage + 1,
@@ -135,13 +125,14 @@ class Inspector(QWidget):
     def _paint_stage(self, painter: QPainter, rect: QRect, stage: int) -> None:
         report, colours, metrics = self._report, theme.colours(), painter.fontMetrics()
         assert report is not None
-        ran, room = stage < report.stages_run, rect.adjusted(theme.TIGHT, 0, -theme.TIGHT, 0)
+        hidden, room = self._is_hidden(stage), rect.adjusted(theme.TIGHT, 0, -theme.TIGHT, 0)
+        ran = stage < report.stages_run and not hidden
         margin = report.sums[stage] - report.thresholds[stage]
         painter.setPen(
             QColor(colours.muted if not ran else colours.text if margin >= 0 else colours.rejected)
         )
         painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, tr("Stage {stage}", stage=stage + 1))
-        numbers = str(comparison(report, stage)) if ran else tr("not reached")
+        numbers = str(comparison(report, stage)) if ran else "?" if hidden else tr("not reached")
         painter.drawText(room, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight, numbers)
         if not ran:
             return

@@ -21,6 +21,7 @@ from app.workbenches.detector.window_view import WindowView, heat_colours
 from engine.core.messages import Message, msg, tr
 from engine.vision.depth_map import DepthMap, depth_map
 from engine.vision.evaluator import FLAT, FLAT_DEVIATION, SKIPPED
+from engine.vision.quiz import SlideQuiz
 from engine.vision.report import WindowReport
 from engine.vision.slide_trace import SlideFrame, SlideTrace
 from engine.vision.stage_trace import MOST_OUTLINES
@@ -59,6 +60,7 @@ class SlidePage(DetectorPage):
         self.level_size = label(role="muted")
         self.inspector = Inspector(self)
         self.why.set_detail(self.inspector)
+        self.player.quiz.changed.connect(self.show_selection)
         sizes_legend = Legend([("candidate", msg("tried")), ("accepted", msg("survived"))])
         self.arrangement.fill(
             self.picture_card(self.view, self.next_hit, second_key=self.heat_scale),
@@ -91,6 +93,7 @@ class SlidePage(DetectorPage):
             for level, passed in zip(scan.levels, scan.passed, strict=True)
         ]
         self.why.code.set_lines(_pseudocode(all(level.shrunk for level in scan.levels)))
+        self.player.offer(SlideQuiz(result.detection))
         self.player.set_trace(self.trace, self.report.window if self.report else 0)
 
     def show_step(self, step: int) -> None:
@@ -106,7 +109,8 @@ class SlidePage(DetectorPage):
             self.player.go_to(report.window)
             return
         self.pyramid.update()
-        self.inspector.show_window()
+        is_open = self.player.quiz.is_open
+        self.inspector.show_window(told=0 if is_open else None)
         self._show_sizes()
         self.view.update()
         if report is None or frame is None:
@@ -114,7 +118,7 @@ class SlidePage(DetectorPage):
             return
         level = self.analysis.detection.scan.levels[frame.level]
         self.level_size.setText(tr("{width}×{height}", width=level.width, height=level.height))
-        line, outcome = _outcome(report)
+        line, outcome = (2, msg("Its fate is yours to predict.")) if is_open else _outcome(report)
         self.why.explain(
             [line],
             msg(
@@ -133,8 +137,13 @@ class SlidePage(DetectorPage):
             outcome,
         )
 
+    @property
+    def _last_told(self) -> int:
+        """The last window whose fate is shown."""
+        return self.player.step - self.player.quiz.is_open
+
     def _show_sizes(self) -> None:
-        scan, step = self.analysis.detection.scan, self.player.step
+        scan, step = self.analysis.detection.scan, self._last_told
         levels = np.arange(len(scan.levels))
         tried, survived = self.trace.counts_by_level(step)
         self.sizes.set_bars("line", levels, np.diff(scan.level_starts))
@@ -160,7 +169,8 @@ class SlidePage(DetectorPage):
         left, top, width, _ = depth.area
         spacing, to_screen = scan.levels[frame.level].spacing, self.view.to_screen()
         rows_done = QRectF(left, top, width, frame.row * spacing)
-        this_row = QRectF(left, rows_done.bottom(), (frame.column + 1) * spacing, spacing)
+        columns_done = frame.column + (not self.player.quiz.is_open)
+        this_row = QRectF(left, rows_done.bottom(), columns_done * spacing, spacing)
         visited = [
             QRegion(to_screen.mapRect(part).toAlignedRect()) for part in (rows_done, this_row)
         ]
@@ -168,7 +178,8 @@ class SlidePage(DetectorPage):
         painter.setClipRegion(visited[0] | visited[1])
         self.view.draw_cells(painter, depth.area, cells)
         painter.restore()
-        latest = scan.hit_boxes[max(frame.hits_so_far - MOST_OUTLINES, 0) : frame.hits_so_far]
+        hits = frame.hits_so_far - (self.player.quiz.is_open and frame.window in scan.hits)
+        latest = scan.hit_boxes[max(hits - MOST_OUTLINES, 0) : hits]
         draw_outlines(painter, to_screen, latest, theme.faded(theme.ON_PICTURES.accepted, 0.8))
 
 

@@ -21,6 +21,8 @@ from app.workbenches.detector.window_view import WindowView, heat_colours
 from engine.core.messages import msg, tr
 from engine.vision.crowd import JUST_EMPTIED, Crowd
 from engine.vision.depth_map import DepthMap, depth_map
+from engine.vision.evaluator import TESTED
+from engine.vision.quiz import StageQuiz
 from engine.vision.scan import Scan
 from engine.vision.stage_trace import MOST_HITS_SHOWN, MOST_OUTLINES, Phase, StageFrame
 
@@ -52,6 +54,7 @@ class StagesPage(DetectorPage):
         self._picture_only, self._details_due = False, 0.0
         self._heat_for: object = None
         self._heat_image: QImage | None = None
+        self._heat_stages = 0  # how deep the image tells
         self.view = WindowView(self, msg("The picture"), self._paint_picture)
         self.heat_view = WindowView(self, msg("Heat map"), self._paint_heat)
         self.heat_switch = switch(
@@ -68,6 +71,7 @@ class StagesPage(DetectorPage):
         self.funnel.chart.picked.connect(self._go_to_stage)
         self.inspector = Inspector(self)
         self.why.set_detail(self.inspector)
+        self.player.quiz.changed.connect(self.show_selection)
         heat_card = card(
             [label(tr("Depth reached"), "heading"), ..., self.heat_sizes],
             self.heat_view,
@@ -90,6 +94,7 @@ class StagesPage(DetectorPage):
             self._offer_heat_sizes(result.detection.scan)
             self.funnel.show_detection(result.detection)
             self.why.code.set_lines(pseudocode(result.detection))
+            self._offer_quiz()
         self.player.set_trace(result.detection.trace)
 
     def show_step(self, step: int) -> None:
@@ -97,9 +102,23 @@ class StagesPage(DetectorPage):
         if not self._picture_only:
             self.funnel.show_frame(self.analysis.detection, self.frame)
         self._show_frame(self.frame)
+        if self.player.quiz.running is not None:
+            self.heat_view.update()
+
+    def _offer_quiz(self) -> None:
+        report, offered = self.report, self.player.quiz.offered
+        if report is None:
+            self.player.offer(None)
+        elif not isinstance(offered, StageQuiz) or offered.report is not report:
+            self.player.offer(StageQuiz(self.analysis.detection, report))
 
     def show_selection(self) -> None:
         assert self.frame is not None
+        was_open = self.player.quiz.is_open
+        if not self._picture_only:
+            self._offer_quiz()
+        if was_open and not self.player.quiz.is_open:  # the same question, of another window
+            self.player.quiz.ask(self.player.step + 1)
         self._follow_heat_choice()
         self._show_frame(self.frame)
         if not self._picture_only:
@@ -116,7 +135,10 @@ class StagesPage(DetectorPage):
         if not self._picture_only:
             lines, formula = why_of(self.analysis.detection, frame, self.report)
             self.why.explain(lines, *formula)
-            self.inspector.show_window(frame.stage - 1 if frame.phase is Phase.STAGE else None)
+            quiz = self.player.quiz.running
+            told = quiz.stages_told(frame) if isinstance(quiz, StageQuiz) else None
+            marked = frame.stage - 1 if frame.phase is Phase.STAGE else None
+            self.inspector.show_window(marked, told)
 
     def _offer_heat_sizes(self, scan: Scan) -> None:
         for scale in (self.heat_scale, self.picture_scale):
@@ -148,9 +170,12 @@ class StagesPage(DetectorPage):
             )
 
     def _draw_heat(self, view: WindowView, painter: QPainter, opacity: float) -> None:
-        assert self.heat is not None
-        if self._heat_image is None:
-            colours = heat_colours(self.analysis.detection.scan.stage_count)
+        assert self.heat is not None and self.frame is not None
+        stages = self.analysis.detection.scan.stage_count
+        told = stages if self.player.quiz.running is None else self.frame.stage
+        if self._heat_image is None or told != self._heat_stages:
+            self._heat_stages, colours = told, heat_colours(stages)
+            colours = colours[: TESTED + told] + [colours[TESTED + told]] * (stages + 1 - told)
             self._heat_image = as_qimage(self.heat.fates, colours)
         painter.setOpacity(opacity)
         view.draw_cells(painter, self.heat.area, self._heat_image)

@@ -15,7 +15,7 @@ from app.workbenches.labs.control_panel import ControlPanel
 from app.workbenches.labs.panel_card import PanelCard
 from engine.core.messages import tr
 from engine.labs.controls import Cells, Choice, Control
-from engine.labs.lab import Given, Lab, LabLesson
+from engine.labs.lab import Given, Lab, LabLesson, LabQuiz
 
 if TYPE_CHECKING:
     from app.workbenches.labs.bench import LabsBench
@@ -46,6 +46,7 @@ class LabPage(Page["LabsBench", LabLesson]):
         self.why.set_detail(detail)
         self._timer = QTimer(self, interval=_MS_BETWEEN_LOOKS)
         self._timer.timeout.connect(self._show_what_there_is)
+        self.player.quiz.changed.connect(lambda: self.show_step(self.player.step))
         bench.worker.busy_changed.connect(self._watch)
 
     def job(self) -> Job[LabLesson]:
@@ -69,7 +70,11 @@ class LabPage(Page["LabsBench", LabLesson]):
 
     def show_step(self, step: int) -> None:
         assert self.lesson is not None
-        view = self.lesson.view(step, self.bench.selection.picked.get(self.name))
+        picked, quiz = self.bench.selection.picked.get(self.name), self.player.quiz
+        if isinstance(quiz.running, LabQuiz):
+            view = quiz.running.view(step, picked, quiz.question)
+        else:
+            view = self.lesson.view(step, picked)
         self.why.explain(view.lines, *view.formula)
         self.notes.setText("\n\n".join(map(str, view.notes)))
         self.notes.setVisible(bool(view.notes))
@@ -93,10 +98,12 @@ class LabPage(Page["LabsBench", LabLesson]):
         self.lesson = lesson
         self.why.code.lit = ()
         self.why.code.set_lines(lesson.pseudocode)
+        self.player.offer(lesson.quiz)
         self.player.set_trace(lesson)
 
     def _pick(self, picked: int | None) -> None:
-        self.bench.select(picked={**self.bench.selection.picked, self.name: picked})
+        if not self.player.quiz.answer_with(picked):
+            self.bench.select(picked={**self.bench.selection.picked, self.name: picked})
 
     def _watch(self) -> None:
         if self.bench.worker.progress is not None and self.isVisible():

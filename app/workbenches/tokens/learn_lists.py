@@ -11,7 +11,7 @@ from app.shell import theme
 from app.widgets.basics import ElidedLabel, card, column, tab_bar
 from app.widgets.fields import TextBox
 from app.widgets.line_list import Item, LineList
-from engine.core.messages import counted, msg, tr
+from engine.core.messages import counted, msg, numeral, tr
 from engine.tokens.learning import Learning
 from engine.tokens.shapes import LearnStep, Pair, Round
 from engine.tokens.tokenizer import Tokenizer
@@ -57,6 +57,11 @@ class Contest(QWidget):
         self.list.set_lazy_items(
             len(leaders), lambda place: _pair(before, leaders[place], leaders[0], by_count)
         )
+
+    def hide_step(self) -> None:
+        """One step's runners-up are the next one's favourites."""
+        self.list.when_empty = msg("Hidden until the answer is out.")
+        self.list.set_items([])
 
     def _show_round(self, tokenizer: Tokenizer, judged: Round) -> None:
         self.title.show_text(tr("Losses: {removed:,} removed", removed=judged.removed))
@@ -109,7 +114,7 @@ class Records(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._learning: Learning | None = None
-        self._step = 0
+        self._step, self._hides_later = 0, False
         self.tabs = tab_bar(tr("Lists"), [tr("Merges"), tr("Vocabulary")], "small")
         self.steps, self.tokens = LineList(msg("Merges")), LineList(msg("Vocabulary"))
         self.tokens.when_empty = msg("No token holds that.")
@@ -132,12 +137,23 @@ class Records(QWidget):
             self.search.clear()
         self._learning = learning
         self.tabs.setTabText(0, tr("Rounds") if learning.method == "unigram" else tr("Merges"))
-        self.steps.set_lazy_items(
-            len(learning.trace) - 1, lambda place: _step_item(learning, place + 1)
-        )
+        self._list_steps(len(learning.trace))
 
-    def show_step(self, step: int) -> None:
-        self._step = step
+    def _list_steps(self, last_told: int) -> None:
+        learning = self._learning
+        assert learning is not None
+
+        def item(place: int) -> Item:
+            if place < last_told:
+                return _step_item(learning, place + 1)
+            return Item(f"{numeral(place + 1, ',')}.  ?", muted=True)
+
+        self.steps.set_lazy_items(len(learning.trace) - 1, item)
+
+    def show_step(self, step: int, hide_later: bool = False) -> None:
+        if hide_later or self._hides_later:
+            self._list_steps(step if hide_later else self.steps.count)
+        self._step, self._hides_later = step, hide_later
         self.steps.mark(step - 1 if step else None)
         self._show_vocabulary()
 

@@ -21,6 +21,7 @@ from app.workbenches.tokens.text_view import TextView
 from app.workbenches.tokens.token_card import TokenCard
 from engine.core.messages import msg, tr
 from engine.tokens.learning import Learning
+from engine.tokens.quiz import quiz_of
 from engine.tokens.shapes import LearnStep, Pieces
 from engine.tokens.tutor import Lesson, Study
 
@@ -74,6 +75,7 @@ class LearnPage(Page["TokensBench", Lesson[Study]]):
         self.curve.scrubbed.connect(self._go_to_size)
         self.card.place_picked.connect(self._show_place)
         self.card.failed.connect(bench.show_error)
+        self.player.quiz.changed.connect(self._show_lists)
 
     def job(self) -> Job[Lesson[Study]]:
         return Job(self.bench.tutor.study, self.bench.request)
@@ -97,6 +99,7 @@ class LearnPage(Page["TokensBench", Lesson[Study]]):
         self._line = Line(self._points[drawn], "candidate")
         self.curve.set_extent(extent_of(np.vstack([self._points[drawn], [self._points[0, 0], 1]])))
         self._last_step = -2
+        self.player.offer(quiz_of(learning))
         self.player.set_trace(learning.trace, len(learning.trace) if step is None else step)
 
     def show_step(self, step: int) -> None:
@@ -110,8 +113,7 @@ class LearnPage(Page["TokensBench", Lesson[Study]]):
         self.figures.show_text(
             tr("Vocabulary: {size:,.0f}. Tokens per word: {ratio:.2f}", size=size, ratio=ratio)
         )
-        self.contest.show_step(learning, step, frame)
-        self.records.show_step(step)
+        self._show_lists()
         self.curve.draw([self._line, Dots(self._points[step : step + 1], "accent", 11)])
         halves = None
         if frame.made is not None and step == self._last_step + 1 and frame.leaders:
@@ -128,6 +130,14 @@ class LearnPage(Page["TokensBench", Lesson[Study]]):
             self.player.seek(wanted)
         else:
             self._show_tokens()
+
+    def _show_lists(self) -> None:
+        assert self._frame is not None
+        step, quiz = self.player.step, self.player.quiz
+        self.contest.show_step(self.learning, step, self._frame)
+        if quiz.is_open:
+            self.contest.hide_step()
+        self.records.show_step(step, hide_later=quiz.running is not None)
 
     def _show_tokens(self) -> None:
         assert self.result is not None and self._frame is not None

@@ -11,11 +11,13 @@ from app.widgets.plot import Dots, Layer, Line
 from app.widgets.plot_card import PlotCard
 from app.widgets.scrub_plot import ScrubPlot
 from app.workbenches.trees.quality import Quality
+from app.workbenches.trees.quiz_pins import Pins
 from app.workbenches.trees.tree_page import TreePage
 from engine.core.messages import Message, msg, tr
 from engine.trees.lessons.error_chart import ErrorChart, error_chart
 from engine.trees.lessons.scene import Scene
 from engine.trees.lessons.weakest_link import PSEUDOCODE, WeakestLinks
+from engine.trees.quiz import LinkQuiz
 from engine.trees.tree import NONE
 from engine.trees.tutor import Study
 from engine.trees.walking import leaves
@@ -27,10 +29,12 @@ if TYPE_CHECKING:
 class PrunePage(TreePage[WeakestLinks]):
     name, title, settings_field = "prune", msg("Prune"), "pruning"
     pseudocode, key = PSEUDOCODE, (("gap", msg("weak link")), ("accent", msg("next cut")))
+    quiz_key = (("accent", msg("last cut")),)
 
     def __init__(self, bench: "TreesBench") -> None:
         self.cut_button = button(msg("Cut"), self._cut, role="small")
         super().__init__(bench, self.cut_button)
+        self.pins = Pins(self.tree, self.player.quiz)
         self._chosen_in: object = None
         self._chart: ErrorChart | None = None
         self._layers: list[Layer] = []
@@ -70,6 +74,7 @@ class PrunePage(TreePage[WeakestLinks]):
             self.against.currentIndex() == 1,
             self.study.grown.problem.classes is None,
         )
+        self.player.offer(LinkQuiz(self.lesson))
         self._chart = chart = error_chart(self.lesson, by_alpha)
         self.undo_cuts.setVisible(bool(self.lesson.by_hand))
         self.errors_card.legend.set_entries(
@@ -105,7 +110,7 @@ class PrunePage(TreePage[WeakestLinks]):
         is_leaf = self.scene.closed[node] or self.scene.tree.left[node] == NONE
         return (
             ()
-            if is_leaf
+            if is_leaf or self.player.quiz.is_open
             else (msg("This node’s ratio:"), *self.lesson.ratio_of(node, self.scene.closed)[1:])
         )
 

@@ -17,6 +17,7 @@ from app.workbenches.trees.tree_view import TreeView
 from engine.core.messages import msg, tr
 from engine.trees.lessons import trials, versus
 from engine.trees.lessons.scene import Grown, Scene, leaf_count
+from engine.trees.quiz import TrialQuiz
 from engine.trees.tree import Floats
 from engine.trees.tutor import Study
 
@@ -41,7 +42,7 @@ def _error_title(grown: Grown) -> str:
 class ReducedPage(TreePage[trials.Hearings]):
     name, title, settings_field = "reduced", msg("Reduced error"), "hold_out"
     pseudocode = trials.PSEUDOCODE
-    key = (("accent", msg("on trial")), ("", msg("hollow: no validation row")))
+    key = quiz_key = (("accent", msg("on trial")), ("", msg("hollow: no validation row")))
 
     def __init__(self, bench: "TreesBench") -> None:
         super().__init__(bench)
@@ -57,15 +58,17 @@ class ReducedPage(TreePage[trials.Hearings]):
         return Job(self.bench.tutor.hearings, self.bench.request)
 
     def show_lesson(self) -> None:
+        self.player.offer(TrialQuiz(self.lesson))
         errors = self.lesson.errors
         self._points = _curve(self.study.grown, np.arange(len(errors), dtype=float), errors)
         self.errors.set_titles(tr("Trials"), _error_title(self.study.grown))
         self.errors.set_extent(extent_of(self._points, 0.12))
 
     def show_charts(self, step: int, scene: Scene) -> None:
+        told = self._points if self.player.quiz.running is None else self._points[: step // 2 + 1]
         self.errors.draw(
             [
-                Line(_thinned(self._points), "candidate"),
+                Line(_thinned(told), "candidate"),
                 Dots(self._points[[step // 2]], "accent", 11),
             ]
         )

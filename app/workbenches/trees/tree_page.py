@@ -22,6 +22,7 @@ from engine.core.lesson import Lesson
 from engine.core.messages import Message, msg
 from engine.trees.lessons.rows import Journey, journey, typed_values
 from engine.trees.lessons.scene import Scene
+from engine.trees.quiz import TreeQuiz
 from engine.trees.tree import Tree
 from engine.trees.tutor import Study
 
@@ -36,16 +37,19 @@ class TreePage(Page["TreesBench", Study[Subject]], Generic[Subject]):
 
     pseudocode: Sequence[tuple[int, Message]] = ()
     key: Sequence[Entry] = ()
+    quiz_key: Sequence[Entry] = ()  # in its place, while questions are asked
     has_room_beside = True  # the tree, for a plane that is painted on
 
     def __init__(self, bench: "TreesBench", *controls: QWidget) -> None:
         super().__init__(bench)
         self.scene: Scene | None = None
         self._followed: object = None
+        self._classes: Sequence[Entry] = ()
         self.tree, self.legend = TreeView(), Legend(at_the_end=False)
         self.regions, self.card = Regions(bench), NodeCard(bench, *controls)
         self.notes = paragraph("muted")
-        self.tree.picked.connect(lambda node: bench.select(node=node))
+        self.tree.picked.connect(self._pick)
+        self.player.quiz.changed.connect(lambda: self.show_step(self.player.step))
         self.why.code.set_lines(self.pseudocode)
         self.why.set_detail(self.card)
 
@@ -125,19 +129,29 @@ class TreePage(Page["TreesBench", Study[Subject]], Generic[Subject]):
         grown = result.grown
         self._place_regions()
         self.regions.show_plane(result.plane, grown.tree)
-        classes = Palette(grown.problem.classes, grown.problem.answers).key
-        self.legend.set_entries([*classes, *self.key])
+        self._classes = classes = Palette(grown.problem.classes, grown.problem.answers).key
         self.regions.legend.set_entries(classes)
         note(self.notes, [*self.own_notes(), *grown.notes])
         self.show_lesson()
         self.player.set_trace(result.lesson, self.opening_step())
 
     def show_step(self, step: int) -> None:
-        self.scene = scene = self.lesson.frame(step)
+        quiz = self.player.quiz.running
+        scene = (
+            quiz.scene(step, self.player.quiz.is_open)
+            if isinstance(quiz, TreeQuiz)
+            else self.lesson.frame(step)
+        )
+        self.scene = scene
         self.why.explain(scene.lines, *scene.formula)
+        self.legend.set_entries([*self._classes, *(self.key if quiz is None else self.quiz_key)])
         self.tree.show_scene(scene)
         self.show_charts(step, scene)
         self.show_selection()
+
+    def _pick(self, node: int | None) -> None:
+        if not self.player.quiz.answer_with(node):
+            self.bench.select(node=node)
 
     @property
     def chosen_node(self) -> int | None:

@@ -274,9 +274,16 @@ class TreeView(QWidget):
             QColor(theme.colours().text),
         )
 
+    def outline_of(self, node: int) -> QRectF:
+        """As last drawn."""
+        assert self._drawing is not None
+        if node in self._drawing.outlines:
+            return QRectF(*self._drawing.outlines[node])
+        return QRectF(-5, -5, 10, 10).translated(self.place_of(node))
+
     def _paint_marks(self, painter: QPainter) -> None:
-        assert self.scene is not None and self._drawing is not None and self._placed is not None
-        colours, placed = theme.colours(), self._placed
+        assert self.scene is not None
+        colours = theme.colours()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         marks = [(self.scene.lit, colours.accent, 3), (self._chosen, colours.text, 2)]
@@ -285,12 +292,7 @@ class TreeView(QWidget):
             *((each, colours.muted, 1) for each in self._collapsed),
         ):
             if node is not None and self.shown[node]:
-                rect = QRectF(
-                    *self._drawing.outlines.get(
-                        node, (placed.x[node] - 5, placed.y[node] - 5, 10, 10)
-                    )
-                )
-                rect = rect.adjusted(-width, -width, width, width)
+                rect = self.outline_of(node).adjusted(-width, -width, width, width)
                 painter.setPen(QPen(QColor(colour), width))
                 rounding = rect.height() / 2 if rect.width() == rect.height() else 6
                 painter.drawRoundedRect(rect, rounding, rounding)

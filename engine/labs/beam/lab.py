@@ -5,6 +5,7 @@ from engine.core.progress import Progress
 from engine.core.suffixes import TEXTS
 from engine.labs.beam.inputs import from_table, from_text, widths_of
 from engine.labs.beam.lesson import BeamLesson
+from engine.labs.beam.quiz import BeamQuiz
 from engine.labs.beam.search import Rules, beam_search, exhaustive_search, greedy_search
 from engine.labs.beam.settings import BeamSettings
 from engine.labs.beam.trial import PROMPTS, SEEDS, wins_and_losses
@@ -41,6 +42,7 @@ def run(given: Given, settings: BeamSettings, progress: Progress) -> BeamLesson:
         *setup.controls,
         Words("widths", msg("A width a step, such as 4 3 2"), typed),
     ]
+    lesson.quiz = BeamQuiz(lesson)
     return lesson
 
 

@@ -41,10 +41,9 @@ class BeamLesson(LabLesson):
         return 2 * len(self.beam.rounds) + 2
 
     def view(self, step: int, picked: int | None) -> View:
-        rounds, nodes, is_over = self.beam.rounds, self.tree.nodes, step == len(self) - 1
+        rounds, is_over = self.beam.rounds, step == len(self) - 1
         depth, cuts = min((step + 1) // 2, len(rounds)), step // 2
-        node = nodes[picked] if picked is not None and 0 <= picked < len(nodes) else None
-        node = node if node and len(node.symbols) <= depth else None
+        node = self.node_at(depth, picked)
         if step == 0:
             formula = msg("P(empty) = 1")
             caption = msg("The search starts with 1 empty hypothesis, of probability 1.")
@@ -57,7 +56,13 @@ class BeamLesson(LabLesson):
         charts = self._race(depth, cuts, node), self._rivals()
         return View(*words, self.tree.chart(depth, cuts, is_over, node), charts, about)
 
-    def _written(self, hypothesis: Hypothesis, most: int = 1000) -> str:
+    def node_at(self, depth: int, picked: int | None) -> Hypothesis | None:
+        """None unless the search has got as far as the picked one."""
+        nodes = self.tree.nodes
+        node = nodes[picked] if picked is not None and 0 <= picked < len(nodes) else None
+        return node if node and len(node.symbols) <= depth else None
+
+    def written(self, hypothesis: Hypothesis, most: int = 1000) -> str:
         if hypothesis.symbols == (self.rules.model.end,):
             return tr("(end)")
         text = self.setup.joint.join(hypothesis.symbols).replace(" .", ".")
@@ -71,7 +76,7 @@ class BeamLesson(LabLesson):
             "Symbol {depth}: there are {n:,} ways to go on, and “{best}” leads at {p}.",
             n=own.scored,
             depth=depth,
-            best=self._written(best, 40),
+            best=self.written(best, 40),
             p=chance(best.probability),
         )
         return caption, (1, 2), (self._product(best),)
@@ -105,14 +110,12 @@ class BeamLesson(LabLesson):
         return [msg("Stop: an open one’s log score is at most {a:.2f} ≤ {b:.2f}.", a=hope, b=lead)]
 
     def _product(self, hypothesis: Hypothesis) -> Message:
-        numbers, nodes = self.tree.numbers, self.tree.nodes
-        before = hypothesis.symbols[:-1]
-        parent = nodes[numbers[before]] if before else Hypothesis()
+        before, last = self.tree.factors(hypothesis)
         product = msg(
             "P({path}) = {before} × {last} = {p}",
-            path=self._written(hypothesis, 16),
-            before=chance(parent.probability),
-            last=chance(math.exp(hypothesis.log_p - parent.log_p)),
+            path=self.written(hypothesis, 16),
+            before=chance(before),
+            last=chance(last),
             p=chance(hypothesis.probability),
         )
         if not self.rules.normalisation:
@@ -136,11 +139,11 @@ class BeamLesson(LabLesson):
         if other.symbols == best.symbols:
             greedy = msg("so does greedy search")
         elif len(ties) > 1:
-            one, two = (self._written(each, 14) for each in ties[:2])
+            one, two = (self.written(each, 14) for each in ties[:2])
             greedy = msg("greedy ties “{a}” and “{b}” at {p}", a=one, b=two, p=self._figure(other))
         else:
             greedy = msg(
-                "greedy finds “{a}” at {p}", a=self._written(other, 36), p=self._figure(other)
+                "greedy finds “{a}” at {p}", a=self.written(other, 36), p=self._figure(other)
             )
         if self.exhaustive is None:
             truth = msg("there are too many to try all")
@@ -151,7 +154,7 @@ class BeamLesson(LabLesson):
         figure = self._figure(best)
         return msg(
             "The beam finds “{best}” at {p}; {greedy}; {truth}.",
-            best=self._written(best, 30),
+            best=self.written(best, 30),
             p=msg("score {score}", score=figure) if self.rules.normalisation else figure,
             greedy=greedy,
             truth=truth,
@@ -179,7 +182,7 @@ class BeamLesson(LabLesson):
         field = self.rules.in_order([*rounds[depth - 1].candidates, *earlier])
         rows = [
             Row(
-                self._written(each, 30),
+                self.written(each, 30),
                 self._figure(each),
                 self.tree.colour(each, cuts),
                 math.exp(self.rules.score(each) - self.rules.score(field[0])),
@@ -203,7 +206,7 @@ class BeamLesson(LabLesson):
                 continue
             # Exhaustive search rules most sequences out unseen, so its count would mislead.
             seen = msg("all") if own is self.exhaustive else f"{own.scored:,}"
-            rows.append((name, self._written(own.best, 16), self._figure(own.best), seen))
+            rows.append((name, self.written(own.best, 16), self._figure(own.best), seen))
             washes[row, 2] = "accepted" if self.rules.score(own.best) > top - TIE else "rejected"
         figure = msg("Score") if self.rules.normalisation else msg("P")
         header = msg("Search"), msg("Finds"), figure, msg("Paths tried")
@@ -216,7 +219,7 @@ class BeamLesson(LabLesson):
         rows = [
             (
                 name,
-                self._written(each, 10**6),
+                self.written(each, 10**6),
                 len(each.symbols),
                 each.probability,
                 self.rules.score(each),

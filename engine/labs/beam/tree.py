@@ -1,12 +1,13 @@
 """Draws the tree of hypotheses: a column for each round."""
 
+import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from engine.core.layers import Layer, Line, Tags
-from engine.core.messages import msg, tr
+from engine.core.messages import msg, numeral, tr
 from engine.labs.beam.models import Symbols
 from engine.labs.beam.search import Hypothesis, Rules, Search
 from engine.labs.panels import Chart
@@ -23,11 +24,8 @@ _LEGEND = (
 
 
 def chance(probability: float) -> str:
-    if probability >= 0.1:
-        return f"{probability:.2f}"
-    return (
-        f"{probability:.2g}" if probability >= 0.001 else f"{probability:.0e}".replace("e-0", "e-")
-    )
+    layout = ".2f" if probability >= 0.1 else ".2g" if probability >= 0.001 else ".0e"
+    return numeral(probability, layout).replace("e-0", "e-")
 
 
 def _path(hypothesis: Hypothesis) -> list[Symbols]:
@@ -68,7 +66,22 @@ class Tree:
             return "rejected"
         return "accepted" if self.rules.is_finished(hypothesis) else "candidate"
 
-    def chart(self, depth: int, cuts: int, is_over: bool, picked: Hypothesis | None) -> Chart:
+    def factors(self, node: Hypothesis) -> tuple[float, float]:
+        """The probability of the path before its last symbol, and of that symbol."""
+        before = node.symbols[:-1]
+        parent = self.nodes[self.numbers[before]] if before else Hypothesis()
+        return parent.probability, math.exp(node.log_p - parent.log_p)
+
+    def chart(
+        self,
+        depth: int,
+        cuts: int,
+        is_over: bool,
+        picked: Hypothesis | None,
+        options: Mapping[int, int] | None = None,
+        unmultiplied: bool = False,
+    ) -> Chart:
+        """A quiz numbers its `options`, and has the newest column show only its factors."""
         last = max(depth, min(len(self.search.rounds), _COLUMNS))
         first = max(last - _COLUMNS, 0)
         groups: dict[str, list[Hypothesis]] = defaultdict(list)
@@ -89,11 +102,25 @@ class Tree:
         if not first:
             root = "".join(self.rules.model.prompt[-1:])[:12] or msg("start")
             layers.append(Tags(np.array([self._places[()]]), [root], "panel", plate="text"))
+        tags: dict[tuple[str, str], dict[Symbols, str]] = defaultdict(dict)
         for colour, nodes in groups.items():
-            points = np.array([self._places[each.symbols] for each in nodes])
-            texts = [f"{self._name(each)}  {chance(each.probability)}" for each in nodes]
-            ink, plate = (colour, "panel") if colour == "rejected" else ("panel", colour)
-            layers.append(Tags(points, texts, ink, plate=plate))
+            for node in nodes:
+                figure = chance(node.probability)
+                if unmultiplied and len(node.symbols) == depth:
+                    figure = f"× {chance(self.factors(node)[1])}"
+                text = f"{self._name(node)}  {figure}"
+                style = (colour, "panel") if colour == "rejected" else ("panel", colour)
+                if option := (options or {}).get(self.numbers[node.symbols]):
+                    text, style = (
+                        f"[{option}]  {text}",
+                        ("panel", "accent") if unmultiplied else style,
+                    )
+                elif options and unmultiplied and len(node.symbols) == depth:
+                    style = "muted", "inset"
+                tags[style][node.symbols] = text
+        for (ink, plate), texts in tags.items():
+            points = np.array([self._places[each] for each in texts])
+            layers.append(Tags(points, list(texts.values()), ink, plate=plate))
         title = msg("The tree of hypotheses, with the probability of each path")
         if first:
             title = msg("The tree of hypotheses, symbols {first} to {last}", first=first, last=last)

@@ -60,7 +60,7 @@ class WeakestLinks(Lesson[Scene]):
         )
         is_chosen = step == self.curves.chosen and not self.by_hand
         lines = (4,) if is_chosen else (0,) if weakest is None else (1, 2, 3)
-        caption = self._caption(step, closed, weakest)
+        caption = self.caption_of(step, closed, weakest)
         return Scene(
             caption, lines, formula, tree, self.grown.layout, closed, weakest, _weakness(ratios)
         )
@@ -78,7 +78,7 @@ class WeakestLinks(Lesson[Scene]):
             msg("= {ratio:.3g}", ratio=ratios[node]),
         )
 
-    def _caption(self, step: int, closed: Mask, weakest: int | None) -> Message:
+    def caption_of(self, step: int, closed: Mask, weakest: int | None) -> Message:
         grown, curves, alpha = self.grown, self.curves, self.path.alphas[step]
         size = leaf_count(int(leaves(grown.tree, closed).sum()))
         if self.by_hand:
