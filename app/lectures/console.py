@@ -38,12 +38,12 @@ class Console(QWidget):
         self.notes.setFont(large)
         self.next_title, self.next_picture = label(role="caption", wrap=True), label()
         self.warning = label(tr("The audience’s screen is blank."), "stale")
-        now, coming = frame("card"), frame("card")
+        now, self._coming = frame("card"), frame("card")
         column(
             now, self.where, self.title, scrolling(self.notes), self.caption, margin=theme.LARGE
         ).setStretch(2, 1)
         column(
-            coming,
+            self._coming,
             label(tr("Next scene"), "heading"),
             self.next_title,
             self.next_picture,
@@ -51,7 +51,7 @@ class Console(QWidget):
             margin=theme.LARGE,
         )
         self.next_picture.setFixedWidth(20 * theme.WIDE)
-        body = row(None, now, coming, spacing=theme.LARGE)
+        body = row(None, now, self._coming, spacing=theme.LARGE)
         body.setStretch(0, 1)
         self.buttons = tool_buttons(use)
         steering = row(
@@ -73,8 +73,9 @@ class Console(QWidget):
         lecturer, bench = self._window.lecturer, self._window.bench
         scene, later = lecturer.scene, lecturer.scenes[lecturer.place + 1 :]
         self.warning.setVisible(is_blank)
+        self._coming.setVisible(scene is not None)
         self.title.setText(scene.title if scene else self._window.page_title)
-        self.notes.setText(scene.notes if scene else "")
+        self.notes.setText(scene.notes if scene else tr("Open a lesson to see its notes here."))
         self.caption.setText(bench.page.player.caption.text() if bench else "")
         self.where.setText(self._position() if scene else "")
         self.next_title.setText(later[0].title if later else tr("None: this is the last."))

@@ -62,7 +62,12 @@ class StartPage(QWidget):
         across = row(None, ..., middle, ...)
         across.setStretch(1, 100)
         column(contents, ..., across, ..., margin=theme.WIDE)
+        self._contents = contents
         column(self, scrolling(contents))
+
+    def minimumSizeHint(self) -> QSize:
+        """It scrolls up and down only."""
+        return QSize(self._contents.minimumSizeHint().width() + theme.MEDIUM, 0)
 
     def _own_files(self) -> QWidget:
         self.open_button = button(msg("Open a file…"), self.open_requested.emit, role="primary")

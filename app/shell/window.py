@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from app.lectures.bar import LectureBar
     from app.lectures.editor import Editor
 
-_USUAL_SIZE = QSize(1440, 900)
+_USUAL_SIZE, _FRAME = QSize(1440, 900), QSize(0, 40)
 _WINDOWS: list["MainWindow"] = []  # those that nothing else holds
 
 
@@ -88,7 +88,7 @@ class MainWindow(QMainWindow):
         self._show_status()
         self.setFocus()
         if not self.restoreGeometry(QByteArray.fromHex(preferences.recall("geometry").encode())):
-            self.resize(_USUAL_SIZE.boundedTo(self.screen().availableSize()))
+            self.resize(_USUAL_SIZE.boundedTo(self.screen().availableSize() - _FRAME))
 
     def begin(self, paths: Sequence[Path]) -> None:
         """Once the window is up: open what the command line named, and look for a crash."""
@@ -149,6 +149,7 @@ class MainWindow(QMainWindow):
         self._parts.addWidget(stage or self.tabs, 1)
         if self.editor is not None:
             self.editor.hide()
+        self.tabs.show()
         (self.bench.page if self.bench else self).setFocus()
 
     def ask_files(self) -> None:
