@@ -69,7 +69,7 @@ class Player(QFrame):
         self.quiz = QuizMaster(self, self._show)
         self.quiz.card.onward.clicked.connect(self._press_on)
         self.predict = switch(
-            msg("Predict"),
+            msg("Quiz"),
             msg("Predict the next step: the player asks before it shows."),
             quiz_switch.turn,
         )
@@ -94,8 +94,8 @@ class Player(QFrame):
 
     @property
     def is_asking(self) -> bool:
-        """A question or its answer is up, so the next step forward belongs to it."""
-        return self.quiz.asked is not None
+        """A question is open, so the next step forward belongs to it."""
+        return self.quiz.is_open
 
     def set_bare(self, bare: bool) -> None:
         """For an audience: the caption takes the room of the controls."""

@@ -10,7 +10,7 @@ from app.shell import theme
 from app.widgets.basics import button, column, label, row
 from app.widgets.fitted_label import FittedLabel
 from app.widgets.quiz_option import OptionButton
-from engine.core.messages import Message, msg, tr
+from engine.core.messages import Message, msg, numeral, tr
 from engine.core.quiz import MOST_OPTIONS, Question
 
 
@@ -30,7 +30,6 @@ class QuizCard(QFrame):
         self.setAccessibleName(tr("Predict the next step"))
         self.setProperty("role", "notice")
         self.words, self.score = FittedLabel(1.1), label(role="heading")
-        self.score.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.options = [OptionButton(place + 1) for place in range(MOST_OPTIONS)]
         for place, each in enumerate(self.options):
             each.clicked.connect(partial(self._answer, place))
@@ -52,13 +51,10 @@ class QuizCard(QFrame):
         self.onward.setFixedWidth(
             max(map(self.fontMetrics().horizontalAdvance, titles)) + theme.LARGE
         )
-        layout = row(
-            self,
-            column(None, self.words, below, spacing=0),
-            column(None, self.score, self.onward, spacing=theme.TIGHT),
-        )
-        layout.setContentsMargins(theme.SMALL, 2, theme.SMALL, theme.SMALL - 2)
-        layout.setStretch(0, 1)
+        top = row(None, self.words, self.score, self.onward)
+        top.setStretch(0, 1)
+        layout = column(self, top, below, spacing=0)
+        layout.setContentsMargins(theme.SMALL, 2, theme.SMALL, theme.TIGHT)
 
     def invite(self, words: Message) -> None:
         self.words.show_text(str(words))
@@ -76,9 +72,10 @@ class QuizCard(QFrame):
         self.onward.setText(self._show if asked.is_open else self._next)
 
     def show_score(self, right: int, given: int) -> None:
-        self.score.setText(
-            tr("{right:,} of {given:,} right", right=right, given=given) * bool(given)
-        )
+        in_words = tr("{right:,} of {given:,} right", right=right, given=given)
+        self.score.setText(f"✓ {numeral(right, ',')} / {numeral(given, ',')}" if given else "")
+        self.score.setToolTip(in_words)
+        self.score.setAccessibleName(in_words)
 
     def _answer(self, place: int, _checked: bool = False) -> None:
         self.answered.emit(place)

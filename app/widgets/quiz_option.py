@@ -10,7 +10,7 @@ from app.widgets.icons import icon
 from engine.core.messages import tr
 from engine.core.quiz import Option
 
-_LEAST_SHRINKING = 0.78
+_LEAST_SHRINKING = 0.7
 
 
 def draw_number(painter: QPainter, disc: QRectF, number: int, is_open: bool) -> None:

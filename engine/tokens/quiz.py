@@ -142,4 +142,9 @@ class RoundQuiz(Quiz):
             token=option(gone).text,
             loss=float(losses[gone]),
         )
+        if not losses[gone]:
+            why = msg(
+                "No best split of a word needs “{token}”, so nothing is lost without it.",
+                token=option(gone).text,
+            )
         return contest(step, prompt, option(gone), list(map(option, kept)), why)

@@ -100,7 +100,7 @@ class SlideQuiz(Quiz):
                 text,
                 report.fate in fates,
                 self._meaning(fates),
-                msg("{count:,} of {all:,} windows", count=self._count(fates), all=tried),
+                msg("{percent:.3g}% of windows", percent=100 * self._count(fates) / tried),
             )
             for text, fates in self._answers
         )
