@@ -53,6 +53,9 @@ class EmbedLesson(LabLesson):
     def __len__(self) -> int:
         return _OPENING + len(self.methods) + (POPULAR in self.study.outcomes)
 
+    def step_of(self, method: str) -> int:
+        return _OPENING + self.methods.index(method)
+
     def view(self, step: int, picked: int | None) -> View:
         users, items = self.study.log.shape
         user, item = self.user, None

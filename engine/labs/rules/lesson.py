@@ -52,6 +52,11 @@ class RulesLesson(LabLesson):
     def __len__(self) -> int:
         return len(self.study.rule) + len(self._stages) + self._is_whole
 
+    def training_steps(self, case: int) -> list[int]:
+        """Those that show the case's model, trained on more and more rows."""
+        stages = enumerate(self._stages, len(self.study.rule))
+        return [step for step, (own, count) in stages if own == case and count]
+
     def view(self, step: int, picked: int | None) -> View:
         picked = picked if picked is not None and 0 <= picked < len(self.study.table) else None
         if (stage := step - len(self.study.rule)) < 0:

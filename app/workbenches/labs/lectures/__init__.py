@@ -1,0 +1,1 @@
+"""A short built-in lesson for each lab."""
