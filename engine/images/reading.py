@@ -12,7 +12,7 @@ import numpy as np
 from PIL import ExifTags, Image, ImageCms, UnidentifiedImageError
 from pillow_heif import register_heif_opener
 
-from engine.core.errors import StepglassError
+from engine.core.errors import StepglassError, system_reason
 from engine.core.messages import Message, msg
 from engine.core.progress import Progress
 from engine.core.sources import Source, as_source, stream_size
@@ -90,7 +90,7 @@ def list_pictures(folder: Path) -> list[Source]:
         ]
     except OSError as error:
         raise StepglassError(
-            msg("“{path}” cannot be read: {why}.", path=folder, why=error.strerror)
+            msg("“{path}” cannot be read: {why}.", path=folder, why=system_reason(error))
         ) from error
     if not paths:
         raise StepglassError(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from engine.core.decoding import decode, guess_encoding
-from engine.core.errors import StepglassError
+from engine.core.errors import StepglassError, system_reason
 from engine.core.messages import Message, counted, msg
 from engine.core.progress import Progress
 from engine.core.sources import Source, as_source, stream_size
@@ -63,7 +63,9 @@ def read_texts(
 
 def _texts_in(top: Path, notes: list[Message], progress: Progress) -> Iterator[Path]:
     def note_unreadable(error: OSError) -> None:
-        notes.append(msg("“{path}” is left out: {why}.", path=error.filename, why=error.strerror))
+        notes.append(
+            msg("“{path}” is left out: {why}.", path=error.filename, why=system_reason(error))
+        )
 
     others, has_texts = [], False
     for folder, inner, names in os.walk(top, onerror=note_unreadable):

@@ -11,7 +11,7 @@ import numpy as np
 from engine.core.errors import StepglassError
 from engine.core.files import refuse_to_overwrite, replacing
 from engine.core.memo import Memo
-from engine.core.messages import Message, msg
+from engine.core.messages import Message, msg, tr
 from engine.core.progress import Progress
 from engine.core.sources import Source
 from engine.tokens import train
@@ -136,11 +136,11 @@ class Application:
     def of_word(self, word: int | None, at_the_end: bool) -> ApplyStep | None:
         """Its first or last step. By default, of the word with the most tokens."""
         words = self.trace.frame(-1).sentence.words
-        steps = (
-            self.steps_of(int(np.bincount(words).argmax()) if word is None else word)
-            if len(words)
-            else ()
-        )
+        if not len(words):
+            return None
+        if word is None or word > words[-1]:
+            word = int(np.bincount(words).argmax())
+        steps = self.steps_of(word)
         return self.trace.frame(steps[-at_the_end]) if steps else None
 
 
@@ -232,7 +232,7 @@ class Tutor:
         names = [each.name for each in saved]
         return msg(
             "Saved {names}, with {size:,} tokens.",
-            names=", ".join(f"“{each}”" for each in names),
+            names=", ".join(tr("“{name}”", name=each) for each in names),
             size=tokenizer.size,
         )
 

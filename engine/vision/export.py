@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from engine.core.errors import StepglassError
 from engine.core.files import replacing, spreadsheet_text, unused_path
-from engine.core.messages import msg
+from engine.core.messages import msg, numeral
 from engine.core.progress import Progress
 from engine.images import Picture, write_image
 from engine.vision.grouping import Boxes
@@ -49,7 +49,7 @@ def annotated(picture: Picture, finding: Finding) -> Picture:
     line = max(1, round(max(picture.shape[:2]) / 400))
     font, size = cv2.FONT_HERSHEY_SIMPLEX, 0.2 + 0.2 * line
     for x, y, width, height, score in reversed(finding.rows()):
-        x, y, label = int(x), int(y), f"{score:.1f}"
+        x, y, label = int(x), int(y), numeral(score, ".1f")
         cv2.rectangle(canvas, (x, y, int(width), int(height)), _GREEN, line + 1)
         (across, up), _ = cv2.getTextSize(label, font, size, 1 + line // 3)
         top = max(y - up - 4 * line, 0)

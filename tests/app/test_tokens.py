@@ -224,3 +224,16 @@ def test_the_ids_of_the_whole_text_are_saved(textbook, tmp_path):
     textbook.wait_for(path.exists)
     learning = textbook.page.learning
     assert learning.tokenizer.decode(json.loads(path.read_text())) == learning.text
+
+
+def test_the_list_the_search_and_the_scrolling_are_saved_with_the_tab(tokens):
+    records, text = tokens.page.records, tokens.page.text
+    tokens.click(records.tabs, records.tabs.tabRect(1).center())
+    QTest.keyClicks(records.search, "igh")
+    text.bar.setValue(len("The keeper of the "))
+    shown, state = (lines(records.tokens), chips(tokens)), tokens.bench.state()
+    assert "".join(shown[1]).lstrip("␣").startswith("lighthouse")
+    tokens.bench.restore()
+    assert not records.tokens.isVisible() and chips(tokens)[0].startswith("T")
+    tokens.bench.restore(state)
+    assert records.tokens.isVisible() and (lines(records.tokens), chips(tokens)) == shown

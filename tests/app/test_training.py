@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
 
+from engine.core.sources import as_source
 from engine.vision import load_cascade
-from engine.vision.annotations import read_list
+from engine.vision.annotations import Marked, read_list
 from engine.vision.evaluation import overlaps
 from tests.app.user import CTRL, SHIFT
 from tests.samples import PORTRAIT, STICKER, STICKERS, WALL
@@ -148,3 +149,20 @@ def test_evaluating_shows_misses_and_follows_the_marks(detector, tmp_path):
     assert "finds an object" in user.caption
     user.key("Z", CTRL)
     assert "is false" in user.caption
+
+
+def test_a_scene_keeps_its_photo_and_no_input_that_its_page_does_not_use(detector):
+    bench, private = detector.bench, Marked(source=as_source(STICKERS), boxes=BOXES)
+    inputs = as_source(PORTRAIT), as_source(WALL)
+    samples = bench.document.own_samples.changed(positives=(private,))
+    bench.edit(None, inputs=inputs, current=1, own_samples=samples, own_tests=(private,))
+    assert bench.document_on_show() == bench.sample().changed(inputs=inputs[1:])
+    detector.go_to("detector", "evaluate")
+    assert bench.document_on_show() == bench.sample()
+    editor = detector.page.editor
+    detector.click(editor.forward)
+    photo, state = editor.number, bench.state()
+    detector.click(editor.forward)
+    assert editor.number != photo
+    bench.restore(state)
+    assert editor.number == photo

@@ -75,6 +75,29 @@ class DetectorBench(Workbench[DetectorDocument, DetectorSelection]):
         """The pages for training and evaluating have inputs of their own."""
         return isinstance(self.page, DetectorPage)
 
+    def document_on_show(self) -> DetectorDocument:
+        document, page = self.document, self.page
+        used: dict[str, object]
+        if isinstance(page, TrainPage):
+            samples = "example_mistakes" if document.uses_example else "own_samples"
+            used = {"uses_example": document.uses_example, samples: getattr(document, samples)}
+            if page.result is not None and page.result.fits_record:
+                used["trained"] = document.trained
+        elif isinstance(page, EvaluatePage):
+            used = {"cascade": document.cascade, "test_set": document.test_set}
+            if document.test_set == "own":
+                used["own_tests"] = document.own_tests
+        else:
+            used = {"cascade": document.cascade}
+            if self.live.camera_shot is None:
+                used |= {"inputs": (document.source,), "frame": document.frame}
+        return self.sample().changed(
+            settings=document.settings,
+            train_settings=document.train_settings,
+            test_settings=document.test_settings,
+            **used,
+        )
+
     def analysis_job(self, with_integral: bool = False) -> Job[Analysis]:
         document, cascade = self.document, self.document.cascade
         shot = self.live.camera_shot or Shot(

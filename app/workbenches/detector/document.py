@@ -67,3 +67,5 @@ class DetectorSelection(Parameters):
     family: Family = "horizontal_edge"  # of the playground's feature
     drawn: Box | None = None  # and its rectangle
     sample: tuple[int, int] | None = None  # a stage, and one of its samples
+    boxed_photo: Annotated[int, Field(ge=0)] = 0  # of those on which boxes are drawn for training
+    test_photo: tuple[int, int] | None = None  # a step of the evaluation, and the photo turned to

@@ -59,7 +59,7 @@ class FeaturesPage(DetectorPage):
         self.player.pace = 3
         self.trace: FeatureTrace | None = None
         self._first = 0  # the node behind the gallery's first tile
-        self.stages = Chooser(msg("Stage"), letters=8)
+        self.stages = Chooser(msg("Stage"), letters=len(tr("Stage {stage}", stage=88)))
         self.stages.activated.connect(bench.open_stage)
         self.summary = ElidedLabel(role="muted")
         self.on_window = switch(

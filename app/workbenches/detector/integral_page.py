@@ -19,7 +19,7 @@ from app.widgets.marks import draw_box, draw_handle, draw_tag
 from app.widgets.why import Line
 from app.workbenches.detector.analysis import Analysis
 from app.workbenches.detector.detector_page import DetectorPage
-from engine.core.messages import msg, tr
+from engine.core.messages import msg, numeral, tr
 from engine.vision.lookups import IntegralImage, LookUpTrace
 
 if TYPE_CHECKING:
@@ -142,7 +142,7 @@ class IntegralPage(DetectorPage):
             ]
             for (name, value), (text, number) in zip(self.facts, rows, strict=True):
                 name.setText(text)
-                value.setText(f"{number:,}")
+                value.setText(numeral(number, ","))
             self.player.set_trace(trace)
 
     def show_step(self, step: int) -> None:
@@ -162,7 +162,8 @@ class IntegralPage(DetectorPage):
         self.chart.set_marks(range(len(done)), totals[: len(done)], width=0.8)
         self.chart.set_cursor(step - 1 if step else None)
         terms = " ".join(
-            f"{name[0]}\u00a0{each.value:,}" for name, each in zip(names, done, strict=False)
+            f"{name[0]}\u00a0{numeral(each.value, ',')}"
+            for name, each in zip(names, done, strict=False)
         ).removeprefix("+\u00a0")
         working = (
             [msg("= {terms}", terms=terms), msg("= {total:,}", total=done[-1].total)]
@@ -198,7 +199,11 @@ class IntegralPage(DetectorPage):
                 else marks.rejected
             )
             corner = to_screen.map(QPointF(each.x, each.y))
-            text = each.name if on_table or each not in done else f"{each.name} = {each.value:,}"
+            text = (
+                each.name
+                if on_table or each not in done
+                else f"{each.name} = {numeral(each.value, ',')}"
+            )
             draw_tag(painter, corner, text, colour, _TAG_SIDES[each.name])
             draw_handle(painter, corner, colour)
 

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from app.shell import theme
 from app.widgets.images import as_qimage
+from app.widgets.stamps import pixel_ratio
 from engine.core.messages import tr
 from engine.vision.feature_trace import Outline
 from engine.vision.report import WindowReport
@@ -44,7 +45,7 @@ def paint_patch(
     window = QSizeF(cascade.width, cascade.height)
     target = fitted(window, room)
     if with_pixels:
-        size = (target.size() * painter.device().devicePixelRatio()).toSize()
+        size = (target.size() * pixel_ratio(painter)).toSize()
         painter.drawImage(target, _enlarged(report, size.width(), size.height()))
     else:
         painter.fillRect(target, _BLANK)

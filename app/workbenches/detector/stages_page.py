@@ -18,7 +18,7 @@ from app.workbenches.detector.funnel import Funnel
 from app.workbenches.detector.inspector import Inspector
 from app.workbenches.detector.stage_words import pseudocode, why_of
 from app.workbenches.detector.window_view import WindowView, heat_colours
-from engine.core.messages import msg, tr
+from engine.core.messages import msg, numeral, tr
 from engine.vision.crowd import JUST_EMPTIED, Crowd
 from engine.vision.depth_map import DepthMap, depth_map
 from engine.vision.evaluator import TESTED
@@ -234,7 +234,9 @@ class StagesPage(DetectorPage):
         for rect, score in zip(rects, found.scores, strict=False):
             if rect.width() >= theme.MEDIUM:
                 corner = rect.adjusted(-1, -1, 0, 0).topLeft()
-                taken.append(draw_tag(painter, corner, f"{score:,.1f}", green, avoiding=taken))
+                taken.append(
+                    draw_tag(painter, corner, numeral(score, ",.1f"), green, avoiding=taken)
+                )
             taken.append(rect)
 
 

@@ -16,7 +16,7 @@ from app.workbenches.tokens.chip_styles import chips_of
 from app.workbenches.tokens.sentence_box import SentenceBox
 from app.workbenches.tokens.token_card import TokenCard
 from app.workbenches.tokens.word_view import WordView
-from engine.core.messages import counted, msg, tr
+from engine.core.messages import counted, msg, numeral, tr
 from engine.tokens.excerpts import sentence_at
 from engine.tokens.shapes import ApplyStep
 from engine.tokens.tutor import Application, Lesson
@@ -36,7 +36,6 @@ class ApplyPage(Page["TokensBench", Lesson[Application]]):
 
     def __init__(self, bench: "TokensBench") -> None:
         super().__init__(bench)
-        self._word: int | None = None  # to show while the player is at either end
         self.sentence, self.flow = SentenceBox(bench), ChipFlow(msg("The sentence as tokens"))
         self.flow.when_empty = msg("Type a sentence above.")
         self.ids = ElidedLabel(role="muted", cut=Qt.TextElideMode.ElideRight)
@@ -96,7 +95,6 @@ class ApplyPage(Page["TokensBench", Lesson[Application]]):
     def show_result(self, result: Lesson[Application]) -> None:
         applied, steps = result.subject, len(result.subject.learning.trace)
         self.show_document()
-        self._word = None
         self.why.code.set_lines(applied.trace.pseudocode)
         unknown = applied.trace.frame(-1).sentence.unknown.any()
         lenient = msg("Only the unknown character is lost here. BERT would lose its whole word.")
@@ -126,7 +124,7 @@ class ApplyPage(Page["TokensBench", Lesson[Application]]):
             [
                 Item(
                     tr("best: {tokens}", tokens=" ".join(best)),
-                    f"{count:,}×",
+                    f"{numeral(count, ',')}×",
                     below=tr("longest: {tokens}", tokens=" ".join(longest)),
                 )
                 for _, count, best, longest in applied.differing
@@ -147,7 +145,7 @@ class ApplyPage(Page["TokensBench", Lesson[Application]]):
         detail = (
             frame
             if frame.word is not None
-            else applied.of_word(self._word, at_the_end=self.player.step > 0)
+            else applied.of_word(self.bench.selection.word, at_the_end=self.player.step > 0)
         )
         self.flow.grow_to_fill(
             len(self.sentence.text()) * 5 // 4, 1, 2 * max(self.window().width() / 1280, 1)
@@ -175,10 +173,9 @@ class ApplyPage(Page["TokensBench", Lesson[Application]]):
 
     def _pick_chip(self, place: int) -> None:
         sentence = self._applied.trace.frame(self.player.step).sentence
-        if place >= 0:
-            self._word = int(sentence.words[place])
+        word = int(sentence.words[place]) if place >= 0 else self.bench.selection.word
         is_token = place >= 0 and sentence.ids[place] >= 0
-        self.bench.select(token=sentence.shown[place] if is_token else None)
+        self.bench.select(token=sentence.shown[place] if is_token else None, word=word)
         if place >= 0 and not is_token:
             self.player.go_to(self._applied.steps_of(int(sentence.words[place])).start)
 

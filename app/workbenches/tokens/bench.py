@@ -56,6 +56,7 @@ class TokensBench(Workbench[TokensDocument, TokensSelection]):
         return document.sentence
 
     def type_sentence(self, sentence: str) -> None:
+        self.selection = self.selection.changed(word=None)
         self.edit(msg("Sentence"), "typing a sentence", sentence=sentence)
 
     def open_paths(self, paths: Sequence[Path]) -> None:
@@ -84,10 +85,11 @@ class TokensBench(Workbench[TokensDocument, TokensSelection]):
 
     def open_texts(self, sources: Sequence[Source], opening: Sequence[Path] = ()) -> None:
         self._start_again()
+        self.selection = self.selection.changed(offset=0, search="")
         self.try_edit(msg("Open text"), opening, texts=tuple(sources), encoding=None, sentence=None)
 
     def _start_again(self) -> None:
-        self.selection = self.selection.changed(token=None, step=None)
+        self.selection = self.selection.changed(token=None, step=None, word=None)
 
     def exports(self) -> list[Export]:
         return offered_exports(self) if self.lesson else []

@@ -15,7 +15,7 @@ from app.widgets.line_list import Item, LineList
 from app.widgets.paragraphs import note, paragraph, say
 from app.workbenches.tokens.chip_styles import chips_of
 from app.workbenches.tokens.sentence_box import SentenceBox
-from engine.core.messages import Message, counted, msg, tr
+from engine.core.messages import Message, counted, msg, numeral, tr
 from engine.tokens.comparison import Comparison, Entry
 from engine.tokens.tutor import Lesson
 
@@ -45,6 +45,7 @@ class ComparePage(Page["TokensBench", Lesson[Comparison]]):
         self._grid.setColumnStretch(1, 1)
         for place, (name, flow) in enumerate(zip(self.names, self.flows, strict=True)):
             name.setFixedWidth(17 * self.fontMetrics().horizontalAdvance("0"))
+            name.setAlignment(Qt.AlignmentFlag.AlignTop)
             self._grid.addWidget(name, place, 0)
             self._grid.addWidget(flow, place, 1)
             flow.picked.connect(lambda chip, own=flow: self._pick_chip(own, chip))
@@ -91,7 +92,7 @@ class ComparePage(Page["TokensBench", Lesson[Comparison]]):
                 Item(each.name, "–", muted=True)
                 if each.obstacle
                 else Item(
-                    each.name, format(measure(each), spelling), "candidate", measure(each) / most
+                    each.name, numeral(measure(each), spelling), "candidate", measure(each) / most
                 )
                 for each in entries[: step + 1]
             ]

@@ -45,3 +45,7 @@ class TokensSelection(Parameters):
     token: str | None = None  # as it is shown, which unlike its id is the same at every step
     step: Annotated[int, Field(ge=0)] | None = None  # of the learning; None is its last
     view: Literal["text", "words", "sentence"] = "text"
+    offset: Annotated[int, Field(ge=0, lt=2**31)] = 0  # how many characters the view has scrolled
+    lists_vocabulary: bool = False  # in place of the merges or rounds
+    search: str = ""  # in the vocabulary
+    word: Annotated[int, Field(ge=0)] | None = None  # shown while Apply's player is at either end

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from app.shell import theme
@@ -75,7 +75,7 @@ class Contest(QWidget):
                 if loss == math.inf
                 else tr("{loss:.3g}: removed", loss=loss)
                 if gone
-                else f"{loss:.3g}"
+                else numeral(loss, ".3g")
             )
             return Item(
                 self._token_at(place),
@@ -89,7 +89,7 @@ class Contest(QWidget):
 
 
 def _pair(tokenizer: Tokenizer, pair: Pair, winner: Pair, by_count: bool) -> Item:
-    figure = f"{pair.count:,}" if by_count else f"{pair.score:.3g}"
+    figure = numeral(pair.count, ",") if by_count else numeral(pair.score, ".3g")
     if pair.is_tied:
         figure = (
             tr("wins the tie, {score}", score=figure)
@@ -115,6 +115,7 @@ class Records(QWidget):
         super().__init__()
         self._learning: Learning | None = None
         self._step, self._hides_later = 0, False
+        self._choice = False, ""
         self.tabs = tab_bar(tr("Lists"), [tr("Merges"), tr("Vocabulary")], "small")
         self.steps, self.tokens = LineList(msg("Merges")), LineList(msg("Vocabulary"))
         self.tokens.when_empty = msg("No token holds that.")
@@ -125,16 +126,12 @@ class Records(QWidget):
         self._stack.addWidget(self.steps)
         self._stack.addWidget(vocabulary)
         column(self, card([self.tabs, ...], body))
-        self.tabs.currentChanged.connect(self._turn)
-        self.search.textChanged.connect(self._show_vocabulary)
         self.steps.picked.connect(lambda place: self.step_picked.emit(place + 1))
         self.tokens.picked.connect(
             lambda place: self.token_picked.emit(str(self.tokens.item(place).text))
         )
 
     def show_learning(self, learning: Learning) -> None:
-        if self._learning is not None and self._learning.text is not learning.text:
-            self.search.clear()
         self._learning = learning
         self.tabs.setTabText(0, tr("Rounds") if learning.method == "unigram" else tr("Merges"))
         self._list_steps(len(learning.trace))
@@ -157,9 +154,14 @@ class Records(QWidget):
         self.steps.mark(step - 1 if step else None)
         self._show_vocabulary()
 
-    def _turn(self, place: int) -> None:
-        self._stack.setCurrentIndex(place)
-        self._show_vocabulary()
+    def show_choice(self, lists_vocabulary: bool, search: str) -> None:
+        with QSignalBlocker(self.tabs):
+            self.tabs.setCurrentIndex(int(lists_vocabulary))
+        self._stack.setCurrentIndex(int(lists_vocabulary))
+        self.search.show_text(search)
+        if self._choice != (lists_vocabulary, search):  # or a click would scroll the list back
+            self._choice = lists_vocabulary, search
+            self._show_vocabulary()
 
     def _show_vocabulary(self) -> None:
         if self._learning is None or self.tabs.currentIndex() == 0:
@@ -176,7 +178,7 @@ class Records(QWidget):
             chance = tokenizer.probability(token)
             return Item(
                 tokenizer.shown(token),
-                tr("id {id:,}", id=token) if chance is None else f"{chance:.3g}",
+                tr("id {id:,}", id=token) if chance is None else numeral(chance, ".3g"),
             )
 
         self.tokens.set_lazy_items(len(found), item)
@@ -188,4 +190,4 @@ def _step_item(learning: Learning, step: int) -> Item:
         return Item(tr("Round {number}", number=step), left)
     tokenizer, made = learning.tokenizer, learning.made_at(step)
     parts = " + ".join(map(tokenizer.shown, tokenizer.parents(made) or ()))
-    return Item(f"{step:,}.  {parts}", f"{learning.count_at(step):,}×")
+    return Item(f"{numeral(step, ',')}.  {parts}", f"{numeral(learning.count_at(step), ',')}×")

@@ -19,7 +19,7 @@ from app.workbenches.tokens.learn_lists import Contest, Records
 from app.workbenches.tokens.sentence_box import SentenceBox
 from app.workbenches.tokens.text_view import TextView
 from app.workbenches.tokens.token_card import TokenCard
-from engine.core.messages import msg, tr
+from engine.core.messages import msg, numeral, tr
 from engine.tokens.learning import Learning
 from engine.tokens.quiz import quiz_of
 from engine.tokens.shapes import LearnStep, Pieces
@@ -63,7 +63,10 @@ class LearnPage(Page["TokensBench", Lesson[Study]]):
         self.arrangement.setSizes([11_600, 8_400])
         column(self.side, self.notes, ...)
         self.why.set_detail(self.card)
-        self.view.activated.connect(lambda: bench.select(view=self.view.currentData()))
+        self.view.activated.connect(lambda: bench.select(view=self.view.currentData(), offset=0))
+        self.text.scrolled.connect(lambda offset: bench.select(offset=offset))
+        self.records.tabs.currentChanged.connect(lambda at: bench.select(lists_vocabulary=at > 0))
+        self.records.search.textEdited.connect(lambda text: bench.select(search=text))
         for picked in (
             self.text.picked,
             self.contest.picked,
@@ -124,7 +127,8 @@ class LearnPage(Page["TokensBench", Lesson[Study]]):
         self._show_tokens()
 
     def show_selection(self) -> None:
-        step = self.bench.selection.step
+        step = (selection := self.bench.selection).step
+        self.records.show_choice(selection.lists_vocabulary, selection.search)
         wanted = self.player.length - 1 if step is None else min(step, self.player.length - 1)
         if wanted != self.player.step:  # it was moved on the Apply page
             self.player.seek(wanted)
@@ -148,23 +152,30 @@ class LearnPage(Page["TokensBench", Lesson[Study]]):
         split = partial(learning.pieces_at, step)
         if selection.view == "sentence":
             sentence = self.sentence.show_sentence(self.result.corpus)
-            self.text.show_text(sentence, learning.tokenizer_at(step).pieces, made, selection.token)
+            self.text.show_text(
+                sentence,
+                selection.offset,
+                learning.tokenizer_at(step).pieces,
+                made,
+                selection.token,
+            )
         elif selection.view == "words":
             self.text.show_text(
                 study.words,
+                selection.offset,
                 lambda _: study.word_pieces(step, self._first_word),
                 made,
                 selection.token,
                 self._with_counts,
             )
         else:
-            self.text.show_text(learning.text, split, made, selection.token)
+            self.text.show_text(learning.text, selection.offset, split, made, selection.token)
         self.card.show_token(learning, step, selection.token, made)
 
     @property
     def _first_word(self) -> int:
         assert self.result is not None
-        return self.result.subject.words.count("\0", 0, self.text.bar.value())
+        return self.result.subject.words.count("\0", 0, self.text.offset)
 
     def _with_counts(self, pieces: Pieces, chips: Chips) -> Chips:
         assert self.result is not None
@@ -173,7 +184,7 @@ class LearnPage(Page["TokensBench", Lesson[Study]]):
             is_last = place + 1 == len(chips.words) or chips.words[place + 1] != word
             texts += [
                 chips.texts[place].replace("↵", "⏎"),
-                *[f"×{counts[self._first_word + word]:,}"] * is_last,
+                *[f"×{numeral(counts[self._first_word + word], ',')}"] * is_last,
             ]
             styles += [chips.styles[place], *["bare"] * is_last]
             words += [word] * (1 + is_last)
@@ -186,5 +197,4 @@ class LearnPage(Page["TokensBench", Lesson[Study]]):
         self.player.go_to(int(np.abs(self._points[:, 0] - size).argmin()))
 
     def _show_place(self, offset: int) -> None:
-        self.bench.select(view="text")
-        self.text.bar.setValue(offset)
+        self.bench.select(view="text", offset=offset)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from app.shell import theme
 from app.widgets.chips import ChipPainter, HasChips
+from app.widgets.stamps import Stamper
 from app.workbenches.tokens.chip_styles import style_of
 from engine.core.messages import tr
 from engine.tokens.lineage import Lineage
@@ -49,7 +50,7 @@ class MergeTree(QWidget, HasChips):
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.root is None:
             return
-        chips = self.chips_for(self.font(), self.devicePixelRatio())
+        chips = self.chips_for(self.font())
         fitting = (
             levels
             for levels in range(_LEVELS, 0, -1)
@@ -70,9 +71,8 @@ class MergeTree(QWidget, HasChips):
             for node in self.nodes:
                 if node.parent is not None:
                     painter.drawLine(node.parent, QPoint(node.rect.center().x(), node.rect.top()))
-                painter.drawPixmap(
-                    node.rect.topLeft(), chips.chip(node.shown, style_of(node.shown))[0]
-                )
+                stamp = chips.stamp(node.shown, style_of(node.shown))
+                Stamper(painter).put(stamp, node.rect.x(), node.rect.y())
 
     def _place(
         self,

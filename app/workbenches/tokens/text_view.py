@@ -18,6 +18,7 @@ _LETTERS_A_LINE = 60
 
 class TextView(QWidget):
     picked = Signal(object)  # a token as it is shown, or None
+    scrolled = Signal(int)
 
     def __init__(self) -> None:
         super().__init__()
@@ -26,14 +27,14 @@ class TextView(QWidget):
             QScrollBar(Qt.Orientation.Vertical),
         )
         self.flow.is_whole = False
-        self._text = ""
+        self._text, self.offset = "", 0
         self._split: Callable[[str], Pieces] | None = None
         self._dress: Callable[[Pieces, Chips], Chips] | None = None
         self._lit: int | None = None
         self._chosen: str | None = None
         row(self, self.flow, self.bar, spacing=0)
         self.bar.setSingleStep(_LETTERS_A_LINE)
-        self.bar.valueChanged.connect(self._draw)
+        self.bar.valueChanged.connect(self.scrolled)
         self.flow.resized.connect(self._draw)
         self.flow.picked.connect(
             lambda place: self.picked.emit(self.flow.chips.texts[place] if place >= 0 else None)
@@ -42,13 +43,14 @@ class TextView(QWidget):
     def show_text(
         self,
         text: str,
+        offset: int,
         split: Callable[[str], Pieces],
         lit: int | None,
         chosen: str | None,
         dress: Callable[[Pieces, Chips], Chips] | None = None,
     ) -> None:
         """`dress` may add to the chips."""
-        is_new = text is not self._text and text != self._text
+        self.offset = offset if offset < len(text) else 0
         self._text, self._split, self._lit, self._chosen, self._dress = (
             text,
             split,
@@ -56,10 +58,7 @@ class TextView(QWidget):
             chosen,
             dress,
         )
-        if is_new and self.bar.value():
-            self.bar.setValue(0)
-        else:
-            self._draw()
+        self._draw()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.bar.setValue(self.bar.value() - event.angleDelta().y() * 2 * _LETTERS_A_LINE // 120)
@@ -69,13 +68,14 @@ class TextView(QWidget):
             return
         least = max(self.window().width() / 1150, 1.1)
         self.flow.grow_to_fill(len(self._text) * (3 if self._dress else 1), least, 3 * least)
-        pieces = self._split(excerpt(self._text, self.bar.value(), self.flow.capacity))
+        pieces = self._split(excerpt(self._text, self.offset, self.flow.capacity))
         chips = chips_of(pieces, self._lit)
         self.flow.show_chips(self._dress(pieces, chips) if self._dress else chips, self._chosen)
-        is_short = len(self._text) < self.flow.capacity and not self.bar.value()
+        is_short = len(self._text) < self.flow.capacity and not self.offset
         fits = is_short and self.flow.shows_all
         self.bar.blockSignals(True)
-        self.bar.setRange(0, 0 if fits else max(len(self._text) - _LETTERS_A_LINE, 1))
+        self.bar.setRange(0, 0 if fits else max(len(self._text) - _LETTERS_A_LINE, self.offset, 1))
+        self.bar.setValue(self.offset)
         self.bar.setPageStep(max(self.flow.capacity // 4, 1))
         self.bar.blockSignals(False)
         self.bar.setEnabled(not fits)

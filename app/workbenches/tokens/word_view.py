@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from app.shell import theme
 from app.widgets.chips import ChipPainter, HasChips, scaled_font
 from app.workbenches.tokens.chip_styles import style_of
-from engine.core.messages import tr
+from engine.core.messages import numeral, tr
 from engine.tokens.shapes import ApplyStep, Edge, Lattice
 
 _CENTRE = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
@@ -56,10 +56,11 @@ class WordView(QWidget, HasChips):
         widest = max(
             self.fontMetrics().horizontalAdvance(self.step.units[each]) for each in self._window
         )
+        lines = 7 if self.step.lattice is None else 9
         growth = min(
-            max(min(self._cell / (widest + theme.SMALL), self.height() / (9 * line)), 0.7), 3
+            max(min(self._cell / (widest + theme.SMALL), self.height() / (lines * line)), 0.7), 3
         )
-        chips = self.chips_for(scaled_font(self.font(), growth), self.devicePixelRatio())
+        chips = self.chips_for(scaled_font(self.font(), growth))
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setFont(scaled_font(self.font(), min(max(growth * 0.55, 0.9), 1.4)))
@@ -99,7 +100,7 @@ class WordView(QWidget, HasChips):
             text = (
                 tr("merge {rank:,}", rank=rank + 1)
                 if self._cell * (end - start) > 5 * line
-                else f"{rank + 1:,}"
+                else numeral(rank + 1, ",")
             )
             self._paint_bracket(
                 painter,
@@ -190,7 +191,7 @@ class WordView(QWidget, HasChips):
                 painter.drawText(
                     self._box(place - 1, place + 1, floor + chips.height, line),
                     _CENTRE,
-                    f"{lattice.best[place]:.1f}",
+                    numeral(lattice.best[place], ".1f"),
                 )
         if lattice.longest and lattice.longest != lattice.path:
             for edge in lattice.longest:
@@ -218,7 +219,7 @@ class WordView(QWidget, HasChips):
         path.cubicTo(left, floor - height * 4 / 3, right, floor - height * 4 / 3, right, floor)
         painter.strokePath(path, pen)
         if labelled:
-            metrics, text = painter.fontMetrics(), f"{edge.log_probability:.1f}"
+            metrics, text = painter.fontMetrics(), numeral(edge.log_probability, ".1f")
             named = f"{self._shown(edge.token)}  {text}"
             if edge.end - edge.start > 1 and metrics.horizontalAdvance(named) < right - left:
                 text = named

@@ -45,6 +45,7 @@ class TrainFrame(Chapter):
     number: int = 0  # of the stage, from 0
     rounds: int = 0  # that the stage has had so far
     histograms: Histograms | None = None
+    error: float | None = None  # of a round's feature, as a share of the weight
     roc: NDArray[np.float64] | None = None
     operating_point: tuple[float, float] | None = None  # false alarms and hits
     gainers: Sequence[int] = ()  # the samples whose weight grew most
@@ -57,6 +58,7 @@ class Trial:
 
     node: np.void
     histograms: Histograms
+    error: float
     verdict: Message
 
 
@@ -156,7 +158,7 @@ class TrainingLesson(Lesson[TrainFrame]):
                 stage=frame.number + 1,
                 error=_split_of(stage, earlier, weights).error,
             )
-        return Trial(node[0], histograms(values, threshold, labels, weights), verdict)
+        return Trial(node[0], histograms(values, threshold, labels, weights), error, verdict)
 
     def _frame(self, step: int) -> TrainFrame:
         if step == 0:
@@ -202,11 +204,22 @@ class TrainingLesson(Lesson[TrainFrame]):
             error=split.error,
             false=so_far.false_alarm,
         )
+        if stage.is_large:  # its threshold is not set to keep the positives
+            caption = msg(
+                "Round {round}: a {family} is wrong on {error:.1%} of the weight. "
+                "All the votes so far keep {hits:.1%} and let {false:.1%} slip.",
+                round=rounds,
+                family=FAMILY_NAMES[family_of(node)],
+                error=split.error,
+                hits=so_far.hit_rate,
+                false=so_far.false_alarm,
+            )
         in_class = np.arange(len(gains)) - len(stage.chosen) * ~labels  # equals take turns
         most = np.lexsort([in_class, -gains])[:_MOST_GAINERS]
         return TrainFrame(
             *(caption, (4, 5), _vote_formula(split, node, self._is_gentle), Phase.ROUND),
             *(number, rounds, histograms(stage.values[done], split.threshold, labels, before)),
+            error=split.error,
             roc=roc_curve(sums, labels),
             operating_point=(so_far.false_alarm, so_far.hit_rate),
             gainers=most[gains[most] > 1e-12].tolist(),

@@ -29,6 +29,7 @@ class Study:
     lesson: TrainingLesson | None = None
     samples: Samples | None = None
     problem: Message | None = None  # why there are no samples to train on
+    fits_record: bool = False  # the workspace's checkpoint is of these samples
 
     @property
     def training(self) -> Training | None:
@@ -52,9 +53,11 @@ class Tutor:
         """`record` is the training that the workspace holds, perhaps of other settings."""
         progress.begin(msg("Checking the samples"))
         identity = inputs.identity(parameters, progress)
+        recorded = load_checkpoint(record, identity) if record else None
+        fits = recorded is not None
         known = (
             saved_training(_folder(), identity),
-            load_checkpoint(record, identity) if record else None,
+            recorded,
             self._last if self._last and self._last.identity == identity else None,
         )
         furthest = max(filter(None, known), key=_how_far, default=None)
@@ -62,7 +65,8 @@ class Tutor:
         try:
             samples = load_samples(inputs, parameters, progress, self._shelf)
         except StepglassError as error:
-            return Study(TrainingLesson(training, ()) if training else None, problem=error.message)
+            lesson = TrainingLesson(training, ()) if training else None
+            return Study(lesson, problem=error.message, fits_record=fits)
         training, first = training or Training.of(samples, parameters, identity), None
         is_quick = seconds_range(parameters, samples.background_pixels)[0] < _SECONDS_UNASKED
         if train_if_quick and is_quick and not training.is_finished:
@@ -72,7 +76,9 @@ class Tutor:
             if (first := first_stage(training, samples, progress)) is None:
                 return Study(problem=no_negatives())
         rival = self._rival_of(inputs, training)
-        return Study(TrainingLesson(training, samples.notes, first, rival), samples)
+        return Study(
+            TrainingLesson(training, samples.notes, first, rival), samples, fits_record=fits
+        )
 
     def _rival_of(self, inputs: Inputs, training: Training) -> Message | None:
         if training.stages and training.parameters.shape == "cascade":

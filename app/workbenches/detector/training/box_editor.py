@@ -30,6 +30,7 @@ def _read(source: Source, progress: Progress) -> list[Picture]:
 
 class BoxEditor(QWidget):
     edited = Signal(object, object, object)  # the photo as it was, as it is now, and the gesture
+    turned = Signal(int)  # asks for another photo
 
     def __init__(self, *controls: QWidget) -> None:
         super().__init__()
@@ -92,7 +93,7 @@ class BoxEditor(QWidget):
         self._select(self._selected if (self._selected or 0) < len(self.boxes) else None)
 
     def turn(self, by: int) -> None:
-        self.show_photos(self.photos, (self.number + by) % len(self.photos))
+        self.turned.emit((self.number + by) % len(self.photos))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):

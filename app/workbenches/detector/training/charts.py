@@ -36,7 +36,7 @@ def show_histograms(plot: Plot, shown: Histograms, across: Message, sample: int 
 class RocCard(PlotCard):
     def __init__(self) -> None:
         super().__init__(msg("Every threshold (ROC curve)"))
-        self.plot.set_titles(tr("Negatives that slip, %"), tr("Positives kept, %"))
+        self.plot.set_titles(tr("Negatives that slip, %"), tr("Kept, %"))
 
     def show_frame(self, lesson: TrainingLesson, frame: TrainFrame) -> None:
         parameters, stage = lesson.training.parameters, lesson.stages[frame.number]

@@ -54,6 +54,7 @@ class EvaluatePage(Page["DetectorBench", Evaluation]):
         self.editor = BoxEditor(self.arrangement.enlarge_button())
         self.editor.paint_more = self._paint_boxes
         self.editor.edited.connect(self._edit_boxes)
+        self.editor.turned.connect(self._turn_to_photo)
         key = [("candidate", msg("marked object")), ("accepted", msg("found it"))]
         main = frame("card")
         legend = Legend([*key, ("rejected", msg("false box")), ("gap", msg("missed"))], True)
@@ -122,9 +123,15 @@ class EvaluatePage(Page["DetectorBench", Evaluation]):
         )
         self.send_button.setVisible(bool(self._strays()))
         self.editor.view.update()
+        self.show_selection()
 
     def show_selection(self) -> None:
-        """It shares no selection with the other pages."""
+        step, photo = self.bench.selection.test_photo or (None, None)
+        if step == self.player.step:
+            self.editor.show_photos(self.editor.photos, photo)
+
+    def _turn_to_photo(self, photo: int) -> None:
+        self.bench.select(test_photo=(self.player.step, photo))
 
     def _tile(self, case: Case) -> Tile:
         assert self.result is not None
@@ -152,7 +159,7 @@ class EvaluatePage(Page["DetectorBench", Evaluation]):
     def _show_miss(self, place: int) -> None:
         assert self.result is not None
         self.player.to_end()
-        self.editor.show_photos(self.editor.photos, self.result.misses[place].photo)
+        self._turn_to_photo(self.result.misses[place].photo)
 
     def _go_to_false_boxes(self, count: float) -> None:
         """To the last box before one false box too many."""

@@ -54,9 +54,7 @@ class Examiner(QWidget):
         super().__init__()
         self._bench, self._shelf = bench, Shelf()
         self.sets, self.facts = Chooser(msg("Photos to test on")), ElidedLabel(role="muted")
-        self.sets.activated.connect(
-            lambda: bench.edit(msg("Choose photos"), test_set=self.sets.currentData())
-        )
+        self.sets.activated.connect(self._choose_set)
         self.add_button = menu_button(
             msg("Add photos"),
             msg("Photos that the cascade was not trained on give an honest result."),
@@ -93,7 +91,12 @@ class Examiner(QWidget):
 
     def set_photos(self, photos: Sequence[Marked], gesture: object = None) -> None:
         test_set = "own" if photos else "faces"
+        self._bench.select(test_photo=None)
         self._bench.edit(msg("Change photos"), gesture, test_set=test_set, own_tests=tuple(photos))
+
+    def _choose_set(self) -> None:
+        self._bench.select(test_photo=None)
+        self._bench.edit(msg("Choose photos"), test_set=self.sets.currentData())
 
     def _add(self, photos: Sequence[Marked]) -> None:
         self._bench.banner.dismiss_error()

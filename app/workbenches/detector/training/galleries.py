@@ -49,13 +49,14 @@ class Gallery(PaintedList):
         self.when_empty: object = ""
         self.tile: Callable[[int], Tile]
         self.side = side
+        self.fills = False  # a few tiles then grow to take the room
         self.resized.connect(self._share_width)
 
     def show_tiles(
         self, count: int, tile: Callable[[int], Tile], marked: int | None = None
     ) -> None:
         self.tile = tile
-        self.show_items(count, marked, self._cell(), tile)
+        self.show_items(count, marked, self._cell(count), tile)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -65,10 +66,13 @@ class Gallery(PaintedList):
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
                 painter.drawText(self.viewport().rect(), flags, str(self.when_empty))
 
-    def _cell(self) -> QSize:
+    def _cell(self, count: int) -> QSize:
         room = max(self.width() - theme.LARGE, self.side)  # a scroll bar may come
-        side = room // max(round(room / (self.side * max(self.window().width() / 1500, 1))), 1)
-        return QSize(side, side)
+        columns = max(round(room / (self.side * max(self.window().width() / 1500, 1))), 1)
+        if self.fills:
+            fit = (n for n in range(2, columns) if -(-count // n) * (room // n) < self.height())
+            columns = next(fit, columns)
+        return QSize(room // columns, room // columns)
 
     def _share_width(self) -> None:
         if self.count:
@@ -104,7 +108,7 @@ class MinedColumns(PaintedList):
 
     def _lay_out(self, marked: int | None) -> None:
         even = (self.width() - 2) // (len(self._lesson.stages) + 1)
-        width = min(max(even, _NARROWEST_COLUMN), self.height() // 4)
+        width = min(max(even, _NARROWEST_COLUMN), self.height() // 2)
         size = QSize(width, self.height() - theme.MEDIUM)
         self.show_items(self._stages + 1, marked, size, (self._lesson, self._stages))
 
@@ -134,7 +138,7 @@ class MinedColumns(PaintedList):
         painter.drawText(cell, Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextDontClip, title)
         left, width = cell.left() + 3, cell.width() - 6
         top = cell.top() + painter.fontMetrics().height() + 2
-        height = min(width * mean.shape[0] // mean.shape[1], cell.height() // 3)
+        height = min(width * mean.shape[0] // mean.shape[1], cell.height() // 4 - theme.SMALL)
         paint_window(painter, QRectF(left, top, width, height), mean)
         tops = range(top + height + theme.MEDIUM, cell.bottom() - height, height + 3)
         for top, pixels in zip(tops, windows, strict=False):

@@ -151,9 +151,12 @@ class TrainInputs(QWidget):
     def _add(self, use: Use, new: Sequence[Marked]) -> None:
         self._bench.banner.dismiss_error()
         field = "negatives" if use == "backgrounds" else "positives"
+        first_new = sum(each.boxes is not None for each in self._own.positives)
         self._change(**{field: with_new(getattr(self._own, field), new)})
-        if field == "positives":
-            self._bench.select(train_view="boxes" if use == "photos" else "steps")
+        if use == "photos":
+            self._bench.select(train_view="boxes", boxed_photo=first_new)
+        elif use == "crops":
+            self._bench.select(train_view="steps")
 
     def _change(self, **changes: object) -> None:
         own = self._own.changed(**changes)

@@ -99,6 +99,7 @@ class FeatureScene(QWidget):
         super().__init__()
         self.title, self.verdict = ElidedLabel(role="muted"), label(wrap=True)
         self.view, self.features = FeatureView(), Gallery(msg("The stage’s features"), 76)
+        self.features.fills = True
         self.plot = Plot(msg("Weighted histograms"))
         self._left = QStackedWidget()
         self._left.addWidget(self.view)
@@ -123,7 +124,7 @@ class FeatureScene(QWidget):
         self.verdict.hide()
         if frame.phase is Phase.ROUND:
             self.view.show_feature(mean, haar_shapes(nodes[frame.rounds - 1]))
-            self.title.show_text(tr("The feature, on the mean positive"))
+            self.title.show_text(tr("On the mean positive"))
             self._left.setCurrentWidget(self.view)
             show_histograms(self.plot, frame.histograms, _VALUE, sample)
             return
@@ -133,7 +134,6 @@ class FeatureScene(QWidget):
             words = tr("Round {round}: a {family}", round=place + 1, family=family)
             return Tile(mean, words, shapes=haar_shapes(nodes[place]))
 
-        self.features.side = 116 if len(nodes) <= 4 else 76
         self.features.show_tiles(len(nodes), tile)
         self.title.show_text(tr("The features of stage {stage}", stage=frame.number + 1))
         self._left.setCurrentWidget(self.features)

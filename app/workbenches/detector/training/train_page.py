@@ -1,6 +1,6 @@
 """Boosting as it happens, and afterwards with the player."""
 
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
@@ -19,7 +19,7 @@ from app.workbenches.detector.training.scenes import FeatureScene, SamplesScene
 from engine.core.lesson import Chapter, OneStep
 from engine.core.messages import msg, tr
 from engine.vision.annotations import Marked
-from engine.vision.training.features import FAMILY_NAMES, Family, Feature
+from engine.vision.training.features import FAMILY_NAMES, Feature
 from engine.vision.training.lesson import PSEUDOCODE, Phase, TrainFrame, TrainingLesson
 from engine.vision.training.tutor import Study
 
@@ -40,9 +40,11 @@ class TrainPage(Page["DetectorBench", Study]):
         self.lesson: TrainingLesson | None = None
         self.views = tab_bar(tr("Views"), [str(each) for each in _VIEWS.values()], "small")
         self.views.currentChanged.connect(lambda at: bench.select(train_view=list(_VIEWS)[at]))
-        self.hint, self.family = ElidedLabel(role="muted"), Chooser(msg("Kind of feature"), 15)
-        for family in get_args(Family):
-            self.family.addItem(str(FAMILY_NAMES[family]).capitalize(), family)
+        names = {family: str(name).capitalize() for family, name in FAMILY_NAMES.items()}
+        self.hint = ElidedLabel(role="muted")
+        self.family = Chooser(msg("Kind of feature"), max(map(len, names.values())))
+        for family, name in names.items():
+            self.family.addItem(name, family)
         self.family.activated.connect(lambda: bench.select(family=self.family.currentData()))
         self.family.hide()
         self.samples, self.mined, self.feature = SamplesScene(), MinedColumns(), FeatureScene()
@@ -67,6 +69,7 @@ class TrainPage(Page["DetectorBench", Study]):
             lambda box: bench.select(drawn=box, train_view="playground")
         )
         self.editor.edited.connect(self._edit_boxes)
+        self.editor.turned.connect(lambda number: bench.select(boxed_photo=number))
         bench.coach.advanced.connect(self._follow_training)
 
     def job(self) -> Job[Study]:
@@ -74,7 +77,7 @@ class TrainPage(Page["DetectorBench", Study]):
 
     def show_document(self) -> None:
         photos = [e for e in training_set(self.bench.document).positives if e.boxes is not None]
-        self.editor.show_photos(photos)
+        self.editor.show_photos(photos, self.bench.selection.boxed_photo)
         self.views.setTabEnabled(list(_VIEWS).index("boxes"), bool(photos))
 
     def show_result(self, result: Study) -> None:
@@ -117,6 +120,7 @@ class TrainPage(Page["DetectorBench", Study]):
         else:
             self._show_details(lesson)
         if view == "boxes":
+            self.editor.show_photos(self.editor.photos, self.bench.selection.boxed_photo)
             self.scenes.setCurrentWidget(self.editor)
         elif view == "playground" and lesson is not None:
             self._show_playground(lesson)

@@ -1,0 +1,1 @@
+"""The Detector's built-in lessons."""
