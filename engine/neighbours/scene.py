@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from engine.core.memo import Memo
+from engine.core.messages import tr
 from engine.core.progress import Progress
 from engine.core.sources import Source
 from engine.neighbours.inputs import Rows
@@ -53,6 +54,12 @@ class Scene:
     data: Data
     problem: Problem
     plane: Plane | None  # None if no input is a number
+
+    @property
+    def target_words(self) -> str:
+        """Painted points have no file, so their class is named in the user's language."""
+        is_painted_class = self.data.is_painted and self.problem.classes is not None
+        return tr("class") if is_painted_class else self.problem.target
 
     @cached_property
     def vectors(self) -> Floats:

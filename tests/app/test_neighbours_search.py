@@ -40,7 +40,7 @@ def test_the_race_on_a_sample_a_file_and_the_table(user, tmp_path):
     user.go_to("neighbours", "speed")
     page, plot = user.page, user.page.race.scatter
     assert len(page.race.legend.entries) == 7
-    assert "Trees stop helping at dimension" in page.decline.title.text()
+    assert "Trees fail from dimension" in page.decline.title.text()
     user.click(plot, plot.to_widget(*dots(plot, "candidate")[0]))
     assert page.detail.text().startswith("Graph at effort 10 finds")
     user.click(page.decline.plot, page.decline.plot.to_widget(np.log10(8), 1))

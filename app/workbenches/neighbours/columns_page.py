@@ -32,6 +32,7 @@ class ColumnsPage(JudgingPage[ColumnLesson]):
     name = "columns"
     title = msg("Columns")
     settings_field = "selecting"
+    shares = [10_500, 9_500], [10_000, 10_000]
 
     def __init__(self, bench: "NeighboursBench") -> None:
         super().__init__(bench)
@@ -57,7 +58,6 @@ class ColumnsPage(JudgingPage[ColumnLesson]):
         self.use_button, detail = button(msg("Use these for predicting"), self._use), QWidget()
         column(detail, self.use_button, ...)
         self.arrangement.fill(self._main, errors)
-        self.arrangement.setSizes([10_500, 9_500])
         self.why.set_detail(detail)
 
     def job(self) -> Job[ColumnLesson]:

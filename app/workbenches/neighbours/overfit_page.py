@@ -26,6 +26,7 @@ class OverfitPage(JudgingPage[OverfitLesson]):
     name = "overfit"
     title = msg("Overfit")
     settings_field = "fitting"
+    shares = [10_500, 9_500], [10_000, 10_000]
 
     def __init__(self, bench: "NeighboursBench") -> None:
         super().__init__(bench)
@@ -38,15 +39,14 @@ class OverfitPage(JudgingPage[OverfitLesson]):
         errors = PlotCard(msg("Training and validation error"), plot=self.scrub)
         errors.legend.set_entries(
             [
-                ("candidate", msg("on its own rows")),
-                ("rejected", msg("on unseen rows, with the spread over folds")),
+                ("candidate", msg("own rows")),
+                ("rejected", msg("unseen rows ± spread")),
                 ("accepted", msg("best")),
             ]
         )
         self.use_button, detail = button(msg("Use this k"), self._use), QWidget()
         column(detail, self.use_button, ...)
         self.arrangement.fill(self.plane, errors)
-        self.arrangement.setSizes([10_500, 9_500])
         self.why.code.set_lines(PSEUDOCODE)
         self.why.set_detail(detail)
 

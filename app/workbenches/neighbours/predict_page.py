@@ -29,6 +29,7 @@ class PredictPage(NeighboursPage[Fitted]):
     name = "predict"
     title = msg("Predict")
     settings_field = "model"
+    shares = [14_000, 6_000], [13_500, 6_500]
 
     def __init__(self, bench: "NeighboursBench") -> None:
         super().__init__(bench)
@@ -49,7 +50,6 @@ class PredictPage(NeighboursPage[Fitted]):
         self.arrangement.fill(
             self.plane, card(header, self.neighbours), card([self.tally_title], self.tally)
         )
-        self.arrangement.setSizes([14_000, 6_000])
         detail = QWidget()
         parts = label(tr("The query"), "heading"), self.query, self.hint, ...
         column(detail, *parts, spacing=theme.TIGHT)

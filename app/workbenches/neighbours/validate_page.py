@@ -25,13 +25,14 @@ if TYPE_CHECKING:
     from app.workbenches.neighbours.bench import NeighboursBench
 
 _MOST_DOTS, _MOST_CLASSES = 1500, 100
-_USES = "inset", "faint", "accent"  # unused, trains, tests
+_USES = {"inset": 255, "faint": 130, "accent": 255}  # unused, trains, tests; and how opaque
 
 
 class ValidatePage(JudgingPage[FoldLesson]):
     name = "validate"
     title = msg("Validate")
     settings_field = "splitting"
+    shares = [11_500, 8_500], [12_000, 8_000]
 
     def __init__(self, bench: "NeighboursBench") -> None:
         super().__init__(bench)
@@ -49,7 +50,6 @@ class ValidatePage(JudgingPage[FoldLesson]):
         self.split_by.hide()
         self.side_layout.insertWidget(0, self.split_by)
         self.arrangement.fill(self.plane, self.stripes, card([self.outcome_title], self._outcomes))
-        self.arrangement.setSizes([11_500, 8_500])
         self.why.code.set_lines(PSEUDOCODE)
         self.why.set_detail(self.scores)
 
@@ -103,15 +103,17 @@ class ValidatePage(JudgingPage[FoldLesson]):
             guesses = np.column_stack([plane.points[own, 0], lesson.validation.predicted[own]])
             layers.append(Dots(guesses, "text", 4, symbol="s"))
         self.plane.title.show_text(
-            tr("Every tested row")
-            if frame.fold is None
-            else tr("Pale rows train; bright are tested")
+            tr("Every tested row") if frame.fold is None else tr("Bright rows are tested")
         )
         rings = (
             [("rejected", msg("ring: predicted wrongly"))] if lesson.scene.problem.classes else []
         )
         if plane.is_curve and not rings:
             rings = [("text", msg("predicted"))]
+        elif frame.fold is not None and not rings:  # among shades, paleness is hard to see
+            own = np.intersect1d(tested, plane.drawn)
+            layers.append(Dots(plane.points[own], "text", 9, hollow=True))
+            rings = [("text", msg("ring: tested"))]
         self.plane.legend.set_entries([*self.plane.colours.key, *rings])
         self.plane.draw(layers)
 
@@ -121,15 +123,15 @@ class ValidatePage(JudgingPage[FoldLesson]):
             len(lesson.scene.problem),
             self.bench.document,
         )
-        colours = [QColor(theme.colour(name)) for name in _USES]
-        table = np.array([(c.red(), c.green(), c.blue(), 255) for c in colours], np.uint8)
+        colours = [(QColor(theme.colour(name)), alpha) for name, alpha in _USES.items()]
+        table = np.array([(c.red(), c.green(), c.blue(), alpha) for c, alpha in colours], np.uint8)
         layers: list[Layer] = [Picture(table[lesson.stripes], (0, rows, 0.5, folds + 0.5))]
         if frame.fold is not None:
             low, high = frame.fold + 0.5, frame.fold + 1.5
             outline = [(0, low), (rows, low), (rows, high), (0, high), (0, low)]
             layers.append(Line(np.array(outline, float), "text", 3))
         by = document.split_by if document.splitting.needs_column else None
-        by = lesson.scene.problem.target if document.splitting.split == "stratified" else by
+        by = lesson.scene.target_words if document.splitting.split == "stratified" else by
         plot = self.stripes.plot
         plot.set_titles(tr("Rows, by {name}", name=by) if by else tr("Rows"), tr("Fold"))
         plot.count_up()

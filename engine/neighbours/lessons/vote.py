@@ -85,6 +85,7 @@ class VoteLesson(Lesson[VoteFrame]):
     ) -> None:
         """The query is a row, or the middle one, with what was dragged and typed in its place."""
         self.model, plane = fitted.model, fitted.scene.plane
+        self._target = fitted.scene.target_words
         problem, self._rows_in_file = self.model.training, fitted.scene.data.file_rows
         row = row if row is not None and row < len(problem) else None
         self.row = row if point is None and not typed else None  # then it does not count itself
@@ -132,7 +133,7 @@ class VoteLesson(Lesson[VoteFrame]):
             "To predict “{target}”, the query is compared with {n:,} row.",
             "To predict “{target}”, the query is compared with {n:,} rows.",
             len(problem) - (self.row is not None),
-            target=problem.target,
+            target=self._target,
         )
         formula = {
             "standard": msg("scaled = (value − mean) / deviation"),

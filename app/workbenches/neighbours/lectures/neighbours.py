@@ -17,6 +17,7 @@ SCRIPT = Script()
 _MOONS = NeighboursDocument()
 _FEW = _MOONS.changed(points=ready_set("moons")[:60])  # so that the back row can count them
 _RINGS = _MOONS.changed(points=ready_set("rings"))
+_CURVE = _MOONS.changed(points=ready_set("curve"), is_curve=True)
 _PENGUINS = _MOONS.changed(points=None, target="species", columns=("bill_length_mm", "body_mass_g"))
 _FLATS = _MOONS.changed(
     points=None, source=sample("flats.csv"), target="Price", axes=("East", "North")
@@ -59,7 +60,7 @@ def _nearest(result: Fitted) -> Told:
 def _voting(result: Fitted) -> Told:
     vote = _vote(result, _ON_THE_BORDER)
     return Told(
-        msg("Several neighbours can outvote a stray one"),
+        msg("Several neighbours can outvote the nearest one"),
         msg(
             "The same star now asks {k} neighbours, nearest first. Watch the vote turn: {answer} "
             "wins with {share:.0%}, and the border is smoother. Drag the star, and raise k. "
@@ -123,15 +124,15 @@ def _folds(result: FoldLesson) -> Told:
     )
 
 
-@SCRIPT.scene("overfit", _RINGS.changed(fitting=FitParameters(max_k=81)))
+@SCRIPT.scene("overfit", _RINGS.changed(fitting=FitParameters(max_k=61)))
 def _choosing_k(result: OverfitLesson) -> Told:
     curves, problem = result.curves, result.scene.problem
     return Told(
         msg("A large k blurs; k = 1 learns the noise"),
         msg(
-            "At k = {most} the inner ring swallows the outer one. At k = 1 the error is {own} on "
-            "the model’s own rows, but {unseen} on unseen ones. Validation picks k = {best}. Its "
-            "{chosen} is a lucky best of many: rows kept aside give {final}.",
+            "At k = {most} the inner ring spills over the outer one. At k = 1 the error is {own} "
+            "on the model’s own rows, but {unseen} on unseen ones. Validation picks k = {best}. "
+            "Its {chosen} is a lucky best of many: rows kept aside give {final}.",
             most=curves.candidates[0],
             own=error_words(result.training_errors[-1], problem),
             unseen=error_words(curves.errors[-1], problem),
@@ -145,7 +146,9 @@ def _choosing_k(result: OverfitLesson) -> Told:
 
 
 @SCRIPT.scene(
-    "overfit", _MOONS.changed(fitting=FitParameters(model="polynomial", rows=30)), pins=("rows",)
+    "overfit",
+    _CURVE.changed(fitting=FitParameters(model="polynomial", rows=30, max_degree=15)),
+    pins=("rows",),
 )
 def _polynomial(result: OverfitLesson) -> Told:
     curves = result.curves

@@ -6,20 +6,22 @@ from app.workbenches.neighbours.search.search_page import Indexed
 from app.workbenches.neighbours.search.speed_page import Raced
 from engine.core.messages import msg
 from engine.neighbours.search.lessons.choices import IndexChoice
-from engine.neighbours.search.lessons.plane_lesson import SearchLesson
+from engine.neighbours.search.lessons.plane_lesson import ABSENT, SearchLesson
+from engine.tables.planes import ready_set
 
 SCRIPT = Script()
 
-_MOONS = NeighboursDocument()
-_FAR_FROM_THE_ENTRY = NeighboursSelection(query=(8.8, 5.2))  # so that the walk is a long one
+# So few that the back row can tell a query's neighbours apart.
+_RINGS = NeighboursDocument(points=ready_set("rings")[:160])
+_FAR_FROM_THE_ENTRY = NeighboursSelection(query=(2.5, 3))  # so that the walk is a long one
 
 
 def _with(method: str, **settings: int) -> NeighboursDocument:
-    return _MOONS.changed(search_index=IndexChoice(method=method, settings=settings))
+    return _RINGS.changed(search_index=IndexChoice(method=method, settings=settings))
 
 
 def _search(result: Indexed, query: tuple[float, float] | None = None) -> SearchLesson:
-    return SearchLesson(result.built, query or result.built.usual_query, _MOONS.search_query.k)
+    return SearchLesson(result.built, query or result.built.usual_query, _RINGS.search_query.k)
 
 
 @SCRIPT.scene("search", _with("brute"), charts=False)
@@ -59,7 +61,7 @@ def _halving(result: Indexed) -> Told:
 @SCRIPT.scene("search", _with("kd_tree"), charts=False, why=True)
 def _skipping(result: Indexed) -> Told:
     search = _search(result)
-    first_skip = next(step for step in range(len(search)) if search.frame(step).is_skip)
+    first_leaf = next(visit for visit, count in enumerate(search.measured) if count)
     return Told(
         msg("A box beyond the circle is skipped whole"),
         msg(
@@ -69,12 +71,11 @@ def _skipping(result: Indexed) -> Told:
             measured=search.measured[-1],
             n=len(result.plane.drawn),
         ),
-        first=first_skip,
-        stride=5,
+        first=search.step_of(first_leaf),
     )
 
 
-@SCRIPT.scene("speed", _MOONS, selection=NeighboursSelection(speed_chart="decline"))
+@SCRIPT.scene("speed", _RINGS, selection=NeighboursSelection(speed_chart="decline"))
 def _decline(result: Raced) -> Told:
     lesson = result.lesson
     dimensions, shares = lesson.decline.dimensions, lesson.decline.shares["kd_tree"]
@@ -152,31 +153,53 @@ def _linking(result: Indexed) -> Told:
             "an upper layer: motorways above the streets.",
             n=len(result.plane.drawn),
         ),
-        first=6,
+        first=4,
         last=result.built.story.building_steps - 1,
         stride=4,
     )
 
 
+def _landing(search: SearchLesson) -> int:
+    """The step at which the walk comes down to the layer that has all the points."""
+    steps = range(search.step_of(1), len(search))
+    return next(step for step in steps if ABSENT not in search.frame(step).states)
+
+
 @SCRIPT.scene("search", _with("graph"), selection=_FAR_FROM_THE_ENTRY, charts=False)
+def _hopping(result: Indexed) -> Told:
+    search = _search(result, _FAR_FROM_THE_ENTRY.query)
+    return Told(
+        msg("The walk begins with long hops"),
+        msg(
+            "The upper layer has only {n} points. Start at its entry, far from the star. Measure "
+            "the points that it links to, and hop to the nearest of them. Repeat until no hop "
+            "brings us closer.",
+            n=(search.frame(search.step_of(1)).states != ABSENT).sum(),
+        ),
+        first=search.step_of(1),
+        last=_landing(search) - 1,
+    )
+
+
+@SCRIPT.scene("search", _with("graph"), selection=_FAR_FROM_THE_ENTRY, charts=False, why=True)
 def _walking(result: Indexed) -> Told:
     search = _search(result, _FAR_FROM_THE_ENTRY.query)
     return Told(
-        msg("The walk: long hops first, then short ones"),
+        msg("Then short steps gather the neighbours"),
         msg(
-            "Start far away on the upper layer, and always hop to the linked point nearest to the "
-            "star. When no hop helps, go down a layer and search around. The walk measures "
-            "{measured} points and finds {found} of {k}. This is the idea of HNSW.",
+            "Go down to the layer with all the points. Keep a pool of the nearest so far, and try "
+            "the links of each. The whole walk measures {measured} points and finds {found} of "
+            "{k}. This is the idea of HNSW, which many vector databases use.",
             measured=search.measured[-1],
             found=search.k - len(search.missed()),
             k=search.k,
         ),
-        first=search.step_of(2),
+        first=_landing(search) + 1,
         stride=3,
     )
 
 
-@SCRIPT.scene("speed", _MOONS, charts=False)
+@SCRIPT.scene("speed", _RINGS, charts=False)
 def _race(result: Raced) -> Told:
     lesson = result.lesson
     graph = lesson.good_trial("graph")
@@ -193,10 +216,11 @@ def _race(result: Raced) -> Told:
         ),
         first=0,
         last=len(lesson.curves) - 1,
+        select={"trial": ("graph", graph.effort)},
     )
 
 
-@SCRIPT.scene("speed", _MOONS, selection=NeighboursSelection(speed_chart="stages"))
+@SCRIPT.scene("speed", _RINGS, selection=NeighboursSelection(speed_chart="stages"))
 def _reranking(result: Raced) -> Told:
     own, k = result.lesson.reranking, result.lesson.k
     return Told(

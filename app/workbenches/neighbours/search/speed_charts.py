@@ -53,14 +53,16 @@ class RaceCard(PlotCard):
         layers: list[Layer] = [Line(goal, "faint", 1, dashed=True)]
         for method, trials in curves[: frame.methods]:
             (colour, symbol), places = _LOOKS[method], _places(lesson, trials)
-            opacity, size = 1 if frame.method in (None, method) else 0.45, 10 if trials[1:] else 14
+            is_lit = frame.method in (None, method) or any(each is picked for each in trials)
+            opacity, size = 1 if is_lit else 0.45, 10 if trials[1:] else 14
             layers.append(Line(places, colour, 2.5, opacity=opacity))
             # The exact methods often tie, so the first is a frame around the others.
             is_frame = method == "brute"
             layers.append(Dots(places, colour, size + 6 * is_frame, opacity, symbol, is_frame))
-        ringed = picked or (lesson.good_trial(frame.method) if frame.method else None)
-        layers.append(Dots(_places(lesson, [ringed] if ringed else []), "accent", 24, hollow=True))
         self.shown = [(method, each) for method, own in curves[: frame.methods] for each in own]
+        told_of = lesson.good_trial(frame.method) if frame.method else None
+        ringed = [each for _, each in self.shown if each is picked or each is told_of]
+        layers.append(Dots(_places(lesson, ringed), "accent", 24, hollow=True))
         left = 10 * math.floor(min(everything[:, 0].min(), 80) / 10)
         whole = left - 0.02 * (100 - left), 100 + 0.03 * (100 - left), low, high
         self.scatter.show_scene(everything[: len(self.shown)], layers, whole)
@@ -96,10 +98,11 @@ class DeclineCard(PlotCard):
             (-0.05, math.ceil(across[-1]) + 0.05, every.min() - 0.2, every.max() + 0.25)
         )
         self.plot.draw(layers)
-        self.legend.set_entries([(_LOOKS[tree][0], SHORT_TITLES[tree]) for tree in heights])
+        key = [(_LOOKS[tree][0], SHORT_TITLES[tree]) for tree in heights]
+        self.legend.set_entries([*key, ("muted", msg("no gain"))])
         start, title = lesson.useless_from, tr("When trees stop helping")
         if start in lesson.decline.dimensions[: frame.dimensions]:
-            title = tr("Trees stop helping at dimension {n}", n=start)
+            title = tr("Trees fail from dimension {n}", n=start)
         self.title.show_text(title)
 
 

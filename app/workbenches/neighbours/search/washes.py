@@ -9,16 +9,16 @@ from PySide6.QtGui import QImage, QPainter, QPolygonF
 from app.shell import theme
 from app.widgets.plot import Extent, Picture, Points
 
-_PIXELS = 900
-_MARGIN = 0.25  # a view may show more than the extent
+_ACROSS, _DOWN = 1500, 900  # pixels
+_MARGINS = 1, 0.25  # a view may show more than the extent; a projector's, far more across
 _OPACITY = 0.2
 
 
 def washes(shapes: Mapping[str, Sequence[Points]], extent: Extent) -> Picture:
     """By the name of their colour. Later ones replace earlier ones, so overlaps are no darker."""
-    pixels = np.zeros((_PIXELS, _PIXELS, 4), np.uint8)
-    image = QImage(pixels.data, _PIXELS, _PIXELS, QImage.Format.Format_RGBA8888)
-    margin = _MARGIN * np.outer(np.diff(extent)[::2], (-1, 1)).ravel()
+    pixels = np.zeros((_DOWN, _ACROSS, 4), np.uint8)
+    image = QImage(pixels.data, _ACROSS, _DOWN, QImage.Format.Format_RGBA8888)
+    margin = np.outer(np.diff(extent)[::2] * _MARGINS, (-1, 1)).ravel()
     left, right, bottom, top = (extent + margin).tolist()
     corner, sides = np.array([left, bottom]), np.array([right - left, top - bottom])
     with QPainter(image) as painter:
@@ -28,6 +28,6 @@ def washes(shapes: Mapping[str, Sequence[Points]], extent: Extent) -> Picture:
             # A picture is not redrawn for a new theme, and these shades suit both.
             painter.setBrush(theme.faded(getattr(theme.ON_PICTURES, colour), _OPACITY))
             for shape in own:
-                corners = ((shape - corner) / sides * _PIXELS).tolist()
+                corners = ((shape - corner) / sides * (_ACROSS, _DOWN)).tolist()
                 painter.drawPolygon(QPolygonF([QPointF(*each) for each in corners]))
     return Picture(pixels, (left, right, bottom, top))
