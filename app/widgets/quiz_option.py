@@ -1,7 +1,7 @@
 """One answer of a question, as a button. Right and wrong have a sign as well as a colour."""
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton
 
 from app.shell import theme
@@ -10,7 +10,7 @@ from app.widgets.icons import icon
 from engine.core.messages import tr
 from engine.core.quiz import Option
 
-_LEAST_SHRINKING = 0.7
+_SHRINKING = (1, 0.92, 0.84, 0.77, 0.7)  # a text is cut only if it is too long for the last
 
 
 def draw_number(painter: QPainter, disc: QRectF, number: int, is_open: bool) -> None:
@@ -84,9 +84,12 @@ class OptionButton(QAbstractButton):
             lines.append((self.detail, self.font(), colours.text if self.sign else colours.muted))
         room.setHeight(room.height() // len(lines))
         for text, font, colour in lines:
-            share = room.width() / (QFontMetricsF(font).horizontalAdvance(text) + theme.SMALL)
-            font.setPointSizeF(font.pointSizeF() * min(max(share, _LEAST_SHRINKING), 1))
-            painter.setFont(font)
+            points = font.pointSizeF()
+            for share in _SHRINKING:
+                font.setPointSizeF(points * share)
+                painter.setFont(font)
+                if painter.fontMetrics().horizontalAdvance(text) < room.width():
+                    break
             painter.setPen(QColor(colour))
             shown = painter.fontMetrics().elidedText(
                 text, Qt.TextElideMode.ElideMiddle, room.width()
