@@ -179,7 +179,9 @@ class Lecturer(QObject):
             return
         player = bench.page.player
         steps = self._steps(player.length)
-        if self.settled and (earlier := bisect_left(steps, player.step)):
+        if player.is_asking:
+            player.back()
+        elif self.settled and (earlier := bisect_left(steps, player.step)):
             player.go_to(steps[earlier - 1])
         elif self.is_on_scene:
             self.show_scene(self.place - 1, from_its_end=True)

@@ -4,6 +4,8 @@ from typing import Protocol, runtime_checkable
 
 from PySide6.QtWidgets import QWidget
 
+from app.widgets.arrangement import Arrangement
+
 Viewpoint = tuple[float, float, float]  # the zoom, and the centre as shares across and down
 WHOLE: Viewpoint = (1, 0.5, 0.5)
 
@@ -16,5 +18,10 @@ class Zoomable(Protocol):
 
 
 def zoomable_views(within: QWidget) -> list[Zoomable]:
-    children = within.findChildren(QWidget)
-    return [each for each in children if hasattr(each, "look_from") and isinstance(each, Zoomable)]
+    """The main picture's first."""
+    charts = [each.charts for each in within.findChildren(Arrangement)]
+    views = sorted(
+        (each for each in within.findChildren(QWidget) if hasattr(each, "look_from")),
+        key=lambda view: any(each.isAncestorOf(view) for each in charts),
+    )
+    return [each for each in views if isinstance(each, Zoomable)]
