@@ -1,0 +1,1 @@
+"""Figures, animations and handouts, made from the same widgets that the window shows."""
