@@ -1,6 +1,6 @@
 """What a lab is: its settings, the files it takes, and a function that gives its lesson."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -19,6 +19,7 @@ from engine.core.quiz import Question, Quiz
 from engine.core.sources import Source
 from engine.labs.controls import Answer, Control
 from engine.labs.panels import View
+from engine.labs.spelling import same_among
 from engine.tables.modelling.data import Data, read_data
 
 
@@ -49,12 +50,13 @@ class Given:
         )
 
     def choice(self, key: str, options: Sequence[str], default: str) -> str:
-        answer = self.choices.get(key)
-        return answer if isinstance(answer, str) and answer in options else default
+        answer = same_among(self.choices.get(key), options)
+        return default if answer is None else answer
 
     def columns(self, key: str, options: Sequence[str], default: Sequence[str]) -> list[str]:
         answer = self.choices.get(key)
-        return [each for each in options if each in (default if answer is None else answer)]
+        ticked = default if answer is None else [same_among(each, options) for each in answer]
+        return [each for each in options if each in ticked]
 
     def words(self, key: str, default: str) -> str:
         answer = self.choices.get(key)
@@ -113,6 +115,8 @@ class Lab:
     run: Callable[[Given, Any, Progress], LabLesson]
     slots: Sequence[Slot] = ()
     lasting: frozenset[str] = frozenset()  # the choices that opening a file does not clear
+    # Of the slots that hold a file, those that it reads under some settings.
+    slots_used: Callable[[Any, Collection[str]], Collection[str]] = lambda _, filled: filled
 
 
 def typed_number(text: str, where: Message) -> float:

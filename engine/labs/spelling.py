@@ -1,10 +1,12 @@
 """Numbers and the samples' names, as the language on show spells them."""
 
-from collections.abc import Callable, Iterable
+import gettext
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
+from importlib.resources import files
 from typing import TypeVar
 
-from engine.core.language import language
+from engine.core.language import English, Russian, language
 from engine.core.messages import numeral
 from engine.tables.modelling.target import plain_number
 
@@ -24,6 +26,33 @@ def give_or_take(mean: str, spread: str) -> str:
 def in_a_row(numbers: Iterable[str]) -> str:
     """Where the comma is the decimal mark, semicolons keep them apart."""
     return ("; " if "," in numeral(0.5) else ", ").join(numbers)
+
+
+@cache
+def _languages() -> list[English]:
+    folder = str(files("resources") / "translations")
+    return [English(), Russian(gettext.translation("stepglass", folder, ["ru"]))]
+
+
+def translations(text: str) -> list[str]:
+    """Into every language."""
+    return [each.catalogue.gettext(text) if text else text for each in _languages()]
+
+
+def same_among(answer: object, options: Sequence[str]) -> str | None:
+    """The option that an answer stands for, even if it was given in another language."""
+
+    def spellings(word: str) -> set[str]:
+        stem = word.rstrip("0123456789 ")  # as in “sensor 12”
+        named = {each + word[len(stem) :] for each in translations(stem)}
+        return named | {each.number(word) for each in _languages()}
+
+    if not isinstance(answer, str):
+        return None
+    if answer in options:
+        return answer
+    wanted = spellings(answer)
+    return next((each for each in options if wanted & spellings(each)), None)
 
 
 def once_a_language(make: Callable[[], Sample]) -> Callable[[], Sample]:

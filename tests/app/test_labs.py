@@ -77,3 +77,14 @@ def test_own_columns_and_a_checklist_that_outlasts_opening_a_table(labs, tmp_pat
     user.drop(PENGUINS)
     export_first(user, tmp_path / "list.html")
     assert "&lt;b&gt;profit" in (tmp_path / "list.html").read_text("utf-8")
+
+
+def test_a_scene_holds_only_the_inputs_that_its_page_uses(labs):
+    user = labs
+    user.drop(PORTRAIT)
+    user.go_to("labs", "beam")
+    assert not user.bench.document_on_show().files
+    user.go_to("labs", "svd")
+    assert list(user.bench.document_on_show().files["svd"]) == ["photo"]
+    user.choose(user.bench.forms["svd"].fields["part"].box, "A 2×2 matrix")
+    assert not user.bench.document_on_show().files

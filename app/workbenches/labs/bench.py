@@ -75,6 +75,13 @@ class LabsBench(Workbench[LabsDocument, LabsSelection]):
     def show_document(self) -> None:
         self.input_panel.show_document()
 
+    def document_on_show(self) -> LabsDocument:
+        name, document = self.lab.name, self.document
+        files, choices = document.files_used(self.lab), document.choices.get(name)
+        return document.changed(
+            files={name: files} if files else {}, choices={name: choices} if choices else {}
+        )
+
     def answer(self, lab: str, key: str, answer: Answer | None) -> None:
         """None leaves things as they are. One that the lab refuses is taken back."""
         if answer is None:

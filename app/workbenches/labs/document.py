@@ -9,11 +9,16 @@ from engine.core.parameters import Parameters
 from engine.core.sources import Source
 from engine.labs.catalogue import LABS
 from engine.labs.controls import Answer
+from engine.labs.lab import Lab
 
 
 class LabsDocument(Parameters):
     files: Mapping[str, Mapping[str, InstanceOf[Source]]] = {}  # by lab, and by slot
     choices: Mapping[str, Mapping[str, Answer]] = {}
+
+    def files_used(self, lab: Lab) -> dict[str, Source]:
+        files = self.files.get(lab.name, {})
+        return {key: files[key] for key in lab.slots_used(getattr(self, lab.name), files)}
 
 
 class LabsSelection(Parameters):

@@ -51,7 +51,7 @@ class LabPage(Page["LabsBench", LabLesson]):
 
     def job(self) -> Job[LabLesson]:
         document = self.bench.document
-        files = document.files.get(self.name, {})
+        files = document.files_used(self.lab)
         versions = [each.version() for each in files.values()]
         given = Given(files, document.choices.get(self.name, {}), versions)
         return Job(self.lab.run, given, getattr(document, self.name))

@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.core.errors import StepglassError
 from engine.core.memo import Memo
-from engine.core.messages import Message, msg
+from engine.core.messages import Message, msg, tr
 from engine.core.progress import Progress
 from engine.core.sources import Source
 from engine.labs.beam import sample
@@ -24,6 +24,7 @@ from engine.labs.beam.models import (
 from engine.labs.beam.settings import WIDEST, BeamSettings
 from engine.labs.controls import Cells, Control, Words
 from engine.labs.lab import Given, typed_number
+from engine.labs.spelling import translations
 
 MOST_LETTERS = 500_000
 _MOST_BYTES = 64 * 2**20
@@ -49,7 +50,7 @@ def widths_of(typed: str, width: int) -> list[int]:
 
 
 def from_table(given: Given) -> Setup:
-    cells, typed_end = given.cells("table", sample.TABLE), given.words("end", END)
+    cells, typed_end = given.cells("table", sample.table()), given.words("end", END)
     end = typed_end.strip() or END
     symbols = {symbol.strip() for _, symbol, _ in cells} - {""}
     are_letters = all(len(each) == 1 for each in symbols - {end})
@@ -67,7 +68,7 @@ def from_table(given: Given) -> Setup:
     notes = [
         msg(
             "The probabilities after “{after}” add up to {total:.3g}, so they are scaled to 1.",
-            after=" ".join(context).replace(START, "start"),
+            after=" ".join(context).replace(START, tr("start")),
             total=total,
         )
         for context, own in model.counts.items()
@@ -85,15 +86,15 @@ def _context(typed: str, are_letters: bool) -> Symbols:
     """Where all symbols are letters, “ab” means “a b”."""
     context: list[str] = []
     for word in typed.split() or ["start"]:
-        context += [START] if word == "start" else word if are_letters else [word]
+        context += [START] if word in translations("start") else word if are_letters else [word]
     return tuple(context)
 
 
 def from_text(given: Given, settings: BeamSettings, progress: Progress) -> Setup:
     source, by_letter = given.files.get("text"), settings.unit == "letters"
-    read = _TEXT(source, source and source.version(), progress=progress)
+    typed = given.words("prompt", "" if source else str(sample.PROMPT))
+    read = _TEXT(source, source.version(), progress=progress) if source else sample.story(typed)
     learned = _LEARNED(read, by_letter, settings.order, settings.seed, progress=progress)
-    typed = given.words("prompt", "" if source else sample.PROMPT)
     prompt = next(reversed(sentences_of(typed, by_letter)), ())
     notes = list(learned.notes)
     if unknown := [each for each in prompt if each not in learned.model.counts[()]]:
@@ -106,11 +107,9 @@ def from_text(given: Given, settings: BeamSettings, progress: Progress) -> Setup
     )
 
 
-def _read(source: Source | None, _version: object, progress: Progress) -> str:
+def _read(source: Source, _version: object, progress: Progress) -> str:
     from engine.core.decoding import decode, guess_encoding
 
-    if source is None:
-        return sample.TEXT
     progress.begin(msg("Reading the text"))
     content = source.read(_MOST_BYTES)
     guess = guess_encoding(content, None) if content else None

@@ -55,4 +55,5 @@ LAB = Lab(
     run,
     [Slot("text", msg("Open a text…"), TEXTS, {"model": "text"})],
     lasting=frozenset({"table", "end", "widths"}),
+    slots_used=lambda settings, filled: filled if settings.model == "text" else (),
 )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from engine.core.messages import Message, counted, msg, tr
+from engine.core.messages import Message, counted, msg, numeral, tr
 from engine.labs.beam.inputs import Setup
 from engine.labs.beam.search import TIE, Hypothesis, Round, Rules, Search, ties_of
 from engine.labs.beam.tree import Tree, chance
@@ -131,7 +131,7 @@ class BeamLesson(LabLesson):
     def _figure(self, hypothesis: Hypothesis) -> str:
         """Whichever decides the race."""
         if self.rules.normalisation:
-            return f"{self.rules.score(hypothesis):.2f}"
+            return numeral(self.rules.score(hypothesis), ".2f")
         return chance(hypothesis.probability)
 
     def _verdict(self) -> Message:
@@ -205,7 +205,7 @@ class BeamLesson(LabLesson):
                 rows.append((name, msg("gave up"), "", ""))
                 continue
             # Exhaustive search rules most sequences out unseen, so its count would mislead.
-            seen = msg("all") if own is self.exhaustive else f"{own.scored:,}"
+            seen = msg("all") if own is self.exhaustive else numeral(own.scored, ",")
             rows.append((name, self.written(own.best, 16), self._figure(own.best), seen))
             washes[row, 2] = "accepted" if self.rules.score(own.best) > top - TIE else "rejected"
         figure = msg("Score") if self.rules.normalisation else msg("P")

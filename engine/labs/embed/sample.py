@@ -37,7 +37,7 @@ def films_and_viewings() -> tuple[pl.DataFrame, pl.DataFrame]:
 
     rows = []
     for viewer in range(_VIEWERS):
-        name = tr("Viewer {n:03}", n=viewer + 1)
+        name = f"{tr('Viewer')} {viewer + 1:03}"
         taste, drift = random.uniform(0, 2 * np.pi), random.normal(0, 1.6)
         appeal = 2.4 * styles @ unit_length(random.normal(size=_STYLES))
         luck = random.gumbel(size=(_WATCHED, _FILMS))

@@ -18,7 +18,7 @@ def machines() -> pl.DataFrame:
     readings = 1.6 * np.sin(phases) + rng.normal(size=(_ROWS, _SENSORS))
     risk = hidden[:, 0] + 0.7 * rng.normal(size=_ROWS)
     frame = pl.DataFrame(
-        readings, [tr("sensor {n}", n=place + 1) for place in range(_SENSORS)], orient="row"
+        readings, [f"{tr('sensor')} {place + 1}" for place in range(_SENSORS)], orient="row"
     )
     fails = risk > np.quantile(risk, 1 - _FAILING)
     return frame.with_columns(

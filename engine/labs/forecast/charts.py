@@ -99,7 +99,7 @@ def backtest_chart(study: Study, count: int, picked: int | None, with_future: bo
         Line(broken(own), "candidate", 2.5),
         Dots(picks, "candidate", 6 if len(picks) < 150 else 3),
     ]
-    legend = [("candidate", NAMES[study.strategy]), ("muted", NAMES[NAIVE])]
+    legend = [("candidate", NAMES[study.strategy]), ("muted", msg("Seasonal naive (dashed)"))]
     if with_future and study.future is not None:
         ahead = placed(study, end, study.future[study.table.shown])
         marks += [Line(ahead, "candidate", 2, dashed=True), Dots(ahead, "candidate", hollow=True)]

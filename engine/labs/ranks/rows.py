@@ -104,7 +104,7 @@ class RowsLesson(LabLesson):
         legend = (
             ("rejected", msg("scored higher")),
             ("accepted", msg("the true class")),
-            ("faint", msg("the rest")),
+            ("faint", msg("scored lower")),
         )
         extent = 0, len(tops) + 1, floor, tops[0] + 0.2 * span
         title = msg("The scores of the classes, the highest first")

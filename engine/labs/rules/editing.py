@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.core.messages import msg, tr, typed_number
+from engine.core.language import language
+from engine.core.messages import msg, tr
 from engine.labs.controls import Cells
 from engine.labs.rules.rule import Condition
+from engine.labs.spelling import same_among
 from engine.labs.yes_no import MOST_LABELS, Table, commonest
 
 MOST_CONDITIONS = 6
@@ -53,19 +55,30 @@ def rule_in_words(table: Table, rule: Sequence[Condition]) -> str:
 def read_rule(table: Table, names: Sequence[str], rows: Sequence[Sequence[str]]) -> list[Condition]:
     """A test that does not suit its column, as when that has just been changed, starts afresh."""
     rule = []
-    for name, words, join in (row for row in rows[:MOST_CONDITIONS] if row[0] in names):
-        test, _, value = words.partition(" ")
-        condition = usual_condition(table, name, join == tr("or"))
-        if name in table.labels:
-            if test in ("=", "≠") and value in table.labels[name]:
-                code = table.labels[name].index(value)
-                condition = Condition(name, test, code, condition.then_or)
-        elif test in ("<", "≥") and (number := typed_number(value)) is not None:
-            column, slack = table.columns[name], 1e-9 * abs(number)  # it was shown to ten digits
-            if np.nanmin(column) < number <= np.nanmax(column) + slack:
-                condition = Condition(name, test, number, condition.then_or)
-        rule.append(condition)
+    for typed_name, words, join in rows[:MOST_CONDITIONS]:
+        if (name := same_among(typed_name, names)) is None:
+            continue
+        test, _, text = words.partition(" ")
+        then_or = same_among(join, [tr("or")]) is not None
+        value = _read_value(table, name, test, text)
+        rule.append(
+            usual_condition(table, name, then_or)
+            if value is None
+            else Condition(name, test, value, then_or)
+        )
     return rule or [usual_condition(table, names[0])]
+
+
+def _read_value(table: Table, name: str, test: str, text: str) -> float | None:
+    if labels := table.labels.get(name):
+        label = same_among(text, labels) if test in ("=", "≠") else None
+        return None if label is None else labels.index(label)
+    column = table.columns[name]
+    for number in language().readings(text) if test in ("<", "≥") else ():
+        slack = 1e-9 * abs(number)  # it was shown to ten digits
+        if np.nanmin(column) < number <= np.nanmax(column) + slack:
+            return number
+    return None
 
 
 def rule_cells(table: Table, names: Sequence[str], rule: Sequence[Condition]) -> Cells:

@@ -182,7 +182,7 @@ class FitLesson(LabLesson):
             if rival is not None:
                 layers.append(Line(_curve(rival), "rejected", dashed=True))
             layers.append(Dots(points, "text"))
-            legend += [("text", msg("rows")), ("faint", msg("held out"))]
+            legend += [("text", msg("training rows")), ("faint", msg("held out"))]
         if rival is not None:
             legend.insert(1, ("rejected", self._rival_name))
         about = []

@@ -1,5 +1,7 @@
 """The SVD lab."""
 
+from collections.abc import Collection
+
 from engine.core.memo import Memo
 from engine.core.messages import msg
 from engine.core.progress import Progress
@@ -17,6 +19,16 @@ from engine.tables.modelling.data import read_data
 _PENGUINS = Memo(lambda progress: read_data(sample_source("penguins.csv"), None, None, progress))
 
 
+def _slots_used(settings: SvdSettings, filled: Collection[str]) -> list[str]:
+    """A table that was opened for one part serves the other too, until that has its own."""
+    suitable = {
+        "photo": ["photo"],
+        "pca": ["pca", "fit"],
+        "fit": ["fit", "pca"] if settings.problem == "table" else [],
+    }.get(settings.part, [])
+    return [key for key in suitable if key in filled][:1]
+
+
 def run(given: Given, settings: SvdSettings, progress: Progress) -> LabLesson:
     if settings.part == "matrix":
         return MatrixLesson(given, settings)
@@ -26,10 +38,7 @@ def run(given: Given, settings: SvdSettings, progress: Progress) -> LabLesson:
     if settings.part == "fit" and kind != "table":
         runs = [generated(kind, settings.terms, settings.seed, each) for each in range(SEEDS)]
         return FitLesson(Problems(runs), kind, progress)
-    # A table that was opened for one part serves the other too, until that has its own.
-    own = given.table(settings.part, progress) or given.table(
-        "fit" if settings.part == "pca" else "pca", progress
-    )
+    own = next((given.table(key, progress) for key in _slots_used(settings, given.files)), None)
     data = own or _PENGUINS(progress=progress)
     if settings.part == "pca":
         return PcaLesson(data, given, settings, progress, () if own else ("year",))
@@ -49,4 +58,5 @@ LAB = Lab(
         Slot("fit", msg("Open a table to fit…"), TABLES, {"part": "fit", "problem": "table"}),
     ],
     lasting=frozenset(f"matrix-{each}" for each in EXAMPLES),
+    slots_used=_slots_used,
 )

@@ -60,7 +60,7 @@ def scree(shares: Floats, lit: int) -> Chart:
 def groups_of(labels: pl.Series | None, rows: int) -> list[tuple[str, Message, np.ndarray]]:
     """A colour, a name, and which rows belong."""
     if labels is None:
-        return [("candidate", msg("rows"), np.ones(rows, bool))]
+        return [("candidate", msg("all rows"), np.ones(rows, bool))]
     words = labels.cast(pl.String)
     groups = [
         (colour, msg("{name}", name=name[:16]), (words == name).fill_null(False).to_numpy())

@@ -11,6 +11,7 @@ from engine.core.messages import Message, msg, numeral, tr
 from engine.labs.controls import Cells, Choice, Control
 from engine.labs.lab import Given, LabLesson, typed_number
 from engine.labs.panels import Panel, Sheet, View
+from engine.labs.spelling import same_among
 from engine.labs.spread import verdict, with_spread
 from engine.labs.worth.alerts_lesson import AlertsLesson
 from engine.labs.worth.drawing import money, money_with_spread, profit_chart, profit_list
@@ -59,7 +60,10 @@ def _answers_of(given: Given) -> tuple[str, Sequence[str]]:
     on_sample = typed(ON_SAMPLE, example)
     if not given.files:
         return ON_SAMPLE, on_sample
-    edited = ["" if own == usual else own for own, usual in zip(on_sample, example, strict=True)]
+    edited = [
+        "" if same_among(own, [usual]) else own
+        for own, usual in zip(on_sample, example, strict=True)
+    ]
     return ON_OWN_TABLE, typed(ON_OWN_TABLE, edited)
 
 

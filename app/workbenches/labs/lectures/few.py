@@ -63,7 +63,7 @@ def _codes(result: CodesLesson) -> Told:
 @SCRIPT.scene("few", _CODES, pins=("positives", "width"))
 def _verdict(result: CodesLesson) -> Told:
     return Told(
-        msg("Fewer columns need fewer labels"),
+        msg("The same few labels go further on the codes"),
         msg(
             "On the codes, the same classifier reaches an AUC of {codes}, against {raw} on all "
             "columns. PCA gets {pca}: these sensors are curved functions of two hidden causes, "

@@ -47,7 +47,7 @@ def _prices(result: RowsLesson) -> Told:
 @SCRIPT.scene("ranks", _TRAINING, charts=False, pins=("surrogate",))
 def _training(result: ComparingLesson) -> Told:
     return Told(
-        msg("One model, {n} price lists, crossing curves", n=len(result.entrants)),
+        msg("Other prices train another model"),
         msg(
             "Each curve shows how often a shortlist of that length misses the true class; lower "
             "is better. A rank has no slope, so training draws rivals until one comes close, and "

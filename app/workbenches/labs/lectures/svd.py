@@ -54,7 +54,7 @@ def _spectrum(result: PhotoLesson) -> Told:
         msg(
             "Look at the lower left: the singular values fall steeply, even on a logarithmic "
             "scale. So the error drops fast, while storage grows in a straight line: "
-            "{storage:.0%} of the numbers leave an error of {error:.0%}. No matrix of this rank "
+            "{storage:.1%} of the numbers leave an error of {error:.1%}. No matrix of this rank "
             "comes closer.",
             storage=result.storage[result.rank - 1],
             error=result.errors[result.rank - 1],

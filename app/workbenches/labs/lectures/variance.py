@@ -24,7 +24,7 @@ _NETWORK = WithSettings(variance=VarianceSettings(epochs=23, repeats=5))
 def _middle(result: MiddleLesson) -> Told:
     mean, median = result.guesses[0, -1]
     return Told(
-        msg("The loss decides what one number stands for"),
+        msg("Mean or median? The loss decides"),
         msg(
             "How long is the journey to work? Squared loss leads to the mean, {mean:.1f} minutes, "
             "and absolute loss to the median, {median:.1f}. Add stray rows, and see which "

@@ -18,7 +18,7 @@ _ALERTS, _CHURN = WithSettings(), WithSettings(worth=WorthSettings(part="churn")
 def _threshold(result: AlertsLesson) -> Told:
     prices, planned = result.ledger.prices, result.ledger.scenarios["planned"]
     return Told(
-        msg("Prices set the threshold, not one half"),
+        msg("The best threshold comes from the prices"),
         msg(
             "A fraud that is caught saves {gain:g}, and any check costs {cost:g}. So an alert "
             "pays once its chance exceeds the cost divided by the gain. Lower the threshold, and "
@@ -86,7 +86,7 @@ def _right_question(result: ChurnLesson) -> Told:
     )
 
 
-@SCRIPT.scene("worth", WithSettings(worth=WorthSettings(part="checklist")), charts=False)
+@SCRIPT.scene("worth", WithSettings(worth=WorthSettings(part="checklist")))
 def _checklist(result: ChecklistLesson) -> Told:
     return Told(
         msg("Agree on {n} points before you train anything", n=len(result.points)),
