@@ -92,20 +92,22 @@ class TableBench(Workbench[Document, Selection]):
             painting = points, self.document.is_curve
             self.edit(msg("Paint"), gesture, points=points, painting=painting)
 
+    def document_on_show(self) -> Document:
+        if self.document.points is None:
+            return self.document
+        return self.document.changed(source=self.sample().source, sheet=None)
+
     def show_document(self) -> None:
         self.input_panel.show_document()
 
-    def ask_to_predict(self, predict: Predict, check: Check | None = None) -> None:
+    def ask_to_predict(self, predict: Predict, check: Check) -> None:
         """`check` may refuse the new table before the user is asked where to save it."""
         chosen = dialogs.ask_files(self, msg("Open the table to predict"), {tr("Tables"): TABLES})
         if not chosen:
             return
         save = partial(self._ask_to_save, predict, self.document.source, chosen[0])
-        if check is None:
-            save()
-        else:
-            job = Job(check, as_source(chosen[0]))
-            self.export_worker.submit(job, lambda _: save(), self.show_error)
+        job = Job(check, as_source(chosen[0]))
+        self.export_worker.submit(job, lambda _: save(), self.show_error)
 
     def _ask_to_save(self, predict: Predict, own: Source, new: Path) -> None:
         kinds = {tr("Text table"): ".csv", tr("Excel workbook"): ".xlsx", tr("Parquet"): ".parquet"}

@@ -150,6 +150,8 @@ class MainWindow(QMainWindow):
         if self.editor is not None:
             self.editor.hide()
         self.tabs.show()
+        for layout in (self._parts, self.layout()):  # or the tabs' least width would outlast them
+            layout.activate()
         (self.bench.page if self.bench else self).setFocus()
 
     def ask_files(self) -> None:

@@ -12,6 +12,7 @@ from engine.core.messages import Message, counted, msg, tr
 Columns = tuple[str, ...] | None
 
 _LONGEST_NAME = 40
+_NARROWEST = 1280  # the stage is narrower, but has no side panels
 _PIXELS_A_LETTER = 90  # of the window, for each letter of an axis’s name
 
 
@@ -87,7 +88,10 @@ class AxisChoosers(QWidget):
 
     def show_axes(self, names: Sequence[str], across: str, up: str) -> None:
         self._shown = across, up
-        letters = min(max(map(len, names), default=0), self.window().width() // _PIXELS_A_LETTER)
+        letters = min(
+            max(map(len, names), default=0),
+            max(self.window().width(), _NARROWEST) // _PIXELS_A_LETTER,
+        )
         for each in (self.across, self.up) if self._grows else ():
             each.setMinimumContentsLength(letters)
         offer(self.across, names, across)

@@ -9,7 +9,7 @@ from engine.core.errors import StepglassError
 from engine.core.messages import Message, counted
 from engine.core.progress import Progress
 from engine.core.sources import Source
-from engine.tables import Table
+from engine.tables import Table, read_table
 from engine.tables.findings import some
 from engine.tables.matrix import Matrix, to_matrix_like
 from engine.tables.modelling.new_rows import Guesses, column_named, of_kind, save_predictions
@@ -37,6 +37,11 @@ def predict_table(
 
     model = problem.target, problem.classes, problem.inputs.names
     return save_predictions(source, path, model, guess, progress)
+
+
+def check_new_table(tree: Tree, closed: Mask | None, source: Source, progress: Progress) -> None:
+    """Refuses a table that lacks a column that the tree asks about."""
+    _inputs(tree, closed, read_table(source, progress=progress))
 
 
 def _inputs(tree: Tree, closed: Mask | None, table: Table) -> Matrix:

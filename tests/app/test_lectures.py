@@ -138,6 +138,19 @@ def test_a_lesson_holds_its_own_inputs_and_no_others(launch, tmp_path, monkeypat
     assert student.window.windowTitle() == "mine – Stepglass"
 
 
+@pytest.mark.parametrize(("page", "is_shown"), [("distances", False), ("predict", True)])
+def test_a_scene_holds_a_table_only_if_its_page_shows_it(user, tmp_path, page, is_shown):
+    (table := tmp_path / "private.csv").write_text("x,y,k\n" + "1,2,a\n3,5,b\n2,7,a\n" * 9)
+    user.go_to("neighbours")
+    user.drop(table)
+    user.go_to("neighbours", page)
+    add_scene(user, "Scene")
+    before = user.caption
+    assert ("private" in str(user.window.workspace.lecture_state())) == is_shown
+    user.key("R", CTRL)
+    assert user.caption == before
+
+
 def test_a_lesson_is_not_saved_without_an_input(tmp_path):
     lost = {"input": Source("gone.jpg", tmp_path / "gone.jpg")}
     with pytest.raises(Exception, match="There is no file"):
@@ -185,7 +198,7 @@ def test_presenting_magnifies_and_hides_all_but_the_pinned_settings(author):
     usual = window.size()
     author.key("F5")
     stage, slide = window.presenter.show.stage, window.presenter.show.slide
-    assert window.isFullScreen() and theme.colours() is theme.CONTRAST
+    assert window.size() == window.screen().size() and theme.colours() is theme.CONTRAST
     assert field.isVisible() and not bench.panels.sidebar.isVisible()
     assert not bench.page.why.isVisible() and slide.title.text() == "Funnel"
     type_letter(author, "w")

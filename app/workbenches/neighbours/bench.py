@@ -96,6 +96,17 @@ class NeighboursBench(TableBench[NeighboursDocument, NeighboursSelection]):
         self.column_names = data.frame.columns
         self.input_panel.show_data(data, data.frame.columns, problem.target, problem.inputs.names)
 
+    def document_on_show(self) -> NeighboursDocument:
+        document, page = super().document_on_show(), self._page
+        if self.input_panel.isHidden():
+            fresh = self.sample()
+            cleared = ("source", "sheet", "points", "target", "columns", "axes")
+            data = {name: getattr(fresh, name) for name in cleared} | self.for_other_data()
+            sample = {"bend_sample": document.bend_sample, "bend_sample_over": ""}
+            document = document.changed(**data | sample)
+        shows_vectors = page.name == "speed" and document.race.data == "file"
+        return document if shows_vectors else document.changed(vectors=None)
+
     def for_another_target(self) -> dict[str, Any]:
         return {"model": self.document.model.changed(task="auto")}
 

@@ -13,7 +13,7 @@ from engine.core.progress import Progress
 from engine.core.sources import Source
 from engine.trees.exporting import export_tree
 from engine.trees.lessons.scene import Scene
-from engine.trees.predicting import predict_table
+from engine.trees.predicting import check_new_table, predict_table
 
 if TYPE_CHECKING:
     from app.workbenches.trees.bench import TreesBench
@@ -25,9 +25,14 @@ def offered_exports(bench: "TreesBench", scene: Scene) -> list[Export]:
         (msg("This tree for Graphviz (DOT)…"), tr("Graphviz"), ".dot"),
         (msg("This tree as rules in plain words…"), tr("Text"), ".txt"),
     )
-    predict = partial(predict_table, scene.tree, scene.closed)
+    predict, check = (
+        partial(each, scene.tree, scene.closed) for each in (predict_table, check_new_table)
+    )
     return [
-        Export(msg("Predict a new table with this tree…"), partial(bench.ask_to_predict, predict)),
+        Export(
+            msg("Predict a new table with this tree…"),
+            partial(bench.ask_to_predict, predict, check),
+        ),
         *(Export(each[0], partial(_ask_to_save, bench, scene, *each)) for each in kinds),
     ]
 
