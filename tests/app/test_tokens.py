@@ -190,7 +190,7 @@ def test_the_export_of_a_step_gives_the_ids_on_show_and_opens_again(textbook, tm
     theirs = tokenizers.Tokenizer.from_file(str(path))
     theirs = theirs.compile() if hasattr(theirs, "compile") else theirs
     ids = theirs.encode(textbook.page.sentence.text(), add_special_tokens=False).ids
-    assert textbook.page.ids.text() == "Ids: " + " ".join(map(str, ids))
+    assert textbook.page.ids.text() == "Ids: " + ", ".join(map(str, ids))
     before = chips(textbook)
     textbook.drop(path)
     assert chips(textbook) == before

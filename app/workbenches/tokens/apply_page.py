@@ -152,7 +152,7 @@ class ApplyPage(Page["TokensBench", Lesson[Application]]):
         )
         self.flow.show_chips(chips_of(frame.sentence), chosen, detail.word if detail else None)
         ids = frame.sentence.ids[frame.sentence.ids >= 0].tolist()
-        self.ids.show_text(tr("Ids: {ids}", ids=" ".join(map(str, ids))) if ids else "")
+        self.ids.show_text(tr("Ids: {ids}", ids=", ".join(map(str, ids))) if ids else "")
         self._show_word(detail)
         self.card.show_token(applied.learning, applied.step, chosen, None)
 

@@ -174,12 +174,11 @@ class WordView(QWidget, HasChips):
         on_path = set(lattice.path)
         for edge in lattice.edges:
             self._paint_arc(painter, edge, floor, rise, QPen(theme.faded(colours.faint, 0.6), 1))
-        for edge in lattice.arriving:
-            self._paint_arc(
-                painter, edge, floor, rise, QPen(QColor(colours.candidate), 2), edge not in on_path
-            )
-        for edge in lattice.path:
-            self._paint_arc(painter, edge, floor, rise, QPen(QColor(colours.accepted), 4), True)
+        lit = {edge: QPen(QColor(colours.candidate), 2) for edge in lattice.arriving}
+        lit |= {edge: QPen(QColor(colours.accepted), 4) for edge in lattice.path}
+        for paint in (self._paint_arc, self._paint_arc_label):  # no arc may cross a label
+            for edge in sorted(lit, key=on_path.__contains__):
+                paint(painter, edge, floor, rise, lit[edge])
         self._paint_units(painter, floor + 2, chips)
         for place in range(self._window.start, self._window.stop + 1):
             reached = place < len(lattice.best)
@@ -201,30 +200,28 @@ class WordView(QWidget, HasChips):
                 painter.drawRoundedRect(box, 4, 4)
                 painter.drawText(box, _CENTRE, self._shown(edge.token))
 
+    def _arc(self, edge: Edge, rise: float) -> tuple[float, float, float]:
+        """Its left, its right and its height."""
+        return self._x(edge.start), self._x(edge.end), rise * (edge.end - edge.start) ** 0.75
+
     def _paint_arc(
-        self,
-        painter: QPainter,
-        edge: Edge,
-        floor: float,
-        rise: float,
-        pen: QPen,
-        labelled: bool = False,
+        self, painter: QPainter, edge: Edge, floor: float, rise: float, pen: QPen
     ) -> None:
-        left, right, height = (
-            self._x(edge.start),
-            self._x(edge.end),
-            rise * (edge.end - edge.start) ** 0.75,
-        )
+        left, right, height = self._arc(edge, rise)
         path = QPainterPath(QPointF(left, floor))
         path.cubicTo(left, floor - height * 4 / 3, right, floor - height * 4 / 3, right, floor)
         painter.strokePath(path, pen)
-        if labelled:
-            metrics, text = painter.fontMetrics(), numeral(edge.log_probability, ".1f")
-            named = f"{self._shown(edge.token)}  {text}"
-            if edge.end - edge.start > 1 and metrics.horizontalAdvance(named) < right - left:
-                text = named
-            box = QRectF(0, 0, metrics.horizontalAdvance(text) + 4, metrics.height())
-            box.moveCenter(QPointF((left + right) / 2, floor - height - metrics.height() / 2 - 2))
-            painter.fillRect(box, theme.faded(theme.colours().panel, 0.85))
-            painter.setPen(pen.color())
-            painter.drawText(box, _CENTRE, text)
+
+    def _paint_arc_label(
+        self, painter: QPainter, edge: Edge, floor: float, rise: float, pen: QPen
+    ) -> None:
+        left, right, height = self._arc(edge, rise)
+        metrics, text = painter.fontMetrics(), numeral(edge.log_probability, ".1f")
+        named = f"{self._shown(edge.token)}  {text}"
+        if edge.end - edge.start > 1 and metrics.horizontalAdvance(named) < right - left:
+            text = named
+        box = QRectF(0, 0, metrics.horizontalAdvance(text) + 4, metrics.height())
+        box.moveCenter(QPointF((left + right) / 2, floor - height - metrics.height() / 2 - 2))
+        painter.fillRect(box, theme.faded(theme.colours().panel, 0.85))
+        painter.setPen(pen.color())
+        painter.drawText(box, _CENTRE, text)

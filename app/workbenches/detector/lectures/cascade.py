@@ -65,8 +65,9 @@ def _sliding(result: Analysis) -> Told:
         msg("A window slides over the picture, row by row"),
         msg(
             "Each click moves the yellow window {stride} positions on. The trail shows how far "
-            "earlier windows got in the test: the brighter, the further. Only a window that sits "
-            "squarely on a face passes, so this one size needs {windows:,} positions.",
+            "earlier windows got in the test: the brighter, the further. Green frames "
+            "passed it earlier. A window must sit squarely on a face, so this one size needs "
+            "{windows:,} positions.",
             stride=stride,
             windows=level.windows,
         ),
@@ -232,9 +233,9 @@ def _leaning(result: Analysis) -> Told:
     return Told(
         msg("It knows only what it was taught: upright faces"),
         msg(
-            "The same astronaut is found on the left and missed here. Tilted, her eyes no longer "
-            "lie under the dark rectangles, and stage {stage} rejects the window. No later stage "
-            "can undo that. Drag the yellow window about: does any position pass?",
+            "The same astronaut is found in the large photo and missed here. Tilted, her eyes no "
+            "longer lie under the dark rectangles, and stage {stage} rejects the window. No later "
+            "stage can undo that. Drag the yellow window about: does any position pass?",
             stage=face.stages_run,
         ),
         select={"spot": spot_of(result.detection.scan, face.window)},

@@ -138,7 +138,8 @@ class MinedColumns(PaintedList):
         painter.drawText(cell, Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextDontClip, title)
         left, width = cell.left() + 3, cell.width() - 6
         top = cell.top() + painter.fontMetrics().height() + 2
-        height = min(width * mean.shape[0] // mean.shape[1], cell.height() // 4 - theme.SMALL)
+        tallest = max((cell.bottom() - top - theme.MEDIUM) // 4 - 3, 1)  # the mean and three more
+        height = min(width * mean.shape[0] // mean.shape[1], tallest)
         paint_window(painter, QRectF(left, top, width, height), mean)
         tops = range(top + height + theme.MEDIUM, cell.bottom() - height, height + 3)
         for top, pixels in zip(tops, windows, strict=False):
