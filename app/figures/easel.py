@@ -95,8 +95,8 @@ class Easel(QWidget):
         self._counter.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._counter.show()
         yield from self._settle()
-        for step in steps if player.trace is not None else ():
-            assert player.trace is not None
+        assert player.trace is not None
+        for step in steps:
             self._caption.setText(str(player.trace.caption(step)))
             tallest = max(tallest, self._caption.heightForWidth(self._caption.width()))
             yield
@@ -104,8 +104,7 @@ class Easel(QWidget):
 
     def go_to(self, step: int) -> Task:
         player = self.page.player
-        if step != player.step:
-            player.seek(step)
+        player.seek(step)
         self._caption.setText(player.caption.text())
         self._counter.setText(player.counter.text())
         yield from self._settle()

@@ -6,6 +6,9 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QAbstractButton,
+    QAbstractSpinBox,
+    QComboBox,
+    QLineEdit,
     QScrollBar,
     QSplitter,
     QStackedWidget,
@@ -61,8 +64,12 @@ class Loan:
 
 
 def _is_control(widget: QWidget) -> bool:
-    is_corner = isinstance(widget.parentWidget(), QTableView)
-    return isinstance(widget, QAbstractButton) and not is_corner
+    """A chip states a fact, and a table's corner holds its place."""
+    parent = widget.parentWidget()
+    if isinstance(widget, QLineEdit):
+        return not widget.text() and not isinstance(parent, QAbstractSpinBox | QComboBox)
+    is_content = widget.property("role") == "chip" or isinstance(parent, QTableView)
+    return isinstance(widget, QAbstractButton) and not is_content
 
 
 class _Home:

@@ -56,11 +56,11 @@ class Studio:
         yield from self._easel.arrange()
 
     def close(self) -> None:
+        self.window.follow_theme()  # first, as some pages colour their maps when they are stepped
         self._clear()
         for host in self._hosts.values():
             host.stop()
             host.deleteLater()
-        self.window.follow_theme()
         self._curtain.hide()
         self._curtain.deleteLater()
         if self._focus is not None and isValid(self._focus):

@@ -156,6 +156,11 @@ class Chart(QWidget):
         values = np.asarray(values, float)
         return np.log10(values.clip(min=10**self._floor)) if self._logarithmic else values
 
+    def _widest_tick(self, usual: str, largest: float) -> str:
+        """Of those up to `largest`. A language may have long words for thousands."""
+        reached = (tick for tick in (5e3, 5e4, 5e5, 5e6, 5e7, 5e8, 5e9) if tick <= 5 * largest)
+        return max([usual, *map(short_number, reached)], key=self.fontMetrics().horizontalAdvance)
+
     def _make_room_for(self, widest_tick: str) -> None:
         metrics = self.fontMetrics()
         width = metrics.height() + metrics.horizontalAdvance(widest_tick) + theme.TIGHT

@@ -4,7 +4,7 @@ import zlib
 from functools import lru_cache, partial
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen, QPixmap
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
 
 from app.shell import theme
 from app.widgets.stamps import Stamp
@@ -19,8 +19,8 @@ END_MARK = "▪"  # drawn as a faint square, or a page of words would be a page 
 
 
 class ChipPainter:
-    def __init__(self, font: QFont, ratio: float) -> None:
-        self.font, self._ratio, self._colours = QFont(font), ratio, theme.colours()
+    def __init__(self, font: QFont) -> None:
+        self.font, self._colours = QFont(font), theme.colours()
         self._metrics = QFontMetrics(font)
         self.height = self._metrics.height() + 2 * (self._metrics.height() // 12)
         self._padding = max(self._metrics.height() // 7, 2)
@@ -28,15 +28,12 @@ class ChipPainter:
         self.width = lru_cache(maxsize=6000)(self._width)
         self.stamp = lru_cache(maxsize=6000)(self._stamp)
 
-    def suits(self, font: QFont, ratio: float) -> bool:
-        return (font, ratio) == (self.font, self._ratio) and theme.colours() is self._colours
+    def suits(self, font: QFont) -> bool:
+        return font == self.font and theme.colours() is self._colours
 
     def _width(self, text: str) -> int:
         letters, dot = text.removesuffix(END_MARK), self._dot * text.endswith(END_MARK)
         return self._metrics.horizontalAdvance(_shortened(letters)) + dot + 2 * self._padding
-
-    def chip(self, text: str, style: str) -> tuple[QPixmap, int]:
-        return self.stamp(text, style).pixmap(self._ratio), self.width(text)
 
     def _stamp(self, text: str, style: str) -> Stamp:
         return Stamp(self.width(text), self.height, partial(self._draw, text, style))
@@ -93,7 +90,7 @@ class HasChips:
 
     _chip_painter: ChipPainter | None = None
 
-    def chips_for(self, font: QFont, ratio: float = 1) -> ChipPainter:
-        if self._chip_painter is None or not self._chip_painter.suits(font, ratio):
-            self._chip_painter = ChipPainter(font, ratio)
+    def chips_for(self, font: QFont) -> ChipPainter:
+        if self._chip_painter is None or not self._chip_painter.suits(font):
+            self._chip_painter = ChipPainter(font)
         return self._chip_painter

@@ -37,7 +37,12 @@ class Plot(Chart):
             self._axes[side].set_names(own or ())
         short = self._axes["left"].whole and (self._logarithmic or extent[3] < 1000)
         longest = max(names[1][:50], key=len)[:10] + "0" if names[1] else None
-        self._make_room_for(longest or ("000k" if short else "-00000"))
+        largest = max(map(abs, extent[2:]))
+        if self._axes["left"].logarithmic:
+            largest = 10 ** min(extent[3], 12)
+        elif largest < 1e5:  # written in full
+            largest = 0
+        self._make_room_for(longest or self._widest_tick("000k" if short else "-00000", largest))
         if extent != self.extent:
             self.extent = extent
             self._view.setRange(xRange=extent[:2], yRange=extent[2:], padding=0)
