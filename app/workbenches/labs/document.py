@@ -27,3 +27,8 @@ class LabsSelection(Parameters):
 
 _SETTINGS: dict[str, Any] = {lab.name: (type(lab.settings), lab.settings) for lab in LABS}
 WithSettings = create_model("WithSettings", __base__=LabsDocument, **_SETTINGS)
+
+
+def sample_with(**changes: object) -> LabsDocument:
+    """Such as a lab's settings, under its name."""
+    return WithSettings().changed(**changes)

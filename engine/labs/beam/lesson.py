@@ -176,7 +176,7 @@ class BeamLesson(LabLesson):
 
     def _race(self, depth: int, cuts: int, picked: Hypothesis | None) -> Ranking:
         if not depth:
-            return Ranking(msg("In the race"), [Row(msg("start"), "1.00", "candidate", 1)])
+            return Ranking(msg("In the race"), [Row(msg("start"), chance(1), "candidate", 1)])
         rounds = self.beam.rounds
         earlier = rounds[depth - 2].finished if depth > 1 else []
         field = self.rules.in_order([*rounds[depth - 1].candidates, *earlier])

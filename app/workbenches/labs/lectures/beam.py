@@ -1,7 +1,7 @@
 """Beam search: why greed fails, what a beam mends, and what it does not."""
 
 from app.lectures.script import Script, Told
-from app.workbenches.labs.document import WithSettings
+from app.workbenches.labs.document import sample_with
 from engine.core.messages import msg
 from engine.labs.beam.lesson import BeamLesson
 from engine.labs.beam.settings import BeamSettings
@@ -23,7 +23,7 @@ _TRAP = (
 )
 
 
-@SCRIPT.scene("beam", WithSettings(beam=BeamSettings(width=1)), charts=False)
+@SCRIPT.scene("beam", sample_with(beam=BeamSettings(width=1)), charts=False)
 def _greedy(result: BeamLesson) -> Told:
     return Told(
         msg("Greedy search takes the likeliest next symbol"),
@@ -38,7 +38,7 @@ def _greedy(result: BeamLesson) -> Told:
     )
 
 
-@SCRIPT.scene("beam", WithSettings(), pins=("width",))
+@SCRIPT.scene("beam", sample_with(), pins=("width",))
 def _beam(result: BeamLesson) -> Told:
     return Told(
         msg("A beam keeps the runner-up alive"),
@@ -53,7 +53,7 @@ def _beam(result: BeamLesson) -> Told:
     )
 
 
-@SCRIPT.scene("beam", WithSettings(beam=BeamSettings(model="text")), charts=False, pins=("width",))
+@SCRIPT.scene("beam", sample_with(beam=BeamSettings(model="text")), charts=False, pins=("width",))
 def _sentence(result: BeamLesson) -> Told:
     return Told(
         msg("The likeliest word need not start the likeliest sentence"),
@@ -70,7 +70,7 @@ def _sentence(result: BeamLesson) -> Told:
 
 
 @SCRIPT.scene(
-    "beam", WithSettings(choices={"beam": {"table": _TRAP}}), charts=False, pins=("width",)
+    "beam", sample_with(choices={"beam": {"table": _TRAP}}), charts=False, pins=("width",)
 )
 def _trap(result: BeamLesson) -> Told:
     assert result.exhaustive is not None

@@ -1,7 +1,7 @@
 """A user's vector from the vectors of their items: by adding up, and by fitting."""
 
 from app.lectures.script import Script, Told
-from app.workbenches.labs.document import WithSettings
+from app.workbenches.labs.document import sample_with
 from engine.core.messages import msg
 from engine.labs.embed.lesson import EmbedLesson
 from engine.labs.embed.study import POPULAR
@@ -9,7 +9,7 @@ from engine.labs.spread import with_spread
 
 SCRIPT = Script()
 
-_FILMS = WithSettings()
+_FILMS = sample_with()
 
 
 def _recall(result: EmbedLesson, method: str) -> str:

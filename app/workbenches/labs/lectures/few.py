@@ -1,7 +1,7 @@
 """Few positives: how noise passes for signal, and how unlabelled rows help."""
 
 from app.lectures.script import Script, Told
-from app.workbenches.labs.document import WithSettings
+from app.workbenches.labs.document import sample_with
 from engine.core.messages import msg
 from engine.labs.few.codes_lesson import CodesLesson
 from engine.labs.few.settings import FewSettings
@@ -10,8 +10,8 @@ from engine.labs.spread import to_places
 
 SCRIPT = Script()
 
-_SHUFFLE = WithSettings()
-_CODES = WithSettings(few=FewSettings(part="codes", epochs=20))
+_SHUFFLE = sample_with()
+_CODES = sample_with(few=FewSettings(part="codes", epochs=20))
 
 
 @SCRIPT.scene("few", _SHUFFLE, charts=False, pins=("positives",))

@@ -1,7 +1,7 @@
 """Forecasting: from a series to rows, several steps ahead, and an honest test."""
 
 from app.lectures.script import Script, Told
-from app.workbenches.labs.document import WithSettings
+from app.workbenches.labs.document import sample_with
 from engine.core.messages import msg
 from engine.labs.forecast.charts import spread_figure
 from engine.labs.forecast.lesson import ForecastLesson
@@ -10,7 +10,7 @@ from engine.labs.forecast.study import NAIVE
 
 SCRIPT = Script()
 
-_SHOPS = WithSettings()
+_SHOPS = sample_with()
 
 
 @SCRIPT.scene("forecast", _SHOPS, charts=False)

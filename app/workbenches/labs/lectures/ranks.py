@@ -1,7 +1,7 @@
 """Very many classes: what a bad rank should cost, and what each choice trains for."""
 
 from app.lectures.script import Script, Told
-from app.workbenches.labs.document import WithSettings
+from app.workbenches.labs.document import sample_with
 from engine.core.messages import msg
 from engine.labs.ranks.comparing import ComparingLesson
 from engine.labs.ranks.rows import RowsLesson
@@ -9,7 +9,7 @@ from engine.labs.ranks.settings import RankSettings
 
 SCRIPT = Script()
 
-_ROWS, _TRAINING = WithSettings(ranks=RankSettings(part="rows")), WithSettings()
+_ROWS, _TRAINING = sample_with(ranks=RankSettings(part="rows")), sample_with()
 
 
 @SCRIPT.scene("ranks", _ROWS, charts=False)

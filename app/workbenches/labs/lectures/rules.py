@@ -1,13 +1,13 @@
 """Labels made by a rule: a model copies it, unless the labels or the columns differ."""
 
 from app.lectures.script import Script, Told
-from app.workbenches.labs.document import WithSettings
+from app.workbenches.labs.document import sample_with
 from engine.core.messages import msg
 from engine.labs.rules.lesson import RulesLesson
 
 SCRIPT = Script()
 
-_LOANS = WithSettings()
+_LOANS = sample_with()
 _COPY, _EXPERTS, _HIDDEN = range(3)
 
 

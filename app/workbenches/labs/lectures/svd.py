@@ -1,7 +1,7 @@
 """The SVD: what it is, and what its few large singular values are good for."""
 
 from app.lectures.script import Script, Told
-from app.workbenches.labs.document import WithSettings
+from app.workbenches.labs.document import sample_with
 from engine.core.messages import msg
 from engine.labs.spread import to_places
 from engine.labs.svd.fit import FitLesson
@@ -12,10 +12,10 @@ from engine.labs.svd.settings import SvdSettings
 
 SCRIPT = Script()
 
-_PHOTO = WithSettings(svd=SvdSettings(rank=41))
+_PHOTO = sample_with(svd=SvdSettings(rank=41))
 
 
-@SCRIPT.scene("svd", WithSettings(svd=SvdSettings(part="matrix")), charts=False, pins=("example",))
+@SCRIPT.scene("svd", sample_with(svd=SvdSettings(part="matrix")), charts=False, pins=("example",))
 def _matrix(result: MatrixLesson) -> Told:
     return Told(
         msg("Every matrix rotates, stretches and rotates"),
@@ -62,7 +62,7 @@ def _spectrum(result: PhotoLesson) -> Told:
     )
 
 
-@SCRIPT.scene("svd", WithSettings(svd=SvdSettings(part="pca")), charts=False, pins=("standardise",))
+@SCRIPT.scene("svd", sample_with(svd=SvdSettings(part="pca")), charts=False, pins=("standardise",))
 def _components(result: PcaLesson) -> Told:
     return Told(
         msg("The same idea draws a map of a table"),
@@ -80,7 +80,7 @@ def _components(result: PcaLesson) -> Told:
 
 
 @SCRIPT.scene(
-    "svd", WithSettings(svd=SvdSettings(part="fit", problem="ill")), charts=False, pins=("terms",)
+    "svd", sample_with(svd=SvdSettings(part="fit", problem="ill")), charts=False, pins=("terms",)
 )
 def _rounding(result: FitLesson) -> Told:
     return Told(

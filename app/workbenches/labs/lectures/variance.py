@@ -1,7 +1,7 @@
 """How sure a prediction is: learning the variance, checking it, and putting it to use."""
 
 from app.lectures.script import Script, Told
-from app.workbenches.labs.document import WithSettings
+from app.workbenches.labs.document import sample_with
 from engine.core.messages import msg
 from engine.labs.spread import with_spread
 from engine.labs.variance.ask_lesson import AskLesson
@@ -12,12 +12,12 @@ from engine.labs.variance.two_lesson import TwoLesson
 
 SCRIPT = Script()
 
-_NETWORK = WithSettings(variance=VarianceSettings(epochs=23, repeats=5))
+_NETWORK = sample_with(variance=VarianceSettings(epochs=23, repeats=5))
 
 
 @SCRIPT.scene(
     "variance",
-    WithSettings(variance=VarianceSettings(part="middle")),
+    sample_with(variance=VarianceSettings(part="middle")),
     charts=False,
     pins=("strays",),
 )
@@ -38,7 +38,7 @@ def _middle(result: MiddleLesson) -> Told:
 
 
 @SCRIPT.scene(
-    "variance", WithSettings(variance=VarianceSettings(part="two", repeats=5)), pins=("model",)
+    "variance", sample_with(variance=VarianceSettings(part="two", repeats=5)), pins=("model",)
 )
 def _two_models(result: TwoLesson) -> Told:
     return Told(
@@ -85,7 +85,7 @@ def _coverage(result: NetworkLesson) -> Told:
 
 
 @SCRIPT.scene(
-    "variance", WithSettings(variance=VarianceSettings(part="ask")), charts=False, pins=("greedy",)
+    "variance", sample_with(variance=VarianceSettings(part="ask")), charts=False, pins=("greedy",)
 )
 def _asking(result: AskLesson) -> Told:
     own, other = map(with_spread, result.errors[-1])

@@ -1,7 +1,7 @@
 """What a model is worth: in money, when things go wrong, and for the right question."""
 
 from app.lectures.script import Script, Told
-from app.workbenches.labs.document import WithSettings
+from app.workbenches.labs.document import sample_with
 from engine.core.messages import msg
 from engine.labs.worth.alerts_lesson import AlertsLesson
 from engine.labs.worth.checklist import ChecklistLesson
@@ -11,7 +11,7 @@ from engine.labs.worth.settings import WorthSettings
 
 SCRIPT = Script()
 
-_ALERTS, _CHURN = WithSettings(), WithSettings(worth=WorthSettings(part="churn"))
+_ALERTS, _CHURN = sample_with(), sample_with(worth=WorthSettings(part="churn"))
 
 
 @SCRIPT.scene("worth", _ALERTS, charts=False, pins=("gain", "cost"))
@@ -86,7 +86,7 @@ def _right_question(result: ChurnLesson) -> Told:
     )
 
 
-@SCRIPT.scene("worth", WithSettings(worth=WorthSettings(part="checklist")))
+@SCRIPT.scene("worth", sample_with(worth=WorthSettings(part="checklist")))
 def _checklist(result: ChecklistLesson) -> Told:
     return Told(
         msg("Agree on {n} points before you train anything", n=len(result.points)),
