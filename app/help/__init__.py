@@ -1,0 +1,1 @@
+"""Help: a page on each method, the command palette, and the sheet of shortcuts."""
