@@ -229,3 +229,16 @@ def test_every_page_copes_with_an_awkward_table(trees, tmp_path, frame):
         trees.go_to("trees", kind.name)
         trees.key("Home")
         assert trees.caption or trees.window.banner.error
+
+
+def test_the_selection_holds_the_charts_on_show(trees):
+    page = trees.page
+    trees.click(page.quality.tabs, page.quality.tabs.tabRect(1).center())
+    page.against.activated.emit(1)
+    state = trees.bench.state()
+    trees.bench.restore()
+    trees.settle()
+    assert page.quality.confusion.isVisible() and page.against.currentText() == "by leaves"
+    trees.bench.restore(state)
+    trees.settle()
+    assert page.quality.importance.isVisible() and page.against.currentText() == "by α"

@@ -189,6 +189,11 @@ class TablesBench(Workbench[TablesDocument, TablesSelection]):
     def exports(self) -> list[Export]:
         return offered_exports(self, self.study.sheet) if self.study else []
 
+    def document_on_show(self) -> TablesDocument:
+        if isinstance(self.page, TablePage | OutliersPage | ComparePage):
+            return self.document
+        return self.document.changed(outliers=self.document.outliers.changed(reference=None))
+
     def show_document(self) -> None:
         self.input_panel.show_document()
 

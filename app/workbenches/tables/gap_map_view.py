@@ -75,6 +75,8 @@ class GapMapView(QWidget):
             return
         colours, area, gaps = theme.colours(), self.area, self.survey.map
         with QPainter(self) as painter:
+            # Magnified for a projector, a gap would otherwise smear into the next column.
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
             painter.fillRect(area, QColor(colours.inset))
             painter.drawImage(
                 area, _picture(gaps.coarser(area.width() // _THINNEST, area.height() // _THINNEST))

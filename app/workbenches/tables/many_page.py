@@ -148,7 +148,7 @@ class ManyPage(TablesPage[Uncertainty]):
         plot = self.estimates.plot
         share = tr("Share of {label}", label=next(iter(column.bins.labels), ""))
         plot.set_titles(
-            tr("Fill"), share if column.bins.labels else tr("Mean {name}", name=column.name)
+            tr("Fill number"), share if column.bins.labels else tr("Mean {name}", name=column.name)
         )
         plot.set_extent(
             (0.4, fills + 0.6, *extent_of(np.vstack([points - reach, points + reach]), 0.15)[2:])

@@ -186,7 +186,6 @@ class TablePage(TablesPage[Listing]):
             return
         sheet = self.content.display.sheet
         self.treat_bar.text = text_at(sheet, *cell)
-        self.treat_bar.setEnabled(self.grid.editable)
         if cells > 1:
             self.cell_card.show_text(
                 counted("{n:,} cell", "{n:,} cells", cells), with_controls=True
@@ -195,6 +194,7 @@ class TablePage(TablesPage[Listing]):
             self.cell_card.show_story(
                 cell_story(sheet, *cell, self.review if self.grid.editable else None), sheet
             )
+        self.treat_bar.setVisible(self.grid.editable)
 
     def _ask_for_profile(self, cell: tuple[int, str] | None) -> None:
         study = self.study

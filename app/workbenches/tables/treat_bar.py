@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from app.shell import theme
-from app.widgets.basics import button, label, plain_tip, row
+from app.widgets.basics import button, column, label, plain_tip, row
 from app.widgets.fields import TextBox
 from app.widgets.popover import Popover
 from engine.cleaning.actions import TREATMENTS, Treatment
@@ -15,6 +15,7 @@ from engine.tables.numbers import number_as_meant
 
 Treat = Callable[[Treatment, str], object]
 
+_LETTERS_A_LINE = 26  # of buttons, in the Why panel
 _MEANINGS: dict[Treatment, Message] = {
     "keep": msg("Keep as it is, and stop flagging it"),
     "edit": msg("Edit: type the right value…"),
@@ -45,7 +46,12 @@ class TreatBar(QWidget):
             each = self.buttons[treatment] = button(title, role="small")
             each.setToolTip(plain_tip(_MEANINGS[treatment]))
             each.clicked.connect(partial(self._press, treat, treatment))
-        row(self, *self.buttons.values(), spacing=theme.TIGHT)
+        buttons = list(self.buttons.values())
+        fit = sum(len(each.text()) for each in buttons) <= _LETTERS_A_LINE
+        lines = [buttons] if fit else [buttons[:3], buttons[3:]]
+        column(
+            self, *(row(None, *each, spacing=theme.TIGHT) for each in lines), spacing=theme.TIGHT
+        )
 
     def _press(self, treat: Treat, treatment: Treatment) -> None:
         _start(treat, treatment, self.buttons[treatment], lambda: self.text)

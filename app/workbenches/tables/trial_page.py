@@ -128,7 +128,7 @@ class TrialPage(TablesPage[Trial]):
         name = wanted if wanted is not None and wanted in trial.columns else trial.columns[0]
         offer(self.column, trial.columns, name)
         self.hidden.show_contrast(
-            trial.hidden_against_rest(name), msg("“{name}” hidden", name=name), msg("kept")
+            trial.hidden_against_rest(name), msg("“{name}” hidden", name=name), msg("the others")
         )
         score = self._heat.score
         bins, points = trial.truth_and_fill(score, name)

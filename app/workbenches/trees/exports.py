@@ -25,9 +25,8 @@ def offered_exports(bench: "TreesBench", scene: Scene) -> list[Export]:
         (msg("This tree for Graphviz (DOT)…"), tr("Graphviz"), ".dot"),
         (msg("This tree as rules in plain words…"), tr("Text"), ".txt"),
     )
-    predict, check = (
-        partial(each, scene.tree, scene.closed) for each in (predict_table, check_new_table)
-    )
+    predict = partial(predict_table, scene.tree, scene.closed)
+    check = partial(check_new_table, scene.tree, scene.closed)
     return [
         Export(
             msg("Predict a new table with this tree…"),

@@ -33,7 +33,7 @@ class GrowPage(TreePage[Growth]):
         self._asked: object = None
         self._winner = NONE
         self.candidates: list[Candidates] = []
-        self.column = Chooser(msg("Column, with its best gain"), 18)
+        self.column = Chooser(msg("Column, with its best gain"), 14)
         self.gains, self.quality = PlotCard(msg("Gain"), self.column, legend=False), Quality()
         self.lay_out(self.gains, self.quality)
         self.column.activated.connect(self._choose_column)
@@ -69,7 +69,7 @@ class GrowPage(TreePage[Growth]):
         self.column.clear()
         self.column.addItems(
             [
-                f"{numeral(each.gains[each.best], '.3g')}  {names[each.column]}"
+                f"{numeral(float(each.gains[each.best]), '.3g')}  {names[each.column]}"
                 for each in self.candidates
             ]
         )

@@ -37,6 +37,7 @@ class PrunePage(TreePage[WeakestLinks]):
         self.pins = Pins(self.tree, self.player.quiz)
         self._chosen_in: object = None
         self._chart: ErrorChart | None = None
+        self._by_alpha = False  # as the chart was made
         self._layers: list[Layer] = []
         self.errors, self.against = ScrubPlot(msg("Error")), Chooser(msg("Error against"), 7)
         self.errors.set_logarithmic_across()
@@ -50,7 +51,7 @@ class PrunePage(TreePage[WeakestLinks]):
             msg("Forget my cuts"), lambda: bench.edit(msg("Forget cuts"), cuts=())
         )
         self.lay_out(self.errors_card, self.quality, side=[self.chosen_button, self.undo_cuts])
-        self.against.activated.connect(self._turn_chart)
+        self.against.activated.connect(lambda place: bench.select(by_alpha=place == 1))
         self.errors.scrubbed.connect(self._scrub)
 
     def job(self) -> Job[Study[WeakestLinks]]:
@@ -70,11 +71,16 @@ class PrunePage(TreePage[WeakestLinks]):
         return self.lesson.curves.notes
 
     def show_lesson(self) -> None:
+        self.player.offer(LinkQuiz(self.lesson))
+        self._make_chart()
+
+    def _make_chart(self) -> None:
         by_alpha, is_number = (
-            self.against.currentIndex() == 1,
+            self.bench.selection.by_alpha,
             self.study.grown.problem.classes is None,
         )
-        self.player.offer(LinkQuiz(self.lesson))
+        self._by_alpha = by_alpha
+        self.against.setCurrentIndex(int(by_alpha))
         self._chart = chart = error_chart(self.lesson, by_alpha)
         self.undo_cuts.setVisible(bool(self.lesson.by_hand))
         self.errors_card.legend.set_entries(
@@ -100,7 +106,7 @@ class PrunePage(TreePage[WeakestLinks]):
     def show_charts(self, step: int, scene: Scene) -> None:
         assert self._chart is not None
         x, (bottom, top) = self._chart.points[step, 0], self._chart.extent[2:]
-        if self.lesson.by_hand and not self.against.currentIndex():
+        if self.lesson.by_hand and not self._by_alpha:
             x = np.log10(leaves(scene.tree, scene.closed).sum())
         self.errors.draw([*self._layers, Line(np.array([[x, bottom], [x, top]]), "text", 1)])
         self.quality.show_scene(self.study.grown, scene)
@@ -118,6 +124,9 @@ class PrunePage(TreePage[WeakestLinks]):
         super().show_selection()
         node, scene = self.chosen_node, self.scene
         assert scene is not None
+        if self._by_alpha != self.bench.selection.by_alpha:
+            self._make_chart()
+            self.show_charts(self.player.step, scene)
         self.cut_button.setVisible(node is not None and bool(scene.tree.left[node] != NONE))
         self.cut_button.setText(
             tr("Restore") if node is not None and scene.closed[node] else tr("Cut")
@@ -142,11 +151,6 @@ class PrunePage(TreePage[WeakestLinks]):
         if self.result is not None:
             self.player.go_to(self.lesson.curves.chosen)
             self.tree.fit_what_is_left()
-
-    def _turn_chart(self) -> None:
-        if self.result is not None:
-            self.show_lesson()
-            self.player.seek(self.player.step)
 
     def _scrub(self, x: float) -> None:
         if self._chart is not None:

@@ -34,12 +34,21 @@ class Regions(PlotCard):
         self.scatter.picked.connect(self._pick_row)
         self.scatter.painted.connect(bench.paint)
 
+    def set_roomy(self, roomy: bool) -> None:
+        """Beside the tree there is room for a legend and a longer title."""
+        self.legend.setVisible(roomy)
+        self._show_title()
+
+    def _show_title(self) -> None:
+        in_full = self.scatter.painting and not self.legend.isHidden()
+        self.title.show_text(
+            tr("Paint here. Pale points are held out.") if in_full else tr("Regions")
+        )
+
     def show_plane(self, plane: Plane, tree: Tree) -> None:
         painting = self._bench.document.points is not None
         self.scatter.painting = painting
-        self.title.show_text(
-            tr("Paint here. Pale points are held out.") if painting else tr("Regions")
-        )
+        self._show_title()
         if plane is self._plane:
             return
         self._plane, self._palette = plane, Palette(tree.problem.classes, tree.problem.answers)

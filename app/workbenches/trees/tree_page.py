@@ -89,7 +89,7 @@ class TreePage(Page["TreesBench", Study[Subject]], Generic[Subject]):
             self._top.insertWidget(0, self.regions)
         else:
             self.arrangement.charts.insertWidget(1, self.regions)
-        self.regions.legend.setVisible(beside)
+        self.regions.set_roomy(beside)
         self._share_width()
 
     def _share_width(self) -> None:

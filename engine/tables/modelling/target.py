@@ -87,4 +87,4 @@ def confusion(truth: Floats, predicted: Floats, classes: int) -> NDArray[np.int6
 
 def plain_number(value: float, digits: int = 3) -> str:
     """In full from a thousand on, as people write prices."""
-    return numeral(value, ",.0f" if 1000 <= abs(value) < 1e12 else f".{digits}g")
+    return numeral(value, ",.0f" if 999.5 <= abs(value) < 1e12 else f".{digits}g")
