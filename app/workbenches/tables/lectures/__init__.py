@@ -1,0 +1,1 @@
+"""The built-in lessons on outliers and on gaps."""

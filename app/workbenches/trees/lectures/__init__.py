@@ -1,0 +1,1 @@
+"""The built-in lesson on growing and pruning a tree."""
