@@ -4,10 +4,10 @@ from importlib import import_module
 import numpy as np
 import pytest
 from latex2mathml.converter import convert
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QFont
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QAction, QFont, QKeyEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QApplication, QLabel
 
 from app.help.article import INLINE_FORMULA
 from app.help.contents import places, shared_table, topics_of
@@ -21,7 +21,7 @@ from app.shell.language import apply_language
 from app.shell.registry import TABS
 from engine.core.language import NAMES
 from engine.core.methods import MethodChoice
-from tests.app.user import CTRL, has_colour
+from tests.app.user import CTRL, PLAIN, has_colour
 from tests.samples import ROOT
 
 TOPICS = {topic for tab in TABS for topic in topics_of(tab)}
@@ -52,9 +52,7 @@ def search(user, text):
         user.key("K", CTRL)
     user.popup.query.selectAll()
     for letter in text:  # keyClicks knows only ASCII
-        QTest.sendKeyEvent(
-            QTest.KeyAction.Click, user.popup.query, Qt.Key.Key_A, letter, Qt.KeyboardModifier(0)
-        )
+        QApplication.sendEvent(user.popup.query, QKeyEvent(QEvent.Type.KeyPress, 0, PLAIN, letter))
     return found(user)
 
 
