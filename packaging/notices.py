@@ -17,6 +17,7 @@ _MISSING = {
     "pyside6_essentials": ("Qt", "LGPL-3", "GPL-3"),
     "shiboken6": ("Qt", "LGPL-3", "GPL-3"),
     "qtawesome": ("icon-fonts", "Apache-2.0", "OFL-1.1"),
+    "ziamath": ("OFL-1.1",),
     "pillow_heif": ("x265", "GPL-2", "LGPL-3", "GPL-3"),
 }
 

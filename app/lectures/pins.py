@@ -74,7 +74,7 @@ class PinStrip(QWidget):
         super().__init__(visible=False)
         self.borrowed: list[Pinnable] = []
         self._row = row(self, ..., spacing=theme.WIDE)
-        self._row.setContentsMargins(theme.LARGE, 0, theme.LARGE, 0)
+        self._row.setContentsMargins(theme.LARGE, theme.TIGHT, theme.LARGE, 0)
 
     def show_pins(self, bench: "AnyBench | None", names: Collection[str]) -> None:
         offered = pinnable(bench) if bench is not None and names else {}

@@ -58,7 +58,7 @@ DARK = Colours(
 # A projector in a lit room washes out greys and pale lines.
 CONTRAST = Colours(
     window="#ffffff", panel="#ffffff", inset="#eceef2", line="#6b7280",
-    text="#000000", muted="#1c2028", faint="#737b88",
+    text="#000000", muted="#3a4150", faint="#737b88",
     accent="#0033b8", on_accent="#ffffff", accent_wash="#d0deff", error_wash="#ffdcc7",
     candidate="#0072b2", accepted="#006b4a", rejected="#b83c00", chosen="#9a6400", gap="#962d79",
 )  # fmt: skip

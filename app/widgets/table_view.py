@@ -164,6 +164,7 @@ class TableView(QTableView):
             self.rows.defaultSectionSize(),
         )
         with QPainter(self.viewport()) as painter:
+            painter.setClipRect(area)  # on the stage, Qt lets long lines past the edge
             painter.fillRect(area, QColor(colours.panel))
             if not self.grid.rowCount():
                 painter.setPen(QColor(colours.muted))

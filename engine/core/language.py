@@ -106,7 +106,12 @@ def first_known(locales: Iterable[str]) -> str:
 
 @cache
 def language() -> English:
-    if first_known(named_by_environment() or _named_by_windows()) == "en":
+    return language_named(first_known(named_by_environment() or _named_by_windows()))
+
+
+@cache
+def language_named(code: str) -> English:
+    if code == "en":
         return English()
     return Russian(
         gettext.translation("stepglass", str(files("resources") / "translations"), ["ru"])

@@ -1,12 +1,10 @@
 """Numbers and the samples' names, as the language on show spells them."""
 
-import gettext
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from importlib.resources import files
 from typing import TypeVar
 
-from engine.core.language import English, Russian, language
+from engine.core.language import NAMES, language, language_named
 from engine.core.messages import numeral
 from engine.tables.modelling.target import plain_number
 
@@ -28,15 +26,9 @@ def in_a_row(numbers: Iterable[str]) -> str:
     return ("; " if "," in numeral(0.5) else ", ").join(numbers)
 
 
-@cache
-def _languages() -> list[English]:
-    folder = str(files("resources") / "translations")
-    return [English(), Russian(gettext.translation("stepglass", folder, ["ru"]))]
-
-
 def translations(text: str) -> list[str]:
     """Into every language."""
-    return [each.catalogue.gettext(text) if text else text for each in _languages()]
+    return [each.catalogue.gettext(text) if text else text for each in map(language_named, NAMES)]
 
 
 def same_among(answer: object, options: Sequence[str]) -> str | None:
@@ -45,7 +37,7 @@ def same_among(answer: object, options: Sequence[str]) -> str | None:
     def spellings(word: str) -> set[str]:
         stem = word.rstrip("0123456789 ")  # as in “sensor 12”
         named = {each + word[len(stem) :] for each in translations(stem)}
-        return named | {each.number(word) for each in _languages()}
+        return named | {each.number(word) for each in map(language_named, NAMES)}
 
     if not isinstance(answer, str):
         return None
