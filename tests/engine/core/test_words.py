@@ -12,18 +12,18 @@ from tests.samples import ROOT
 
 # Latin words that a Russian text may hold, besides abbreviations such as BPE and WordPiece.
 NAMES = """
-    Stepglass Unigram Excel Parquet Orange Mac Python Windows Graphviz
+    Stepglass Unigram Excel Parquet Orange Mac Python Windows Graphviz Adam
     Alt Ctrl Shift Enter Esc Tab Delete Backspace Home End Page Down
     cos exp log max min
     best brute bpe true false
-    low lower newest hug pug pun
+    low lower newest widest hug pug pun
 """
 
 FIELD = re.compile(r"\{\w+(?::(?:[^{}|]|\{\w+\})*)?\}|%\(\w+\)\w")
 AGREEING_FORMS = re.compile(r"\{\w+:[^{}|]*\|([^{}]*)\}")
 NOT_PROSE = re.compile(
     r"--[a-z-]+( [a-z_]+)?"  # a flag and its value
-    r"|[\w-]*([._=:]\w[\w-]*)+|\w+-(\d+|cli)"  # table.csv, utf-8
+    r"|[\w-]*([._=:@/]\w[\w-]*)+|\w+-(\d+|cli)"  # table.csv, utf-8
     r"|\w+(?=[(\[])"  # a function
     r"|\([A-Za-z -]+\)|«[A-Za-z -]+»",  # the English term beside the Russian, or a quotation
     re.ASCII,
@@ -146,7 +146,7 @@ def test_a_word_that_is_counted_can_agree(russian):
         (word, forms[0])
         for forms in russian.values()
         for _, word in set.intersection(*map(words_after_counts, forms))
-        if word in declined
+        if word in declined and not word.endswith("о")  # an impersonal «отложено» suits any count
     )
 
 
