@@ -1,5 +1,6 @@
 """From what the window shows to a scene, and back."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
@@ -70,13 +71,23 @@ def hold_on_to(window: "MainWindow", scene: Scene) -> None:
 
 def visit(window: "MainWindow", scene: Scene, step: int) -> Task:
     """Done in one turn if the scene's result was kept."""
-    bench, look = window.benches()[scene.tab], window.lecturer.look
+    look = window.lecturer.look
     look.why, look.pins[scene.tab, scene.page] = scene.why, scene.pins
+
+    def come_into_view() -> None:
+        window.show_tab(scene.tab)
+        window.lecturer.moved.emit()
+
+    yield from pose(window.benches()[scene.tab], scene, step, come_into_view)
+
+
+def pose(
+    bench: AnyBench, scene: Scene, step: int, once_turned: Callable[[], None] = lambda: None
+) -> Task:
     bench.bring_back(scene.document, scene.selection, scene.page)
-    window.show_tab(scene.tab)
     page = bench.page
     page.enlarge(not scene.charts)
-    window.lecturer.moved.emit()
+    once_turned()
     while bench.worker.progress is not None:
         yield
     if bench.page is not page or page.result is None or bench.document != scene.document:

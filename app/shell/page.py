@@ -2,9 +2,11 @@
 
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from app.shell import theme
 from app.shell.jobs import Job
 from app.widgets.arrangement import Arrangement
 from app.widgets.basics import column
@@ -30,6 +32,7 @@ class Page(QWidget, Generic[Bench, Result]):
         super().__init__()
         self.bench = bench
         self.result: Result | None = None
+        self._colours = theme.colours()
         self.shown_job: Job[Result] | None = None
         self.arrangement = Arrangement()
         column(self, self.arrangement)
@@ -53,6 +56,23 @@ class Page(QWidget, Generic[Bench, Result]):
         """The main picture then has the charts' room too."""
         for each in self.findChildren(Arrangement):
             each.enlarge(enlarged)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange and self.isVisible():
+            QTimer.singleShot(0, self, self.follow_theme)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        QTimer.singleShot(0, self, self.follow_theme)
+
+    def follow_theme(self) -> None:
+        """Regions and other pictures are coloured when they are made, not when they are painted."""
+        if self._colours is not theme.colours():
+            self._colours = theme.colours()
+            if self.result is not None and self.bench.worker.progress is None:
+                step = self.player.step
+                self.show_result(self.result)
+                self.show_selection()
+                self.player.seek(step)
 
     def _wake(self, awake: bool) -> None:
         """Until there is a result, the page's controls have nothing to act on."""
