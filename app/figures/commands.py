@@ -62,7 +62,7 @@ def offer_menu(window: "MainWindow", position: QPoint) -> None:
     under = [
         name
         for name, view in views_of(window.bench.page).items()
-        if view.visibleRegion().contains(view.mapFromGlobal(position))
+        if view.rect().contains(view.mapFromGlobal(position))
     ]
     if not under:
         return

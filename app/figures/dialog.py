@@ -7,8 +7,9 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QDialog, QLayout, QWidget
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QDialog, QLayout, QPushButton, QWidget
 
 from app.figures.export import Exporter, Product, Runner
 from app.figures.preview import Preview
@@ -17,9 +18,9 @@ from app.figures.settings import Style
 from app.figures.studio import Studio
 from app.lectures.lecturer import Task
 from app.shell import dialogs, preferences, theme
-from app.widgets.basics import button, column, label, plain_tip, row
+from app.widgets.basics import Chooser, button, column, label, plain_tip, row
 from app.widgets.busy import BusyIndicator
-from app.widgets.fields import ChoiceField, SwitchField
+from app.widgets.fields import SwitchField
 from app.widgets.number_field import NumberField
 from engine.core.errors import StepglassError
 from engine.core.messages import Message, msg, tr
@@ -44,6 +45,23 @@ def recalled_style(name: str, usual: Style) -> Style:
     return usual
 
 
+class Choice(QWidget):
+    """Unlike a form's, always under its label, so that the dialog's lists line up."""
+
+    chosen = Signal(object)
+
+    def __init__(self, title: Message, choices: Mapping[str, object]) -> None:
+        super().__init__()
+        self.box = Chooser(title)
+        for value, text in choices.items():
+            self.box.addItem(str(text), value)
+        self.box.activated.connect(lambda: self.chosen.emit(self.box.currentData()))
+        column(self, label(str(title)), self.box, spacing=theme.TIGHT)
+
+    def show_value(self, value: str) -> None:
+        self.box.setCurrentIndex(self.box.findData(value))
+
+
 class ExportDialog(QDialog):
     """A subclass lays out its fields, poses the preview, and says what is saved."""
 
@@ -56,7 +74,7 @@ class ExportDialog(QDialog):
         self.look, self.suffix = style, next(iter(self.formats))
         self.fields: dict[str, Any] = {}
         self._main, self._title, self._path = window, title, Path()
-        self.studio, self.exporter, self.previewer = Studio(window), Exporter(self), Runner(self)
+        self.exporter, self.previewer = Exporter(self), Runner(self)
         self.preview, self.note = Preview(), label(role="muted", wrap=True)
         self.fault = label(role="warning", wrap=True)
         self.fault.hide()
@@ -101,6 +119,7 @@ class ExportDialog(QDialog):
         column(self, body, foot, spacing=theme.MEDIUM, margin=theme.LARGE).setStretch(0, 1)
         self.resize((self._main.size() * 0.8).boundedTo(self.screen().availableSize()))
         self.save_button.setFocus()
+        self.studio = Studio(self._main)
         self.refresh()
 
     def field(self, owner: str, name: str, choices: Mapping[str, object] | None = None) -> Any:
@@ -109,7 +128,7 @@ class ExportDialog(QDialog):
         setting = next(each for each in values.described() if each.name == name)
         made: Any
         if setting.ask.choices:
-            made = ChoiceField(setting, choices or setting.ask.choices)
+            made = Choice(setting.ask.label, choices or setting.ask.choices)
         else:
             made = SwitchField(setting) if setting.kind is bool else NumberField(setting)
         made.setToolTip(plain_tip(setting.ask.help))
@@ -147,6 +166,15 @@ class ExportDialog(QDialog):
         self.fault.show()
         self.note.hide()
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        focused = self.focusWidget()
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(
+            focused, QPushButton
+        ):
+            focused.click()
+        else:
+            super().keyPressEvent(event)
+
     def _show_preview(self) -> Task:
         yield from self.pose()
         easel = self.studio.easel
@@ -176,6 +204,7 @@ class ExportDialog(QDialog):
         is_idle = self.exporter.worker.progress is None
         for each in (self._side, self._below, self.save_button):
             each.setEnabled(is_idle)
+        (self.save_button if is_idle else self.close_button).setFocus()
 
     def _saved(self) -> None:
         kept = self.look.model_dump_json(exclude={"view"})

@@ -1,6 +1,7 @@
 """Lays a view out at a figure's size, out of sight, and paints it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import chain, repeat
 from typing import Any
 
 from PySide6.QtCore import QAbstractAnimation, QPoint, QSize, Qt, QVariantAnimation
@@ -15,6 +16,7 @@ from app.lectures.lecturer import Task
 from app.shell import theme
 from app.shell.page import Page
 from app.widgets.basics import column, label, row
+from app.widgets.viewpoint import WHOLE, Viewpoint
 from engine.core.errors import StepglassError
 from engine.core.messages import msg
 
@@ -81,12 +83,18 @@ class Easel(QWidget):
         """The size that the type came to. It shrinks where the view would not fit."""
         return self.scale * QFontInfo(self.font()).pixelSize() / self.look.pixels_a_point
 
-    def arrange(self) -> Task:
+    def arrange(self, zooms: Sequence[Viewpoint] | None = None) -> Task:
+        """Unless told otherwise, the views look at what they did on the page."""
         yield from self._settle()
         self._fit()
         yield from self._settle()
-        self._loan.keep_viewpoints()
         yield from self.go_to(self.page.player.step)
+        if zooms is None:
+            self._loan.keep_viewpoints()
+        else:
+            for view, zoom in zip(self._loan.zoomables, chain(zooms, repeat(WHOLE)), strict=False):
+                view.look_from(zoom)
+        self._end_animations()
 
     def make_room_for(self, steps: Iterable[int]) -> Task:
         """Adds a counter, and keeps the picture from jumping with the length of the captions."""

@@ -34,7 +34,7 @@ def handout(studio: Studio, lecture: Lecture, style: Style, path: Path) -> Produ
 
 
 def _pages(studio: Studio, lecture: Lecture, style: Style, progress: Progress) -> Pieces[bytes]:
-    progress.begin(msg("Drawing"))
+    progress.begin(msg("Drawing the pictures"))
     with pdf_of(_PAPER, lecture.title) as pdf:
         sheet = _Sheet(pdf, lecture.title)
         sheet.write(_Paragraph(lecture.title, 20, bold=True, after=10))

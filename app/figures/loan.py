@@ -1,5 +1,6 @@
 """Takes widgets out of a page for a while, and puts everything back as it was."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -26,7 +27,8 @@ class Loan:
         self.widgets = widgets
         self._homes = [_Home(each) for each in widgets]
         self._shares = [(each, each.sizes()) for each in page.findChildren(QSplitter)]
-        self._viewpoints = [(each, each.viewpoint()) for each in zoomable_views(page)]
+        self.zoomables = zoomable_views(page)
+        self._viewpoints = [each.viewpoint() for each in self.zoomables]
         self._scrolls = [
             (bar, bar.value()) for each in widgets for bar in each.findChildren(QScrollBar)
         ]
@@ -42,8 +44,10 @@ class Loan:
                     self._hidden.append(each)
 
     def keep_viewpoints(self) -> None:
-        for view, viewpoint in self._viewpoints:
-            view.look_from(viewpoint)
+        """Only where a change of size has moved one, as a tree would also be laid out anew."""
+        for view, viewpoint in zip(self.zoomables, self._viewpoints, strict=True):
+            if viewpoint[0] > 1 and math.dist(viewpoint, view.viewpoint()) > 1e-3:
+                view.look_from(viewpoint)
 
     def give_back(self) -> None:
         for each in filter(isValid, self._hidden):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QLayout, QWidget
 
-from app.figures.dialog import ExportDialog, recalled_style
+from app.figures.dialog import Choice, ExportDialog, recalled_style
 from app.figures.export import Product
 from app.figures.products import Shoot
 from app.figures.settings import Series, Style
@@ -14,18 +14,19 @@ from app.figures.views import title_of, views_of
 from app.lectures.lecturer import Task
 from app.shell import theme
 from app.shell.page import Page
-from app.widgets.basics import Chooser, column, label, row
+from app.widgets.basics import column
 from engine.core.messages import Message, counted, msg, tr
 
 if TYPE_CHECKING:
     from app.shell.window import MainWindow
 
 _SIZES = {
-    (1920, 1080): msg("Slide, 16:9"),
-    (1440, 1080): msg("Slide, 4:3"),
-    (960, 1080): msg("Half a slide"),
-    (1280, 720): msg("Small slide, 16:9"),
-    (3840, 2160): msg("4K slide"),
+    "1920 1080": msg("Slide, 16:9"),
+    "1440 1080": msg("Slide, 4:3"),
+    "960 1080": msg("Half a slide"),
+    "1280 720": msg("Small slide, 16:9"),
+    "3840 2160": msg("4K slide"),
+    "": msg("Another size"),
 }
 
 
@@ -37,12 +38,10 @@ class _PageDialog(ExportDialog):
         self._length, self._step = page.player.length, page.player.step
         self._stem = f"{window.tab_name}-{page.name}"
         super().__init__(window, title, style)
-        self.format_box, self.size_box = Chooser(msg("Format")), Chooser(msg("Size"))
-        for suffix, name in self.formats.items():
-            self.format_box.addItem(str(name), suffix)
-        self.size_box.addItems([*map(str, _SIZES.values()), tr("Another size")])
-        self.format_box.activated.connect(self._choose_format)
-        self.size_box.activated.connect(self._choose_size)
+        self.format_choice = Choice(msg("Format"), self.formats)
+        self.size_choice = Choice(msg("Size"), _SIZES)
+        self.format_choice.chosen.connect(self._choose_format)
+        self.size_choice.chosen.connect(self._choose_size)
 
     def style_fields(self) -> list[QWidget | QLayout]:
         switches = (self.field("look", name) for name in ("caption", "why"))
@@ -51,33 +50,26 @@ class _PageDialog(ExportDialog):
             each.slider.hide()
         return [
             column(None, self.field("look", "view", self._titles), *switches, spacing=theme.TIGHT),
-            _titled(self.format_box),
-            column(None, _titled(self.size_box), *sides, spacing=theme.TIGHT),
+            self.format_choice,
+            column(None, self.size_choice, *sides, spacing=theme.TIGHT),
             self.field("look", "type_size"),
             self.field("look", "theme"),
         ]
 
     def refresh(self) -> None:
-        size, sizes = (self.look.width, self.look.height), list(_SIZES)
-        self.size_box.setCurrentIndex(sizes.index(size) if size in sizes else len(sizes))
+        size = f"{self.look.width} {self.look.height}"
+        self.size_choice.show_value(size if size in _SIZES else "")
         super().refresh()
 
-    def _choose_format(self) -> None:
-        self.suffix = self.format_box.currentData()
+    def _choose_format(self, suffix: str) -> None:
+        self.suffix = suffix
         self.refresh()
 
-    def _choose_size(self, place: int) -> None:
-        if place == len(_SIZES):
+    def _choose_size(self, size: str) -> None:
+        if not size:
             self.fields["width"].box.setFocus()
-            return
-        for name, side in zip(("width", "height"), list(_SIZES)[place], strict=True):
-            self.change("look", name, side)
-
-
-def _titled(box: Chooser) -> QLayout:
-    line = row(None, label(box.accessibleName()), box)
-    line.setStretch(1, 1)
-    return line
+        for name, side in zip(("width", "height"), size.split(), strict=False):
+            self.change("look", name, int(side))
 
 
 class FigureDialog(_PageDialog):
@@ -98,7 +90,7 @@ class FigureDialog(_PageDialog):
 
     def summary(self) -> str:
         if self.suffix == ".png":
-            return tr("Every program for slides takes PNG.")
+            return tr("Any program for slides takes PNG.")
         return tr("It stays sharp at any size, and its text stays text.")
 
     def pose(self) -> Task:

@@ -30,7 +30,7 @@ class Preview(QWidget):
         with QPainter(self) as painter:
             if self.picture.isNull():
                 painter.setPen(QColor(theme.colours().muted))
-                painter.drawText(room, Qt.AlignmentFlag.AlignCenter, tr("Drawing") + "…")
+                painter.drawText(room, Qt.AlignmentFlag.AlignCenter, tr("Drawing the preview…"))
                 return
             size = QSizeF(self.picture.size()).scaled(
                 room.size(), Qt.AspectRatioMode.KeepAspectRatio

@@ -54,7 +54,7 @@ class Shoot:
             yield from self._studio.easel.make_room_for([*self._steps[::every], self._steps[-1]])
 
     def _begin(self, progress: Progress) -> Task:
-        progress.begin(msg("Drawing"))
+        progress.begin(msg("Drawing the pictures"))
         yield from self.pose()
 
     def _go_to(self, place: int, progress: Progress) -> Task:

@@ -13,6 +13,8 @@ from engine.core.parameters import Ask, Parameters
 SLIDE = 960, 540  # in points
 MOST_FRAMES, USUAL_FRAMES = 1000, 60
 
+_MOST_STEPS = 2 * 10**9  # what a slider can hold
+
 THEMES = {name: title for name, title in CHOICES.items() if name != "system"}
 VIEWS = {
     "page": msg("The whole page"),
@@ -21,14 +23,18 @@ VIEWS = {
 }
 
 _Side = Annotated[int, Field(ge=240, le=7680)]
-_StepNumber = Annotated[int, Field(ge=1, le=2**31 - 1)]
+_StepNumber = Annotated[int, Field(ge=1, le=_MOST_STEPS)]
 _PIXELS = (240, 3840)
 
 
 class Style(Parameters):
     view: Annotated[
         Literal["page", "main", "chart1", "chart2", "chart3", "chart4"],
-        Ask(msg("Show"), msg("The part of the page that the figure shows."), choices=VIEWS),
+        Ask(
+            msg("Part of the page"),
+            msg("The part of the page that the figure shows."),
+            choices=VIEWS,
+        ),
     ] = "page"
     why: Annotated[bool, Ask(msg("With the Why panel"), msg("Adds the Why panel beside it."))] = (
         False
@@ -68,14 +74,14 @@ class Series(Parameters):
     first: Annotated[_StepNumber, Ask(msg("First step"), msg("The step to begin with."))] = 1
     last: Annotated[
         int | None,
-        Field(ge=1, le=2**31 - 1),
+        Field(ge=1, le=_MOST_STEPS),
         Ask(
             msg("Last step"), msg("The step to end with."), when_none=msg("End"), none_is_most=True
         ),
     ] = None
     stride: Annotated[
         int | None,
-        Field(ge=1, le=2**31 - 1),
+        Field(ge=1, le=_MOST_STEPS),
         Ask(
             msg("Stride"),
             msg("How many steps lie between two frames. Left alone, it gives at most 60 frames."),

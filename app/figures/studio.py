@@ -1,6 +1,6 @@
 """Where figures are posed. The window looks unchanged meanwhile, and is unchanged afterwards."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QApplication, QLabel
 from shiboken6 import isValid
@@ -10,9 +10,7 @@ from app.figures.settings import Style
 from app.lectures.lecturer import Task
 from app.lectures.scene import Scene
 from app.shell import theme
-from app.shell.page import Page
-from app.shell.tab_host import TabHost
-from app.widgets.viewpoint import WHOLE, zoomable_views
+from app.shell.tab_host import AnyBench, TabHost
 from engine.core.errors import StepglassError
 from engine.core.messages import msg
 
@@ -44,16 +42,12 @@ class Studio:
         for each in {self.window, bench.window() if bench else self.window}:
             theme.apply_theme(each, style.theme)
         yield
-        if scene is None:
-            assert bench is not None
-            page: Page[Any, Any] = bench.page
-        else:
+        if scene is not None:
             yield from self._set_up(scene)
-            own = self._hosts[scene.tab].bench
-            assert own is not None
-            page = own.page
-        self._easel = Easel(page, style)
-        yield from self._easel.arrange()
+            bench = self._hosts[scene.tab].bench
+        assert bench is not None
+        self._easel = Easel(bench.page, style)
+        yield from self._easel.arrange(None if scene is None else scene.zooms)
 
     def close(self) -> None:
         self.window.follow_theme()  # first, as some pages colour their maps when they are stepped
@@ -84,7 +78,7 @@ class Studio:
             yield
         if bench is not None:
             bench.kept = list(own.bench.kept) if own.bench else []
-            yield from _pose(bench, scene, scene.last)
+            yield from _play(bench, scene)
         if host.banner.error is not None:
             raise StepglassError(
                 msg(
@@ -95,16 +89,11 @@ class Studio:
             )
 
 
-def _pose(bench: Any, scene: Scene, step: int) -> Task:
+def _play(bench: AnyBench, scene: Scene) -> Task:
     bench.bring_back(scene.document, scene.selection, scene.page)
-    page = bench.page
-    page.enlarge(not scene.charts)
+    bench.page.enlarge(not scene.charts)
     while bench.worker.progress is not None:
         yield
-    if page.result is None:
-        return
-    if bench.selection != scene.selection:
-        bench.select(**dict(scene.selection))
-    page.player.go_to(step)
-    for number, view in enumerate(zoomable_views(page)):
-        view.look_from(scene.zooms[number] if number < len(scene.zooms) else WHOLE)
+    if bench.page.result is not None:
+        bench.select(**dict(scene.selection))  # a bench may drop it when a new result comes
+        bench.page.player.go_to(scene.last)

@@ -47,7 +47,7 @@ def steps_of(scene: Scene) -> list[int]:
 def _pieces(
     studio: Studio, lecture: Lecture, style: Style, progress: Progress
 ) -> Pieces[str | _Frame]:
-    progress.begin(msg("Drawing"))
+    progress.begin(msg("Drawing the pictures"))
     done, total = 0, sum(len(steps_of(scene)) for scene in lecture.scenes)
     for number, scene in enumerate(lecture.scenes):
         yield from studio.pose(style_for(scene, style), scene)
