@@ -61,7 +61,7 @@ class Runner(QObject):
             task.close()
 
     def _go_on(self) -> None:
-        if self.task is None or self.task.gi_running:
+        if self.task is None:
             return
         try:
             next(self.task)

@@ -86,7 +86,7 @@ class Recorder(QPaintDevice):
     def paintEngine(self) -> QPaintEngine:
         return self._engine
 
-    def metric(self, metric: _Metric) -> int:
+    def metric(self, metric: QPaintDevice.PaintDeviceMetric) -> int:
         return {
             _Metric.PdmWidth: self.drawing.width,
             _Metric.PdmHeight: self.drawing.height,
@@ -173,7 +173,7 @@ class _Engine(QPaintEngine):
             add(dot)
         self._add(Shape(path, _NO_PEN, state.pen.brush()), path.controlPointRect())
 
-    def drawTextItem(self, point: QPointF | QPoint, item: QTextItem) -> None:
+    def drawTextItem(self, point: QPointF, item: QTextItem) -> None:  # type: ignore[override]
         state, font, used = self._state, QFont(item.font()), QFontInfo(item.font())
         font.setFamily(used.family())
         font.setPixelSize(max(used.pixelSize(), 1))

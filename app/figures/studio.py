@@ -8,9 +8,10 @@ from shiboken6 import isValid
 from app.figures.easel import OUT_OF_SIGHT, Easel
 from app.figures.settings import Style
 from app.lectures.lecturer import Task
+from app.lectures.moments import pose
 from app.lectures.scene import Scene
 from app.shell import theme
-from app.shell.tab_host import AnyBench, TabHost
+from app.shell.tab_host import TabHost
 from engine.core.errors import StepglassError
 from engine.core.messages import msg
 
@@ -78,7 +79,7 @@ class Studio:
             yield
         if bench is not None:
             bench.kept = list(own.bench.kept) if own.bench else []
-            yield from _play(bench, scene)
+            yield from pose(bench, scene, scene.last)
         if host.banner.error is not None:
             raise StepglassError(
                 msg(
@@ -87,13 +88,3 @@ class Studio:
                     fault=host.banner.error,
                 )
             )
-
-
-def _play(bench: AnyBench, scene: Scene) -> Task:
-    bench.bring_back(scene.document, scene.selection, scene.page)
-    bench.page.enlarge(not scene.charts)
-    while bench.worker.progress is not None:
-        yield
-    if bench.page.result is not None:
-        bench.select(**dict(scene.selection))  # a bench may drop it when a new result comes
-        bench.page.player.go_to(scene.last)

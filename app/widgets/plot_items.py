@@ -155,7 +155,7 @@ class _Canvas:
         copies.resize(len(centres))
         copies.ndarray()[:, :2] = centres
         copies.ndarray()[:, 2:] = 0, 0, dot.width(), dot.height(), 1 / ratio, 1 / ratio, 0, 1
-        painter.drawPixmapFragments(*copies.drawargs(), dot)  # type: ignore[call-overload]
+        painter.drawPixmapFragments(*copies.drawargs(), dot)  # type: ignore[call-arg]
 
     def _tags(self, painter: QPainter, tags: Tags) -> None:
         """Texts are never markup. One that would cover an earlier one is left out."""

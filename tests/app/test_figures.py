@@ -27,6 +27,7 @@ from app.figures.views import views_of
 from app.main import read_arguments
 from app.shell import dialogs, theme
 from app.widgets.plot import Dots, Line, Plot
+from app.widgets.viewpoint import zoomable_views
 from engine.core.errors import Cancelled, StepglassError
 from engine.core.messages import msg
 from engine.core.progress import Progress
@@ -113,7 +114,6 @@ def test_magnified_lines_and_dots_grow_and_stay_sharp(qtbot):
 
 def test_a_figure_has_its_own_size_and_theme_and_leaves_the_page_as_it_was(trees, tmp_path):
     trees.key("Left")
-    trees.page.tree.look_from((2, 0.4, 0.3))
     before, colours = pixels(trees.bench), theme.colours()
     trees.key("E", CTRL)
     dialog = opened_dialog(trees)
@@ -140,8 +140,8 @@ def test_an_svg_has_real_text_of_the_chosen_size_and_no_bitmaps(trees, tmp_path)
     assert {"female", "Leaves", "Regions"} <= texts.keys()
     assert trees.caption in "".join(each.text for each in root.iter(f"{SVG}text"))
     assert not list(root.iter(f"{SVG}image"))
-    growth = float(re.search(r"[\d.]+", texts["female"].get("transform"))[0])
-    assert growth * float(texts["female"].get("font-size")) == pytest.approx(24, abs=0.1)
+    growth = float(re.search(r"[\d.]+", texts["Regions"].get("transform"))[0])
+    assert growth * float(texts["Regions"].get("font-size")) == pytest.approx(24, abs=0.1)
 
 
 def test_a_right_click_copies_the_card_under_the_pointer(trees):
@@ -193,12 +193,15 @@ def test_cancel_is_prompt_and_keeps_the_old_file(trees, tmp_path):
     assert trees.page.isVisible()
 
 
-def test_an_input_and_a_wrong_name_are_refused(launch, tmp_path):
+def test_an_input_and_a_wrong_name_are_refused_and_the_zoom_stays(launch, tmp_path):
     photo = tmp_path / "photo.png"
     with Image.open(sample_source("photo-wall.jpg").open()) as sample:
         sample.reduce(4).save(photo)
     content, user = photo.read_bytes(), launch(photo)
     user.settle()
+    view = zoomable_views(user.page)[0]
+    view.look_from((3, 0.1, 0.1))
+    viewpoint = view.viewpoint()
     user.key("E", CTRL)
     dialog = opened_dialog(user)
     for path, fault in ((photo, "one of your inputs"), (tmp_path / "a.doc", ".png, .svg, .pdf")):
@@ -206,6 +209,7 @@ def test_an_input_and_a_wrong_name_are_refused(launch, tmp_path):
         assert fault in dialog.fault.text()
     user.click(dialog.close_button)
     assert photo.read_bytes() == content
+    assert view.viewpoint() == pytest.approx(viewpoint, abs=1e-3)
 
 
 def test_a_long_trace_gets_a_round_stride_and_a_limit():
