@@ -24,6 +24,7 @@ OUT_OF_SIGHT = QPoint(-20_000, 0)
 
 _LAYOUT_ROUNDS = 4  # a change of size takes several turns of the event loop to reach every widget
 _WHY_LETTERS = 40
+_LEAST_PAGE, _LEAST_CARD = QSize(620, 380), QSize(240, 180)  # below these, little is left but type
 _AS_PRINTED = """
 QComboBox, QComboBox:hover, QComboBox:focus { border-color: transparent; }
 QComboBox::down-arrow { image: none; }
@@ -62,7 +63,7 @@ class Easel(QWidget):
         footer = row(self._footer, self._caption, self._counter, spacing=theme.LARGE)
         footer.setStretch(0, 1)
         footer.setContentsMargins(theme.MEDIUM, 0, theme.MEDIUM, theme.TIGHT)
-        why = QWidget(self, visible=style.why)
+        why = self._why = QWidget(self, visible=style.why)
         why.setFixedWidth(_WHY_LETTERS * self.fontMetrics().horizontalAdvance("0"))
         column(why, *self._loan.widgets[1:])
         body = row(None, self._loan.widgets[0], why)
@@ -138,7 +139,9 @@ class Easel(QWidget):
         self._loan.restore_places()
 
     def _fit(self) -> None:
-        look, least = self.look, self._layout.minimumSize().expandedTo(QSize(1, 1))
+        look, least = self.look, self._layout.minimumSize()
+        legible = _LEAST_PAGE if look.view == "page" else _LEAST_CARD
+        least = least.expandedTo(legible + QSize(self._why.width() * look.why, 0))
         wanted = look.points * look.pixels_a_point / QFontInfo(self.font()).pixelSize()
         self.scale = min(wanted, look.width / least.width(), look.height / least.height())
         self.resize(int(look.width / self.scale), int(look.height / self.scale))

@@ -14,6 +14,7 @@ from app.figures.settings import Style
 from app.figures.studio import Studio
 from app.figures.svg import svg_of
 from app.lectures.lecturer import Task
+from app.lectures.scene import Scene
 from engine.core.errors import StepglassError
 from engine.core.files import refuse_to_overwrite, replacing
 from engine.core.messages import msg
@@ -30,10 +31,12 @@ _CAPTIONS_MEASURED = 60
 
 
 class Shoot:
-    """Some steps of the page on show."""
+    """Some steps of a scene, or of the page on show."""
 
-    def __init__(self, studio: Studio, style: Style, steps: Sequence[int]) -> None:
-        self._studio, self._style, self._steps = studio, style, steps
+    def __init__(
+        self, studio: Studio, style: Style, steps: Sequence[int], scene: Scene | None = None
+    ) -> None:
+        self._studio, self._style, self._steps, self._scene = studio, style, steps, scene
 
     def product(self, path: Path, seconds: float = 1) -> Product[Any]:
         match path.suffix.lower():
@@ -48,7 +51,7 @@ class Shoot:
         return Product(self._pdf, partial(write_bytes, path))
 
     def pose(self) -> Task:
-        yield from self._studio.pose(self._style)
+        yield from self._studio.pose(self._style, self._scene)
         if len(self._steps) > 1 and self._style.caption:
             every = len(self._steps) // _CAPTIONS_MEASURED + 1
             yield from self._studio.easel.make_room_for([*self._steps[::every], self._steps[-1]])

@@ -1,6 +1,7 @@
 """`stepglass --render OUT`: the window's exports, from a window that nobody sees."""
 
 import argparse
+import io
 import os
 import signal
 import sys
@@ -19,6 +20,7 @@ from app.figures.products import Shoot, check_destination
 from app.figures.settings import Series, Style, check_step
 from app.figures.studio import Studio
 from app.figures.web_page import web_page
+from app.lectures.scene import Scene
 from app.shell import preferences
 from app.shell.window import MainWindow
 from engine.cli.flags import read_flags
@@ -34,6 +36,7 @@ _INTERRUPTED = 130
 
 def render(arguments: argparse.Namespace) -> int:
     QLoggingCategory.setFilterRules("default.warning=false")  # of what offscreen windows lack
+    sys.stderr = sys.stderr or io.StringIO()  # pythonw on Windows has none
     with tempfile.TemporaryDirectory() as home:
         os.environ["STEPGLASS_HOME"] = home  # the user's preferences and autosaves stay out of it
         window = MainWindow()
@@ -130,29 +133,34 @@ class Rendering:
             return make(studio, lecture, self._style, self._path)
         if suffix == ".html":
             self._refuse("scene", "page")
-        if number is not None:
-            self._refuse("page")
-            if not 1 <= number <= len(scenes):
-                raise StepglassError(
-                    msg("There is no scene {n}: the last is {last}.", n=number, last=len(scenes))
-                )
-            self._window.lecturer.show_scene(number - 1, from_its_end=True)
-            self._wait(self._is_at_rest)
-            if "why" not in self._given:
-                self._style = self._style.changed(why=scenes[number - 1].why)
-        return Shoot(studio, self._style, self._steps()).product(self._path, self._series.seconds)
+        scene = None if number is None else self._turn_to_scene(number)
+        if scene is not None and "why" not in self._given:
+            self._style = self._style.changed(why=scene.why)
+        shoot = Shoot(studio, self._style, self._steps(scene), scene)
+        return shoot.product(self._path, self._series.seconds)
 
-    def _steps(self) -> list[int]:
+    def _turn_to_scene(self, number: int) -> Scene:
+        scenes = self._window.lecturer.scenes
+        self._refuse("page")
+        if not 1 <= number <= len(scenes):
+            raise StepglassError(
+                msg("There is no scene {n}: the last is {last}.", n=number, last=len(scenes))
+            )
+        self._window.lecturer.show_scene(number - 1, from_its_end=True)
+        self._wait(self._is_at_rest)
+        return scenes[number - 1]
+
+    def _steps(self, scene: Scene | None) -> list[int]:
         bench, suffix = self._window.bench, self._path.suffix.lower()
         if bench is None or bench.page.result is None:
             raise StepglassError(msg("There is no finished picture on show to make a figure of."))
-        player, scene = bench.page.player, self._window.lecturer.scene
+        player = bench.page.player
         if suffix in (".gif", ".webm") or (
             suffix == ".pdf" and self._given & {*Series.model_fields}
         ):
             self._refuse("step")
             series = self._series
-            if scene is not None and "scene" in self._given:
+            if scene is not None:
                 own = {"first": scene.first + 1, "last": scene.last + 1, "stride": scene.stride}
                 series = read_flags(self._arguments, Series(**own))
             return series.steps(player.length)
