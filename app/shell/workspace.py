@@ -29,8 +29,8 @@ class _Contents:
     lecture: "Lecture | None" = None
 
 
-def _read(path: Path, _: Progress) -> State:
-    return load_workspace(path)
+def _read(path: Path, is_own: bool, _: Progress) -> State:
+    return load_workspace(path, is_own)
 
 
 class Workspace(QObject):
@@ -209,7 +209,7 @@ class Workspace(QObject):
         self._window.banner.show_error(fault)
         return None
 
-    def _load(self, path: Path, loaded: Callable[[_Contents], None]) -> None:
+    def _load(self, path: Path, loaded: Callable[[_Contents], None], is_own: bool = False) -> None:
         """Everything is read and checked before anything on screen is replaced."""
 
         def check(state: State) -> None:
@@ -238,7 +238,7 @@ class Workspace(QObject):
                 read = lecture.changed(scenes=scenes) if scenes else None
                 loaded(_Contents(str(state.get("tab")), states, read))
 
-        self._reader.submit(Job(_read, path), check, self._window.show_error)
+        self._reader.submit(Job(_read, path, is_own), check, self._window.show_error)
 
     def tabs_state(self) -> State:
         tabs = {name: bench.state().as_state() for name, bench in self._window.benches().items()}
@@ -318,7 +318,9 @@ class Workspace(QObject):
             self._autosave.adopt(orphan)
             self._orphan = None
 
-        self._load(orphan.path, lambda contents: self.once_safe(partial(adopt, contents)))
+        self._load(
+            orphan.path, lambda contents: self.once_safe(partial(adopt, contents)), is_own=True
+        )
 
     def _drop(self, orphan: Claim) -> None:
         orphan.path.unlink(missing_ok=True)

@@ -49,7 +49,9 @@ def _save(path: Path, state: State, whole: bool, progress: Progress) -> int:
     return packer.linked
 
 
-def load_workspace(path: Path) -> State:
+def load_workspace(path: Path, is_own: bool = False) -> State:
+    """Only the user's own autosave may hold both a lesson and the paths of files."""
+
     def refuse(fault: Message) -> StepglassError:
         return StepglassError(
             msg("“{name}” cannot be opened: {fault}", name=path.name, fault=fault)
@@ -63,11 +65,14 @@ def load_workspace(path: Path) -> State:
                 raise refuse(
                     msg("it unpacks to more than the limit of 1 GB, or 64 MB of settings.")
                 )
-            index = json.loads(_read(archive, _INDEX), object_hook=_Unpacker(archive).unpack)
+            unpacker = _Unpacker(archive)
+            index = json.loads(_read(archive, _INDEX), object_hook=unpacker.unpack)
             if index["format"] != "stepglass" or not isinstance(index["state"], dict):
                 raise refuse(damaged)
             if index["version"] > FORMAT_VERSION:
                 raise refuse(msg("it was saved by a newer Stepglass. Update Stepglass to open it."))
+            if "lesson" in index["state"] and unpacker.has_links and not is_own:
+                raise refuse(msg("a lesson must hold its inputs, and this one names other files."))
         except StepglassError:
             raise
         except _DAMAGE as error:
@@ -133,6 +138,7 @@ class _Packer:
 
 class _Unpacker:
     def __init__(self, archive: zipfile.ZipFile) -> None:
+        self.has_links = False
         self._archive = archive
         self._contents: dict[str, bytes] = {}
 
@@ -142,6 +148,7 @@ class _Unpacker:
         # Exports are named after their inputs, so a name must not lead into another folder.
         name = str(entry["$input"]).replace("\\", "/").rpartition("/")[2].replace("\0", "")
         if "member" not in entry:
+            self.has_links = True
             return Source(name, Path(entry["path"]), str(entry["hash"]))
         if entry["member"] not in self._contents:
             self._contents[entry["member"]] = _read(self._archive, entry["member"])

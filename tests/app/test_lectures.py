@@ -182,7 +182,7 @@ def test_an_unsaved_lesson_is_asked_about_and_survives_a_crash(launch, monkeypat
 
     def autosaved():
         files = own_home.glob("autosave/*.stepglass")
-        return [each for each in files if "Kept" in str(workspace.load_workspace(each))]
+        return [each for each in files if "Kept" in str(workspace.load_workspace(each, True))]
 
     user.wait_for(autosaved)
     shutil.copy(autosaved()[0], own_home / "autosave" / "crashed.stepglass")
