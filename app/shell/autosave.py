@@ -10,6 +10,7 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from app.shell.jobs import Job, Worker
+from engine.core.files import remove_drafts
 from engine.core.folders import state_folder
 from engine.core.messages import Message
 from engine.core.workspace import SUFFIX, State, save_workspace
@@ -36,6 +37,15 @@ class Claim:
 
     def release(self) -> None:
         self._lock.unlock()
+
+
+def sweep() -> None:
+    """Removes the half-written copies of a crashed run, unless another run may be writing one."""
+    claims = [Claim(path) for path in _folder().glob("*.lock")]
+    if all(each.take() for each in claims):
+        remove_drafts(_folder())
+    for each in claims:
+        each.release()
 
 
 def claim_orphan() -> Claim | None:

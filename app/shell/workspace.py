@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from app.shell import dialogs, preferences
-from app.shell.autosave import Autosave, Claim, claim_orphan
+from app.shell.autosave import Autosave, Claim, claim_orphan, sweep
 from app.shell.jobs import Job, Worker
 from engine.core.errors import StepglassError
 from engine.core.messages import Message, counted, msg, tr
@@ -158,6 +158,7 @@ class Workspace(QObject):
             self._write_lecture(path, then)
 
     def offer_recovery(self) -> None:
+        sweep()
         self._orphan = orphan = claim_orphan()
         if orphan is not None:
             self._window.banner.show_notice(

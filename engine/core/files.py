@@ -11,11 +11,14 @@ from typing import BinaryIO
 from engine.core.errors import StepglassError, system_reason
 from engine.core.messages import msg
 
+_PROBE_BYTES = 2**16
+_DRAFT = ".stepglass-{}.tmp"
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A stream whose bytes take the place of `path` only once they are all on disk."""
-    temporary = path.parent / f".stepglass-{secrets.token_hex(6)}.tmp"
+    temporary = path.parent / _DRAFT.format(secrets.token_hex(6))
     if path.parent.is_file():
         raise StepglassError(
             msg("“{path}” is a file, not a folder. Choose a folder.", path=path.parent)
@@ -25,7 +28,13 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         with temporary.open("xb") as stream:
             with suppress(FileNotFoundError):
                 temporary.chmod(path.stat().st_mode)
-            yield stream
+            try:
+                yield stream
+            except Exception:
+                # Libraries wrap a full disk in errors of their own, so ask the disk itself.
+                with suppress(ValueError):  # it has been closed
+                    stream.write(bytes(_PROBE_BYTES))
+                raise
             stream.flush()
             os.fsync(stream.fileno())
         temporary.replace(path)
@@ -40,6 +49,13 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             temporary.unlink()
+
+
+def remove_drafts(folder: Path) -> None:
+    """Those that a killed process left, in a folder in which nobody is writing."""
+    for draft in folder.glob(_DRAFT.format("*")):
+        with suppress(OSError):
+            draft.unlink()
 
 
 def unused_path(path: Path) -> Path:

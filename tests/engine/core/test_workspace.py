@@ -1,4 +1,5 @@
 import json
+import sys
 import zipfile
 
 import numpy as np
@@ -6,8 +7,9 @@ import pytest
 
 from engine.core import workspace
 from engine.core.errors import StepglassError
-from engine.core.sources import Source, as_source
+from engine.core.sources import Source, as_source, stream_hash
 from engine.core.workspace import load_workspace, save_workspace
+from tests.fuzzing import refused_under_cap
 
 
 @pytest.fixture
@@ -62,6 +64,30 @@ def test_a_workspace_cannot_pull_in_a_file_by_naming_it(tmp_path, photo, guess):
     state = load_workspace(write_by_hand(tmp_path / "theirs.stepglass", named))
     save_workspace(tmp_path / "mine.stepglass", state)
     assert zipfile.ZipFile(tmp_path / "mine.stepglass").namelist() == ["workspace.json"]
+
+
+def test_a_lesson_cannot_name_a_file_even_with_its_hash(tmp_path, photo):
+    with photo.open("rb") as stream:
+        named = {"$input": "x.png", "path": str(photo), "hash": stream_hash(stream)}
+    with pytest.raises(StepglassError, match="must hold its inputs"):
+        load_workspace(write_by_hand(tmp_path / "theirs.stepglass", {"lesson": named}))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="caps memory")
+def test_bombs_are_refused_at_once(tmp_path):
+    texts = {"deep": "[" * 10**6, "wide": " " * (workspace.MAX_JSON_BYTES + 1)}
+    for name, text in texts.items():
+        with zipfile.ZipFile(
+            tmp_path / name, "w", zipfile.ZIP_DEFLATED, compresslevel=1
+        ) as archive:
+            archive.writestr("workspace.json", text)
+    with zipfile.ZipFile(write_by_hand(tmp_path / "large", {}), "a") as archive:
+        archive.writestr("inputs/0", "")
+        archive.getinfo("inputs/0").file_size = 2**31
+    imports = "from pathlib import Path; from engine.core.workspace import load_workspace"
+    paths = [tmp_path / name for name in ("deep", "wide", "large")]
+    deep, *others = refused_under_cap(imports, "load_workspace(Path(path))", paths, megabytes=50)
+    assert "damaged" in deep and all("more than the limit" in each for each in others)
 
 
 def test_a_name_cannot_lead_into_another_folder(tmp_path):
