@@ -1,6 +1,11 @@
-"""Redraws the manual's screenshots and the Start tab's cards: `python -m docs.make_pictures`."""
+"""Redraws the manual's pictures and the cards: `python -m docs.make_pictures [PART...]`.
+
+The parts are the tabs' names, `lesson` and `animation`. Run `start` again if a card has changed.
+"""
 
 import os
+import shlex
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -12,6 +17,12 @@ from benchmarks.window import Session
 from engine.tables.planes import ready_set
 
 ROOT = Path(__file__).resolve().parents[1]
+PICTURES = ROOT / "docs/pictures"
+
+
+def save_window(session: Session, name: str) -> None:
+    picture = session.window.grab().toImage().convertToFormat(QImage.Format.Format_RGB888)
+    picture.save(str(PICTURES / f"{name}.png"))
 
 
 def screenshot(session: Session, page: str, step: int | None = None, theme: str = "light") -> None:
@@ -19,8 +30,7 @@ def screenshot(session: Session, page: str, step: int | None = None, theme: str 
     window.choose_theme(theme)
     window.bench.turn_to(page, step)
     session.run_until(session.settled)
-    picture = window.grab().toImage().convertToFormat(QImage.Format.Format_RGB888)
-    picture.save(str(ROOT / f"docs/pictures/{window.tab_name}-{page}.png"))
+    save_window(session, f"{window.tab_name}-{page}")
 
 
 def save_card(session: Session, picture) -> None:
@@ -95,7 +105,6 @@ def neighbours(session: Session) -> None:
 def labs(session: Session) -> None:
     bench, cards = session.window.bench, ROOT / "resources/cards"
     (cards / "labs").mkdir(exist_ok=True)
-    session.window.choose_theme("light")
     screenshot(session, "forecast")
     session.window.resize(1280, 640)
     for kind in bench.page_types:
@@ -124,13 +133,45 @@ def trees(session: Session) -> None:
     save_card(session, bench.page.tree.grab())
 
 
+def start(session: Session) -> None:
+    session.window.show_tab("start")
+    session.window.resize(1280, 720)
+    session.run_until(lambda: True)
+    save_window(session, "install-start")
+
+
+def lesson(session: Session) -> None:
+    window, lecturer = session.window, session.window.lecturer
+
+    def settled() -> bool:
+        return bool(lecturer.scenes) and lecturer.settled and session.settled()
+
+    lecturer.open_built_in("pruning")
+    session.run_until(settled)
+    window.presenter.start()
+    lecturer.show_scene(4)
+    session.run_until(settled)
+    save_window(session, "lesson")
+    window.presenter.stop()
+
+
+def animation(_: Session) -> None:
+    """By the very command that the README shows."""
+    lines = (ROOT / "README.md").read_text("utf-8").splitlines()
+    _, *words = shlex.split(next(each for each in lines if each.startswith("stepglass --render")))
+    environment = {**os.environ, "PYTHONPATH": str(ROOT)}
+    subprocess.run([sys.executable, "-m", "app", *words], cwd=PICTURES, env=environment, check=True)
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
-        os.environ["STEPGLASS_HOME"] = home
+        os.environ.update(STEPGLASS_HOME=home, LANGUAGE="en")
         session = Session()
-        for draw in (detector, tables, tokens, trees, neighbours, labs):
+        for draw in (detector, tables, tokens, trees, neighbours, labs, start, lesson, animation):
             if draw.__name__ in (sys.argv[1:] or [draw.__name__]):
                 session.window.resize(1440, 860)
-                session.window.show_tab(draw.__name__)
-                session.run_until(session.settled)
+                session.window.choose_theme("light")
+                if draw.__name__ in session.window.hosts:
+                    session.window.show_tab(draw.__name__)
+                    session.run_until(session.settled)
                 draw(session)
