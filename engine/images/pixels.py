@@ -7,10 +7,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.core.errors import StepglassError
-from engine.core.messages import msg
+from engine.core.messages import Message, msg
 
 Picture: TypeAlias = NDArray[np.uint8]
 """Upright: (height, width) grey, or (height, width, 3) RGB."""
+
+MAX_PIXELS = 260_000_000  # above the 200 megapixels of the largest phone cameras
+MAX_SIDE = 1_000_000  # each row costs memory of its own, however narrow
+TOO_MANY_PIXELS = msg(
+    "it has more than the limit of {limit:.0f} megapixels. Save a smaller copy and open that.",
+    limit=MAX_PIXELS / 1e6,
+)
+
+
+def size_fault(width: float, height: float) -> Message | None:
+    """A clause that follows the name of a picture or a video which is too large to read."""
+    if width * height > MAX_PIXELS:
+        return TOO_MANY_PIXELS
+    if max(width, height) > MAX_SIDE:
+        return msg("it is longer than the limit of {limit:,} pixels.", limit=MAX_SIDE)
+    return None
 
 
 def to_grey(picture: Picture) -> Picture:

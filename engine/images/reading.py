@@ -18,9 +18,7 @@ from engine.core.progress import Progress
 from engine.core.sources import Source, as_source, stream_size
 from engine.core.suffixes import PICTURES
 from engine.core.threads import run_pieces
-from engine.images.pixels import Picture
-
-MAX_PIXELS = 260_000_000  # above the 200 megapixels of the largest phone cameras
+from engine.images.pixels import MAX_PIXELS, TOO_MANY_PIXELS, Picture, size_fault
 
 # Named, because some of Pillow's other readers start outside programs.
 _FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "AVIF", "HEIF", "PPM")
@@ -115,17 +113,13 @@ def _opened(source: Source) -> Iterator[Image.Image]:
             raise refuse(msg("the file is empty. Copy or download it again."))
         try:
             with Image.open(stream, formats=_FORMATS) as image:
-                if image.width * image.height > MAX_PIXELS:
-                    raise Image.DecompressionBombError
+                if fault := size_fault(*image.size):
+                    raise refuse(fault)
                 yield image
+        except StepglassError:
+            raise
         except Image.DecompressionBombError as error:
-            raise refuse(
-                msg(
-                    "it has more than the limit of {limit:.0f} megapixels. Save a smaller copy "
-                    "and open that.",
-                    limit=MAX_PIXELS / 1e6,
-                )
-            ) from error
+            raise refuse(TOO_MANY_PIXELS) from error
         except UnidentifiedImageError as error:
             raise refuse(
                 msg(

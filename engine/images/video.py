@@ -11,7 +11,7 @@ import numpy as np
 from engine.core.errors import StepglassError
 from engine.core.messages import Message, msg
 from engine.core.sources import Source
-from engine.images.pixels import Picture
+from engine.images.pixels import Picture, size_fault
 
 # Only plain containers: a playlist in disguise could otherwise send FFmpeg to the network.
 _FFMPEG_SETTINGS = {
@@ -21,6 +21,8 @@ _FFMPEG_SETTINGS = {
     "OPENCV_FFMPEG_LOGLEVEL": "-8",  # our own messages say what is wrong
 }
 _opening = threading.Lock()
+
+MAX_FRAMES = 10**9  # a damaged header may state any number
 
 _USUAL_RATE = 30.0
 _FURTHEST_WITHOUT_SEEKING = 30  # frames; a seek decodes from the last key frame
@@ -35,7 +37,7 @@ class Video:
         self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
         self._next = 0
         self._last: Picture | None = None
-        self.frame_count = int(self._capture.get(cv2.CAP_PROP_FRAME_COUNT))
+        self.frame_count = int(min(self._capture.get(cv2.CAP_PROP_FRAME_COUNT), MAX_FRAMES))
         rate = self._capture.get(cv2.CAP_PROP_FPS)
         self.rate: float = rate if math.isfinite(rate) and 1 <= rate < 1000 else _USUAL_RATE
         if not self._capture.isOpened():
@@ -46,6 +48,12 @@ class Video:
                     "Choose a complete MP4, MOV, AVI, MKV or WebM file.",
                     name=source.name,
                 )
+            )
+        sides = map(self._capture.get, (cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT))
+        if fault := size_fault(*sides):
+            self.close()
+            raise StepglassError(
+                msg("“{name}” cannot be opened: {fault}", name=source.name, fault=fault)
             )
         if self.frame_count < 1:  # recordings made in a browser do not state their length
             self.frame_count = self._next = sum(1 for _ in iter(self._capture.grab, False))

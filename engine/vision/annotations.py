@@ -18,14 +18,18 @@ from engine.core.suffixes import PICTURES, VECTORS
 from engine.images import Picture
 
 MAX_LIST_BYTES = 64 * 2**20
+MAX_LINES = MAX_BOXES = 1_000_000
 
 _Place = Annotated[int, Field(ge=-(10**6), le=10**6)]
 _Length = Annotated[int, Field(ge=1, le=10**6)]
 Box = tuple[_Place, _Place, _Length, _Length]  # x, y, width, height
 
 _SUFFIXES = "|".join(map(re.escape, sorted(PICTURES | VECTORS)))
+_LINE_END = re.compile(r"\r\n?|\n")
 # A name may hold spaces, so its suffix tells where it ends.
 _LINE = re.compile(rf"[\"']?(.+(?:{_SUFFIXES}))[\"']?((?:[\s,;].*)?)", re.IGNORECASE)
+# On Windows, merely asking whether such a file exists signs in to the computer that it names.
+_ELSEWHERE = re.compile(r"//[^/]*|/\?\?/")
 
 
 class Marked(Parameters):
@@ -55,12 +59,21 @@ def read_list(path: Path) -> list[Marked]:
     content = as_source(path).read(MAX_LIST_BYTES)
     guess = guess_encoding(content, None)
     text = "".join(decode(content, path.name, guess, str)[0]) if guess.encodings else ""
-    found = []
-    for number, raw in enumerate(text.splitlines(), 1):
+    lines = _LINE_END.split(text, MAX_LINES)
+    if len(lines) > MAX_LINES:
+        raise StepglassError(
+            msg("“{name}” has more lines than the limit of {n:,}.", name=path.name, n=MAX_LINES)
+        )
+    found, boxes = [], 0
+    for number, raw in enumerate(lines, 1):
         line = raw.strip("\ufeff \t,;")
         if line and not line.startswith("#"):
             try:
                 found.append(_read_line(line, path.parent))
+                if (boxes := boxes + len(found[-1].boxes or ())) > MAX_BOXES:
+                    raise StepglassError(
+                        msg("takes the boxes past the limit of {n:,}.", n=MAX_BOXES)
+                    )
             except StepglassError as error:
                 raise StepglassError(
                     msg(
@@ -85,6 +98,10 @@ def _read_line(line: str, folder: Path) -> Marked:
     if len(line) > 10**5 or (match := _LINE.fullmatch(line)) is None:
         raise StepglassError(msg("does not begin with the path of a picture."))
     name = match[1].replace("\\", "/")
+    if (host := _ELSEWHERE.match(name)) and not folder.absolute().as_posix().startswith(
+        f"{host[0]}/"
+    ):
+        raise StepglassError(msg("names a file on another computer. Copy it to this one."))
     # OpenCV counts annotations from their list, but backgrounds from the current folder.
     path = next((each for each in (folder / name, Path(name)) if os.path.isfile(each)), None)  # noqa: PTH113
     if path is None:

@@ -12,6 +12,7 @@ from engine.core.messages import Message, msg
 
 MAX_STAGES = 250  # a window's fate has to fit in a byte
 MAX_WINDOW_SIDE = 512
+MAX_FEATURES, MAX_TREE = 250_000, 1000  # the largest stock cascade has 8,468; its trees have 1 to 3
 LEAF = -1
 
 NODE = np.dtype(
@@ -82,6 +83,7 @@ class Cascade:
                     limit=MAX_STAGES,
                 )
             )
+        check_feature_count(len(self.nodes), int(self.nodes["place"].max(initial=0)) + 1)
         starts = self.stage_starts
         complete = len(starts) == self.stage_count + 1 and starts[-1] == len(self.nodes)
         if not complete or starts[0] != 0 or (np.diff(starts) < 1).any():
@@ -121,6 +123,17 @@ class Cascade:
             node = int(faulty.argmax())
             stage = self.stage_of(node)
             raise feature_fault(stage + 1, node - self.stage_nodes(stage).start + 1, fault)
+
+
+def check_feature_count(in_all: int, in_a_tree: int) -> None:
+    if in_all > MAX_FEATURES or in_a_tree > MAX_TREE:
+        raise StepglassError(
+            msg(
+                "its features pass the limit of {most:,} in all, or {tree:,} in one tree",
+                most=MAX_FEATURES,
+                tree=MAX_TREE,
+            )
+        )
 
 
 def feature_fault(stage: int, feature: int, fault: Message) -> StepglassError:

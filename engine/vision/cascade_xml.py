@@ -1,28 +1,22 @@
 """Reads OpenCV's cascade files, in the new layout and the old."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from os import PathLike
 from typing import Literal
-from xml.etree.ElementTree import Element, ParseError, XMLParser
-from xml.parsers.expat import errors as expat_errors
+from xml.etree.ElementTree import Element
 
 import numpy as np
 
 from engine.core.errors import StepglassError
 from engine.core.messages import msg
 from engine.core.sources import Source, as_source
-from engine.vision.cascade import LEAF, NODE, Cascade, feature_fault
+from engine.vision.cascade import LEAF, NODE, Cascade, check_feature_count, feature_fault
+from engine.vision.opencv_xml import parse_xml
 
 MAX_FILE_BYTES = 32 * 2**20  # the largest stock cascade has 2.6 MB
 
-_COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)", re.DOTALL)
-_ENDS_EARLY = {
-    expat_errors.codes[expat_errors.XML_ERROR_NO_ELEMENTS],
-    expat_errors.codes[expat_errors.XML_ERROR_UNCLOSED_TOKEN],
-}
 _NO_SUBSET = (0,) * 8
 
 _Branch = tuple[int, float]  # the child or LEAF, and the vote
@@ -64,7 +58,7 @@ def load_cascade(path: str | PathLike[str] | Source) -> Cascade:
 def _parse(name: str, data: bytes) -> Cascade:
     if not data.strip():
         raise StepglassError(msg("the file is empty"))
-    root = _parse_xml(data)
+    root = parse_xml(data)
     if root.tag != "opencv_storage" or len(root) == 0 or root[0].find("stages") is None:
         raise StepglassError(msg("it is XML, but holds no cascade"))
     top = root[0]
@@ -84,29 +78,6 @@ def _parse(name: str, data: bytes) -> Cascade:
     return Cascade(name, kind, width, height, every_node, starts, thresholds)
 
 
-def _parse_xml(data: bytes) -> Element:
-    # OpenCV allows comments that XML forbids: before the declaration, and with "--" inside.
-    text = _COMMENT.sub(lambda comment: b"\n" * comment[0].count(b"\n"), data)
-    text = re.sub(rb"\A(\s+)(<\?xml.*?\?>)", rb"\2\1", text)
-    parser = XMLParser()
-    try:
-        for start in range(0, len(text), 2**16):  # in pieces, to let other threads run
-            parser.feed(text[start : start + 2**16])
-        root: Element = parser.close()
-    except ParseError as error:
-        line = error.position[0]
-        if b"<opencv_storage" not in text:
-            fault = msg("it is not an OpenCV XML file")
-        elif error.code in _ENDS_EARLY:
-            fault = msg("it is cut short at line {line:,}", line=line)
-        else:
-            fault = msg("its XML is damaged at line {line:,}", line=line)
-        raise StepglassError(fault) from error
-    except (LookupError, ValueError) as error:
-        raise StepglassError(msg("its XML declares a text encoding that is not known")) from error
-    return root
-
-
 def _feature_kind(top: Element) -> Literal["haar", "lbp"]:
     kind = (_child(top, "featureType").text or "").strip().strip('"').upper()
     if kind not in ("HAAR", "LBP"):
@@ -117,6 +88,7 @@ def _feature_kind(top: Element) -> Literal["haar", "lbp"]:
 def _new_stages(top: Element, kind: str) -> Iterator[_Stage]:
     read_feature = _haar_feature if kind == "haar" else _lbp_feature
     features = [read_feature(feature) for feature in _child(top, "features")]
+    earlier = 0
     for number, stage in enumerate(_child(top, "stages"), 1):
         nodes: list[_Node] = []
         for tree in _child(stage, "weakClassifiers"):
@@ -125,6 +97,8 @@ def _new_stages(top: Element, kind: str) -> Iterator[_Stage]:
             except StepglassError as error:
                 fault = msg("is faulty: {fault}", fault=error.message)
                 raise feature_fault(number, len(nodes) + 1, fault) from error
+            check_feature_count(earlier + len(nodes), 1)  # at once: a node takes only 8 bytes here
+        earlier += len(nodes)
         yield _numbers(stage, "stageThreshold", 1)[0], nodes
 
 

@@ -126,6 +126,12 @@ def feature_shapes(cascade: Cascade, node: int, value: float) -> list[tuple[Outl
     return haar_shapes(record)
 
 
+def learned_set(cascade: Cascade, node: int) -> list[bool]:
+    """For each of the 256 patterns, whether it is in an LBP feature's set."""
+    words = cascade.nodes["subset"][node].tolist()
+    return [bool(words[code // 32] >> code % 32 & 1) for code in range(256)]
+
+
 def haar_shapes(record: np.void) -> list[tuple[Outline, bool]]:
     return [
         (_outline(x, y, width, height, record["tilted"]), weight > 0)

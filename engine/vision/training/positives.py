@@ -17,9 +17,7 @@ from engine.vision.training.inputs import Item, shelved
 from engine.vision.training.originals import Original, Size
 from engine.vision.training.parameters import TrainParameters
 from engine.vision.training.patches import Stack, is_lively
-from engine.vision.training.vec import read_vec
-
-MAX_POSITIVES = 500_000
+from engine.vision.training.vec import MAX_SAMPLES, read_vec
 
 _FEWEST_TO_HOLD_OUT, _ENOUGH_EXAMPLES = 5, 100
 _HELD_OUT_WINDOWS = 100  # fewer give too coarse a rate
@@ -43,9 +41,9 @@ def read_originals(
                 shapes.append(width / height)
         except StepglassError as error:
             problems.append(error.message)
-        if len(originals) > MAX_POSITIVES:
+        if len(originals) > MAX_SAMPLES:
             raise StepglassError(
-                msg("There are more positives than the limit of {n:,}.", n=MAX_POSITIVES)
+                msg("There are more positives than the limit of {n:,}.", n=MAX_SAMPLES)
             )
     if not originals:
         raise StepglassError(

@@ -52,7 +52,7 @@ class Training:
     def cascade(self) -> Cascade:
         if not self.stages:
             raise StepglassError(msg("No stage has been trained yet."))
-        return _cascade_of(self.stages, self.parameters)
+        return cascade_of(self.stages, self.parameters)
 
     @property
     def held_out_rate(self) -> float | None:
@@ -86,6 +86,8 @@ class Training:
 
     def under(self, parameters: TrainParameters) -> "Training":
         """For settings with the same identity: they may ask for fewer stages, or more."""
+        if self.positives.shape[1:] != (parameters.height, parameters.width):
+            raise StepglassError(msg("The saved training is for a window of another size."))
         most = parameters.all_stages
         beyond = [(each.mined.searched, each.mined.fooled) for each in self.stages[most:]]
         return replace(
@@ -158,7 +160,7 @@ def _next_stage(
 ) -> Stage | None:
     parameters, stages = training.parameters, training.stages
     random = np.random.default_rng([parameters.seed, len(stages)])  # the same after a break
-    cascade, wanted = _cascade_of(stages, parameters), parameters.num_neg
+    cascade, wanted = cascade_of(stages, parameters), parameters.num_neg
     mined = mine(samples, cascade, patches, wanted, parameters.turn_backgrounds, random, progress)
     is_large = len(stages) == parameters.small_stages
     if len(mined.windows) < (max(wanted // 20, 10) if stages else 1):
@@ -171,7 +173,7 @@ def _next_stage(
     return Stage.before_boosting(positives[: parameters.num_pos], mined, is_large)
 
 
-def _cascade_of(stages: Sequence[Stage], parameters: TrainParameters) -> Cascade:
+def cascade_of(stages: Sequence[Stage], parameters: TrainParameters) -> Cascade:
     """Without stages, one that lets everything through."""
     nodes = [stage.nodes for stage in stages] or [Feature.within("checker", 0, 0, 2, 2).node()]
     thresholds = np.array([stage.threshold for stage in stages] or [-1], np.float32)

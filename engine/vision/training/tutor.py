@@ -1,5 +1,6 @@
 """The Train page's jobs: check the samples, find what was trained before, and train."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -89,13 +90,27 @@ class Tutor:
         return None
 
 
-def train_and_record(study: Study, watch: Watch, progress: Progress) -> Source:
+def train_and_record(
+    study: Study, watch: Watch, keep: Callable[[Source], object], progress: Progress
+) -> Source:
+    """`keep` is given the record after each stage, so that a crash loses only the one in hand."""
     assert study.training is not None and study.samples is not None
+    kept = len(study.training.stages)
+
+    def watch_and_keep(training: Training) -> None:
+        nonlocal kept
+        if len(training.stages) > kept:
+            kept = len(training.stages)
+            keep(record_of(training, progress))
+        watch(training)
+
     with suppress(OSError):
         oldest_last = sorted(_folder().glob(f"*{SUFFIX}"), key=lambda each: -each.stat().st_mtime)
         for path in oldest_last[_CHECKPOINTS_KEPT:]:
             path.unlink()
-    return record_of(train(study.training, study.samples, _folder(), watch, progress), progress)
+    return record_of(
+        train(study.training, study.samples, _folder(), watch_and_keep, progress), progress
+    )
 
 
 def record_of(training: Training, _: Progress) -> Source:

@@ -13,6 +13,7 @@ from engine.core.sources import Source
 from engine.vision.training.patches import Stack
 
 MAX_BYTES = 2**30
+MAX_SAMPLES = 500_000
 
 _HEADER = struct.Struct("<ii4x")  # how many samples, and how many pixels each
 
@@ -24,6 +25,14 @@ def read_vec(source: Source, width: int, height: int) -> Stack:
     if min(count, area) < 1 or len(data) < _HEADER.size + count * (1 + 2 * area):
         raise StepglassError(
             msg("“{name}” is cut short, or is not one of OpenCV’s .vec files.", name=source.name)
+        )
+    if count > MAX_SAMPLES:
+        raise StepglassError(
+            msg(
+                "“{name}” has more samples than the limit of {n:,}.",
+                name=source.name,
+                n=MAX_SAMPLES,
+            )
         )
     if area != width * height:
         width = height = math.isqrt(area)

@@ -45,6 +45,10 @@ class Coach(QWidget):
         self.study: Study | None = None  # of the document as it is
         self._study_job: Job[Study] | None = None
         self._reports: list[Training] = []  # the worker puts its latest here
+        self._records: list[Source | None] = [None]  # and its latest finished stages here
+        self._first_record: Source | None = None  # what the document held as the run began
+        self._last_record: Source | None = None  # what the run has put there since
+        self._run = object()  # its edits undo as one
         self._told: Training | None = None
         self._timer = QTimer(self, interval=_MS_BETWEEN_LOOKS)
         self._timer.timeout.connect(self._look)
@@ -75,6 +79,8 @@ class Coach(QWidget):
         positives = tuple(each for each in own.positives if each.boxes != ())
         inputs = Inputs(positives, own.negatives, own.mistakes)
         settings, record = document.train_settings, document.trained
+        if self.is_training and record is self._last_record:
+            record = self._first_record  # the run's own edits are no reason to stop it
         return Job(self._tutor.study, inputs, settings, record, document.uses_example)
 
     def take_study(self, study: Study) -> None:
@@ -99,7 +105,10 @@ class Coach(QWidget):
         self._bench.select(train_view="steps")
         self._bench.page.player.to_end()
         self._reports = reports = [self.training]
-        job = Job(train_and_record, self.study, partial(reports.__setitem__, 0))
+        self._first_record = self._last_record = self._bench.document.trained
+        self._records, self._run = [self._first_record], object()
+        watch, keep = partial(reports.__setitem__, 0), partial(self._records.__setitem__, 0)
+        job = Job(train_and_record, self.study, watch, keep)
         self._worker.submit(job, self._finished, self._failed)
         self._timer.start()
         self._look()
@@ -159,6 +168,9 @@ class Coach(QWidget):
         if (progress := self._worker.progress) is not None:
             self.status.setText(str(progress.summary()))
             self._bar.setValue(round((progress.fraction or 0) * _BAR_STEPS))
+        if self.is_training and (record := self._records[0]) is not self._last_record:
+            self._last_record = record
+            self._bench.edit(msg("Train"), self._run, trained=record)  # for the autosave
         self._show_buttons()
         if self.training is not self._told:
             self._told = self.training
@@ -177,7 +189,7 @@ class Coach(QWidget):
         cascade = self._bench.document.cascade
         if isinstance(cascade, Source) and cascade.name == _own_name():  # it is being tried
             cascade = self._as_file(self.training)
-        self._bench.edit(msg("Train"), trained=record, cascade=cascade)
+        self._bench.edit(msg("Train"), self._run, trained=record, cascade=cascade)
 
     def _as_file(self, training: Training) -> Source:
         is_example = self._bench.document.uses_example
@@ -186,6 +198,7 @@ class Coach(QWidget):
 
     def _failed(self, error: StepglassError) -> None:
         self._end()
+        self._bench.catch_up()  # to the stages that were finished
         self._bench.show_error(error)
 
     def _end(self) -> None:
