@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from app.lectures.catalogue import BuiltIn
@@ -46,6 +47,14 @@ class Curtain(QWidget):
         self._bar.setMaximum(scenes)
         self._bar.setValue(done)
 
+    def event(self, event: QEvent) -> bool:
+        """No key reaches the pages behind it, which would put the scenes out of step."""
+        if not isinstance(event, QKeyEvent):
+            return super().event(event)
+        self.is_cancelled |= event.key() == Qt.Key.Key_Escape
+        event.accept()
+        return True
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize and isinstance(watched, QWidget):
             self.setGeometry(watched.rect())
@@ -67,7 +76,7 @@ def behind_curtain(window: "MainWindow", preparation: Preparation, keeps_tabs: b
         for _ in preparation(curtain):
             if curtain.is_cancelled:
                 break
-            curtain.setFocus()  # keys must not reach the pages behind it
+            curtain.setFocus()
             yield
     finally:
         curtain.hide()
@@ -106,9 +115,9 @@ def compose(
         selection = (cue.fields["selection"] or bench.selection_type()).changed()
         draft = Scene(tab=built_in.tab, **{**cue.fields, "selection": selection})
         yield from visit(window, draft, 0)
-        if bench.banner.error is not None:
-            return
         yield
+        if bench.page.name != draft.page or bench.page.shown_job != bench.page.job():
+            return  # it failed, and the banner says why, or a dropped file has come between
         scenes.append(cue.tell(bench.page.result).fill(draft, bench.page.player.length))
         yield from _rehearse(window, scenes[-1])
     adopt(Lecture(title=str(built_in.title), scenes=tuple(scenes)))

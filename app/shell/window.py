@@ -170,6 +170,8 @@ class MainWindow(QMainWindow):
             self.workspace.open(workspace)
             return
         by_tab, complaint = arrivals.sort_by_tab(paths, self.tab_name)
+        if by_tab:
+            self.lecturer.stop()  # the next scene would replace the file
         for name, own in by_tab.items():
             self.show_tab(name)
             self.hosts[name].when_ready(partial(_open_paths, own))

@@ -265,6 +265,16 @@ def test_notes_stay_on_the_lecturers_own_screen(author, monkeypatch):
     assert "2 more steps" in console.where.text() and console.warning.isVisible()
 
 
+def test_keys_wait_behind_the_curtain_and_escape_cancels(detector):
+    lecturer = detector.window.lecturer
+    lecturer.open_built_in("cascade")
+    for key, modifiers in (("PageDown", CTRL), ("3", CTRL), ("Escape", PLAIN)):
+        detector.key(key, modifiers, settle=False)
+        assert detector.window.tab_name == "detector"
+    detector.settle()
+    assert not lecturer.scenes and detector.bench.document == detector.bench.sample()
+
+
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_every_scene_of_a_built_in_lesson_plays(user, name):
     lecturer = user.window.lecturer
