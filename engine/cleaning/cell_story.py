@@ -78,5 +78,7 @@ def for_the_clipboard(sheet: Sheet, rows: Rows, names: list[str], _: Progress) -
         raise StepglassError(
             msg("At most {cells:,} cells can be copied. Use Export.", cells=_MOST_CELLS_TO_COPY)
         )
-    frame = pl.DataFrame(without_formulas(sheet.written(name, rows)).alias(name) for name in names)
+    frame = pl.DataFrame(
+        [without_formulas(sheet.written(name, rows)).alias(name) for name in names]
+    )
     return frame.write_csv(include_header=False, separator="\t").removesuffix("\n")

@@ -61,6 +61,7 @@ def load_recipe(path: str | os.PathLike[str] | Source) -> Recipe:
     content = source.read(MOST_BYTES)
     try:
         index = json.loads(content, object_hook=_unpacked)
+        json.dumps(index, default=repr, ensure_ascii=False).encode()  # JSON allows half a letter
         if index.pop("format") != FORMAT:
             raise ValueError(FORMAT)
         is_newer = index.pop("version") > FORMAT_VERSION

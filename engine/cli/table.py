@@ -1,7 +1,6 @@
 """`stepglass-cli table`, and how every subcommand takes and prints a table."""
 
 import argparse
-import json
 import sys
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from engine.tables import Table, read_table
 from engine.tables.findings import Question, SetAside
 from engine.tables.parameters import ReadParameters
 from engine.tables.suspicions import gap_code_question, suspected_gap_codes
+from engine.tables.writing.cells import plain_text
 from engine.tables.writing.formulas import without_formulas
 
 _ROWS_AT_A_TIME = 50_000
@@ -72,7 +72,7 @@ def print_frame(frame: pl.DataFrame, as_json: bool) -> None:
     """JSON is a list with one object a row. In CSV, text never becomes a formula."""
     columns = [_printable(column.alias(str(at)), as_json) for at, column in enumerate(frame)]
     if as_json:
-        named = (column.alias(name) for column, name in zip(columns, frame.columns, strict=True))
+        named = [column.alias(name) for column, name in zip(columns, frame.columns, strict=True)]
         print(pl.DataFrame(named).write_json(), flush=True)
         return
     names = pl.DataFrame([list(map(spreadsheet_text, frame.columns))], orient="row")
@@ -83,16 +83,11 @@ def print_frame(frame: pl.DataFrame, as_json: bool) -> None:
 
 def _printable(column: pl.Series, as_json: bool) -> pl.Series:
     if column.dtype == pl.Binary:
-        column = column.bin.encode("hex")
+        return plain_text(column)
     if as_json:
         return column
-    if column.dtype.is_nested():
-        cells = [
-            None if cell is None else json.dumps(cell, default=str) for cell in column.to_list()
-        ]
-        return pl.Series(column.name, cells, pl.String)
-    if column.dtype == pl.Duration:
-        return column.dt.to_string()
+    if column.dtype.is_nested() or column.dtype == pl.Duration:
+        return plain_text(column)
     if column.dtype not in (pl.String, pl.Categorical, pl.Enum):
         return column
     return without_formulas(column.cast(pl.String))

@@ -54,7 +54,7 @@ def gap_patterns(frame: pl.DataFrame, most: int = 50) -> tuple[Pattern, ...]:
     """The commonest sets of columns that are missing together, the commonest first."""
     if frame.is_empty():
         return ()
-    gaps = pl.DataFrame(is_gap(column).alias(str(place)) for place, column in enumerate(frame))
+    gaps = pl.DataFrame([is_gap(column).alias(str(place)) for place, column in enumerate(frame)])
     groups = gaps.with_row_index("rows").group_by(gaps.columns, maintain_order=True).agg("rows")
     commonest = groups.sort(pl.col("rows").list.len(), descending=True, maintain_order=True)
     return tuple(

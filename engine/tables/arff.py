@@ -4,7 +4,8 @@ import re
 
 from engine.core.errors import StepglassError
 from engine.core.messages import msg
-from engine.tables.grid import Declared, Grid, check_size, frame_of_rows
+from engine.tables.grid import Declared, Grid, frame_of_rows
+from engine.tables.limits import check_row_bytes, check_size
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\S.*)", re.IGNORECASE)
@@ -27,14 +28,14 @@ def arff_grid(text: bytes) -> Grid:
     declared: list[Declared] = []
     omitted: list[str] = []  # what a sparse row means by leaving a column out
     rows: list[list[str]] = []
-    in_data = False
-    for number, raw in enumerate(text.splitlines(), 1):
+    in_data, lines = False, text.splitlines()
+    for number, raw in enumerate(lines, 1):
+        check_row_bytes(len(raw))
         line = raw.decode().strip()
         if not line or line.startswith("%"):
             continue
         if in_data:
             rows.append(_row(line, number, omitted))
-            check_size(len(rows), len(names))
         elif attribute := _ATTRIBUTE.match(line):
             kind = attribute[2]
             names.append(_unquoted(attribute[1]))
@@ -42,6 +43,8 @@ def arff_grid(text: bytes) -> Grid:
             omitted.append(next(iter(_values(kind)), "") if kind.startswith("{") else "0")
         else:
             in_data = line.lower().startswith("@data")
+            if in_data:  # two bytes of a sparse row stand for all its cells
+                check_size(len(lines) - number, len(names))
     return Grid(head=frame_of_rows(rows), names=tuple(names), declared=tuple(declared))
 
 

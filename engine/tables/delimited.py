@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise, zip_longest
 
+import numpy as np
 import polars as pl
 
 from engine.core.errors import StepglassError
@@ -16,7 +17,8 @@ from engine.core.progress import Progress
 from engine.core.threads import run_pieces
 from engine.tables.dialect import judge_dialect
 from engine.tables.findings import Findings
-from engine.tables.grid import ROWS_TO_JUDGE, Dialect, Grid, check_size, frame_of_rows
+from engine.tables.grid import ROWS_TO_JUDGE, Dialect, Grid, frame_of_rows
+from engine.tables.limits import MOST_CELLS, MOST_ROW_BYTES, check_row_bytes, check_size
 from engine.tables.parameters import ReadParameters
 from engine.tables.plain import Plain, may_hold_codes, numbers_if_all, ordinary
 from engine.tables.stored import StoredText
@@ -24,7 +26,7 @@ from engine.tables.stored import StoredText
 END_BYTES = 2**15
 PIECE_BYTES = 2**23
 LINES_TO_JUDGE_PADDING = 50
-_LONGEST_CELL = 2**24
+_ROWS_BETWEEN_CHECKS = 1000
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -34,17 +36,27 @@ class TextGrid(Grid):
     head_bytes: int
 
     def pieces(self, plain: Mapping[int, Plain], progress: Progress) -> list[pl.DataFrame]:
-        pieces, rows = [self.head], self.head.height
+        pieces, rows, width = [self.head], self.head.height, self.head.width
         spans = self.spans()[1:]
-        quick = run_pieces(lambda span: self._quickly(self.text[span], plain), spans[:-1], progress)
-        for span, piece in zip_longest(spans, quick):
+        heights: list[int] = []
+
+        def quickly(span: slice) -> pl.DataFrame | None:
+            text = self.text[span]
+            if len(text) * width > MOST_CELLS // 2:  # polars fills up rows that are short
+                check_size(sum(heights) + _count(text, self.dialect.line_end[-1]), width)
+            if (piece := self._quickly(text, plain)) is not None:
+                heights.append(piece.height)
+                check_size(sum(heights), width)
+            return piece
+
+        for span, piece in zip_longest(spans, run_pieces(quickly, spans[:-1], progress)):
             progress.check()
             if piece is None:
                 records = _records(self.text[span], self.dialect, rows)
                 piece = frame_of_rows([row for row, _ in records])
             pieces.append(piece)
-            rows += piece.height
-            check_size(rows, piece.width)
+            rows, width = rows + piece.height, max(width, piece.width)
+            check_size(rows, width)
         return pieces
 
     def records(self) -> Iterator[str]:
@@ -79,8 +91,10 @@ class TextGrid(Grid):
         if piece is None or len(direct) == len(plain):
             return piece
         return pl.DataFrame(
-            numbers_if_all(cells, plain[at]) if at in plain and at not in direct else cells
-            for at, cells in enumerate(piece)
+            [
+                numbers_if_all(cells, plain[at]) if at in plain and at not in direct else cells
+                for at, cells in enumerate(piece)
+            ]
         )
 
     def _safe_for_polars(self, text: bytes, plain: Mapping[int, Plain]) -> dict[int, Plain]:
@@ -125,9 +139,12 @@ def text_grid(
     marks = judge_dialect(opening.decode(errors="ignore"), name, given, findings)
     dialect = Dialect(encoding, file_marks[0], *marks, line_end, file_marks[1])
     wanted, mark = 0, line_end[-1].encode()
-    for _ in range(max(given.header_row or 0, given.first_row or 0) + ROWS_TO_JUDGE):
+    above = max(given.header_row or 0, given.first_row or 0)
+    for lines in range(above + ROWS_TO_JUDGE):
+        start = wanted
         wanted = opening.find(mark, wanted) + 1 or text.find(mark, wanted) + 1 or len(text)
-        if wanted == len(text):
+        check_row_bytes(wanted - start)
+        if wanted == len(text) or (wanted > PIECE_BYTES and lines > above):
             break
     head_bytes = _row_end(text, 0, max(wanted, END_BYTES), dialect)
     rows = [row for row, _ in _records(text[:head_bytes], dialect, 0)]
@@ -141,10 +158,16 @@ def text_grid(
     )
 
 
+def _count(text: bytes, letter: str) -> int:
+    """Several times faster than `bytes.count`, and lets other threads run."""
+    return int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord(letter)))
+
+
 def _row_end(text: bytes | StoredText, start: int, wanted: int, dialect: Dialect) -> int:
     """The first line end from `wanted` that is not inside quotes."""
     line_end, quote = dialect.line_end[-1].encode(), dialect.quote.encode()
     end = first = text.find(line_end, wanted) + 1 or len(text)
+    check_row_bytes(end - wanted)
     if not quote or text.find(quote, start, end) < 0:
         return end
     quotes = text.count(quote, start, end)
@@ -159,10 +182,10 @@ def _row_end(text: bytes | StoredText, start: int, wanted: int, dialect: Dialect
 
 def _records(text: bytes, dialect: Dialect, rows_before: int) -> list[tuple[list[str], str]]:
     """Each row's cells, and its text."""
-    csv.field_size_limit(_LONGEST_CELL)
+    csv.field_size_limit(MOST_ROW_BYTES)
     lines = io.StringIO(text.decode(), newline="").readlines()
     records: list[tuple[list[str], str]] = []
-    reader, start = _rows(lines, dialect, strict=True), 0
+    reader, start, widest = _rows(lines, dialect, strict=True), 0, 0
     while True:
         try:
             cells, end = next(reader)
@@ -182,6 +205,9 @@ def _records(text: bytes, dialect: Dialect, rows_before: int) -> list[tuple[list
             end = start + 1
             reader = _rows(lines, dialect, strict=True, start=end)
         records.append((cells, "".join(lines[start:end])))
+        widest = max(widest, len(cells))
+        if len(records) % _ROWS_BETWEEN_CHECKS == 1:
+            check_size(rows_before + len(records), widest)
         start = end
 
 

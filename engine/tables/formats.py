@@ -6,26 +6,29 @@ import polars as pl
 
 from engine.core.errors import StepglassError
 from engine.core.messages import msg
+from engine.core.progress import Progress
 from engine.core.sources import Source
 from engine.tables.arff import arff_grid, is_arff
 from engine.tables.decoding import as_utf8, byte_order_mark, not_a_table
 from engine.tables.delimited import END_BYTES, text_grid
 from engine.tables.findings import Findings
-from engine.tables.grid import Declared, Grid, check_size
+from engine.tables.grid import Declared, Grid
+from engine.tables.limits import MOST_BYTES, check_size
 from engine.tables.parameters import ReadParameters
 from engine.tables.stored import stored_text
 from engine.tables.workbook import workbook_grid
 
-MOST_BYTES = 2**30
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _OTHER_DOCUMENTS = (b"<!doctype", b"<html", b"<?xml", b"<table", b"%pdf", b'{"', b"[{", b"{\\rtf")
 
 
-def open_grid(source: Source, parameters: ReadParameters, findings: Findings) -> Grid:
+def open_grid(
+    source: Source, parameters: ReadParameters, findings: Findings, progress: Progress
+) -> Grid:
     name, stored = source.name, stored_text(source, MOST_BYTES)
     content = stored[:END_BYTES] if stored else source.read(MOST_BYTES)
     if content.startswith(_WORKBOOKS):
-        return workbook_grid(content, name, parameters.sheet, findings)
+        return workbook_grid(content, name, parameters.sheet, findings, progress)
     if parameters.sheet is not None:
         raise StepglassError(msg("“{name}” has no sheets. Leave the sheet out.", name=name))
     if content.startswith(b"PAR1") and b"\0" in content[:END_BYTES]:

@@ -7,13 +7,10 @@ from typing import Literal
 
 import polars as pl
 
-from engine.core.errors import StepglassError
-from engine.core.messages import msg
 from engine.core.progress import Progress
+from engine.tables.limits import check_size
 from engine.tables.plain import Plain
 
-MOST_COLUMNS = 5_000
-MOST_CELLS = 200_000_000
 ROWS_TO_JUDGE = 300
 
 Declared = Literal["number", "text", "date"]
@@ -53,25 +50,14 @@ class Grid:
 def frame_of_rows(rows: Sequence[Sequence[str]]) -> pl.DataFrame:
     check_size(len(rows), max(map(len, rows), default=0))
     columns = list(zip_longest(*rows)) or [(None,) * len(rows)]
+    # A list: polars takes a generator a thousand items at a time, as if they were rows.
     return pl.DataFrame(
-        pl.Series(str(place), cells, pl.String).replace("", None)
-        for place, cells in enumerate(columns)
+        [
+            pl.Series(str(place), cells, pl.String).replace("", None)
+            for place, cells in enumerate(columns)
+        ]
     )
 
 
 def trimmed_rows(cells: pl.DataFrame) -> list[list[str]]:
     return [["" if cell is None else str(cell).strip() for cell in row] for row in cells.rows()]
-
-
-def check_size(rows: int, columns: int) -> None:
-    if columns > MOST_COLUMNS or rows * columns > MOST_CELLS:
-        raise StepglassError(
-            msg(
-                "The table has {rows:,} or more rows of {columns:,} cells. The limits are "
-                "{most_columns:,} columns and {most_cells:,} cells. Open a part of it.",
-                rows=rows,
-                columns=columns,
-                most_columns=MOST_COLUMNS,
-                most_cells=MOST_CELLS,
-            )
-        )

@@ -13,7 +13,7 @@ import polars as pl
 from engine.tables.spelling import Spelling
 
 _PARTS = re.compile(
-    r"(?P<before>(?:руб\.|р\.|kr\.|[^\d.,])*)(?P<digits>[.,]?\d(?:.*\d)?)[.,]?(?P<after>\D*)"  # noqa: RUF001
+    r"(?P<before>(?:руб\.|р\.|kr\.|[^\d.,])*)(?P<digits>[.,]?\d(?:.*\d)?)[.,]?(?P<after>\D*)"
 )
 _SIGNS = str.maketrans("", "", "-+−–()")
 _DIGITS_OF_A_TYPED_NUMBER = 6

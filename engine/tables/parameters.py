@@ -6,8 +6,7 @@ from pydantic import Field
 
 from engine.core.messages import msg
 from engine.core.parameters import Ask, Parameters
-
-MOST_ROWS = 50_000_000
+from engine.tables.limits import MOST_ROWS
 
 _JUDGED = msg("Judged from the file")
 

@@ -36,7 +36,7 @@ def read_table(
     given = ReadParameters.checked({"sheet": sheet, **settings})
     source, progress, opening = as_source(path), progress or Progress(), Findings()
     progress.begin(msg("Reading “{name}”", name=source.name))
-    grid = open_grid(source, given, opening)
+    grid = open_grid(source, given, opening, progress)
     if not grid.head.width:
         raise no_cells(source.name)
     header = find_header(grid, given, opening)

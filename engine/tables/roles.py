@@ -24,7 +24,7 @@ _IDENTIFIER_WORDS = frozenset(
     | {"zip", "postcode", "phone", "код", "номер", "ид", "№"}
 )
 _NEVER_A_MEASURE = frozenset({"id", "uuid", "guid", "zip", "postcode", "phone", "ид"})
-_WORDS = re.compile(r"[A-ZА-ЯЁ]?[a-zа-яё]+|[A-ZА-ЯЁ]+(?![a-zа-яё])|№")  # noqa: RUF001
+_WORDS = re.compile(r"[A-ZА-ЯЁ]?[a-zа-яё]+|[A-ZА-ЯЁ]+(?![a-zа-яё])|№")
 _FEWEST_ROWS_TO_JUDGE = 10  # in fewer, any column may count upward or never repeat by chance
 
 

@@ -48,6 +48,8 @@ class Table:
     def body_of(self, cells: pl.DataFrame) -> pl.DataFrame:
         """Those of the grid's cells that `frame` was read from."""
         return pl.DataFrame(
-            cells.to_series(place).gather(self.rows - 1).alias(name)
-            for name, place in zip(self.frame.columns, self.places, strict=True)
+            [
+                cells.to_series(place).gather(self.rows - 1).alias(name)
+                for name, place in zip(self.frame.columns, self.places, strict=True)
+            ]
         )

@@ -69,7 +69,7 @@ def _joined(
 ) -> Edited:
     """For the writers: as if the file had held one row of names, the data and the new columns."""
     frame, grid = values.hstack(extra), table.grid
-    cells = pl.DataFrame(each.alias(str(place)) for place, each in enumerate([*written, *extra]))
+    cells = pl.DataFrame([each.alias(str(place)) for place, each in enumerate([*written, *extra])])
     formats = {new: grid.number_formats.get(old) for new, old in enumerate(table.places)}
     joined = replace(
         table,

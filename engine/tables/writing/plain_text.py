@@ -22,7 +22,7 @@ def write_plain_text(
 
     def write(columns: list[pl.Series]) -> int:
         safe = [without_formulas(c) if c.dtype == pl.String else c for c in columns]
-        rows = pl.DataFrame(column.alias(str(place)) for place, column in enumerate(safe))
+        rows = pl.DataFrame([column.alias(str(place)) for place, column in enumerate(safe)])
         text = rows.write_csv(include_header=False, separator=separator, line_terminator="\r\n")
         stream.write(text.encode())
         return sum(int((a != b).sum()) for a, b in zip(columns, safe, strict=True) if a is not b)

@@ -120,6 +120,7 @@ def test_a_recipe_of_format_version_1_replays_whole():
     ("content", "why"),
     [
         ("a,b\n1,2", "not a Stepglass recipe"),
+        ('{"format": "stepglass-recipe", "version": 1, "\\ud800": 1}', "it is damaged"),
         ("[]", "not a Stepglass recipe"),
         ('{"format": "stepglass-recipe", "version": 99}', "newer Stepglass"),
         ('{"format": "stepglass-recipe", "version": 1, "actions": [{"kind": "x"}]}', "not valid"),

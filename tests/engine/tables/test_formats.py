@@ -1,7 +1,6 @@
 """Workbooks, Parquet and ARFF."""
 
 import io
-import zipfile
 from datetime import date
 
 import polars as pl
@@ -12,6 +11,7 @@ import xlwt
 from engine.core.errors import StepglassError
 from engine.core.sources import Source
 from engine.tables import read_table
+from tests.engine.tables.sound_files import ods, ods_cell, ods_row
 
 
 @pytest.fixture
@@ -119,20 +119,7 @@ def test_error_cells_of_xls_are_strays():
     ],
 )
 def test_error_cells_of_ods_are_strays(kind):
-    def row(cell, times=1):
-        cells = f"<table:table-cell/><table:table-cell {cell}</table:table-cell>"
-        return f'<table:table-row table:number-rows-repeated="{times}">{cells}</table:table-row>'
-
-    rows = row('office:value-type="string"><text:p>x</text:p>')
-    rows += row('office:value-type="float" office:value="2">', 9)
-    rows += row(f"{kind}><text:p>#DIV/0!</text:p>")
-    spaces = " ".join(
-        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
-        for name in ("office", "table", "text", "calcext")
-    )
-    table, stream = f'<table:table table:name="S">{rows}</table:table>', io.BytesIO()
-    with zipfile.ZipFile(stream, "w") as archive:
-        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
-        archive.writestr("META-INF/manifest.xml", "<manifest/>")
-        archive.writestr("content.xml", f"<office:body {spaces}>{table}</office:body>")
-    assert read_table(Source("a.ods", stream.getvalue())).strays.rows() == [("x", 9, 11, "#DIV/0!")]
+    rows = ods_row(ods_cell("x")) + ods_row(ods_cell(2.0), 9)
+    rows += ods_row(f"<table:table-cell {kind}><text:p>#DIV/0!</text:p></table:table-cell>")
+    indented = rows.replace('"><table:table-cell ', '"><table:table-cell/><table:table-cell ')
+    assert read_table(Source("a.ods", ods(indented))).strays.rows() == [("x", 9, 11, "#DIV/0!")]

@@ -92,7 +92,7 @@ def test_cancel():
 
 @pytest.mark.parametrize(
     ("usual", "value"),
-    [("$1,{n}.50", 1899.5), ("({n},5 €)", -899.5), ("1.{n}", 1899), ("1 {n} руб.", 1899)],  # noqa: RUF001
+    [("$1,{n}.50", 1899.5), ("({n},5 €)", -899.5), ("1.{n}", 1899), ("1 {n} руб.", 1899)],
 )
 @pytest.mark.parametrize(("late", "late_value"), [("7", 7), ("oops", None), ("1.2.3", None)])
 def test_units_and_thousands_throughout(usual, value, late, late_value):
