@@ -24,17 +24,17 @@ def ridge_loop(vectors, users, items, labels, count, penalty):
     return np.array(answers)
 
 
-def made_up(size: int) -> tuple:
+def made_up(size: int, count: int = USERS) -> tuple:
     """A few users choose far more than most, as in real logs."""
     random = np.random.default_rng(0)
     users = np.repeat(
-        np.arange(USERS), np.clip(random.lognormal(3, 0.8, USERS), 2, 300).astype(int)
+        np.arange(count), np.clip(random.lognormal(3, 0.8, count), 2, 300).astype(int)
     )
     users, items = random.permutation(users), random.integers(ITEMS, size=len(users))
-    who, what = sample_negatives(users, marked(users, items, (USERS, ITEMS)), NEGATIVES, random)
+    who, what = sample_negatives(users, marked(users, items, (count, ITEMS)), NEGATIVES, random)
     labels = np.append(np.ones(len(users)), np.zeros(len(who)))
     vectors = random.normal(size=(ITEMS, size)) / size**0.5
-    return vectors, np.append(users, who), np.append(items, what), labels, USERS, PENALTY
+    return vectors, np.append(users, who), np.append(items, what), labels, count, PENALTY
 
 
 def seconds(run: Callable[[], object]) -> float:

@@ -13,10 +13,6 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-import pandas as pd
-from skforecast.direct import ForecasterDirect
-from skforecast.model_selection import TimeSeriesFold, backtesting_forecaster
-from skforecast.recursive import ForecasterRecursive
 from sklearn.linear_model import Ridge
 from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
@@ -37,6 +33,11 @@ def made_up(days: int) -> History:
 
 def rival(history: History, cuts: list[int], strategy: str) -> Callable[[], np.ndarray]:
     """Like ours, it scales by the past and fits anew at each cut."""
+    import pandas as pd
+    from skforecast.direct import ForecasterDirect
+    from skforecast.model_selection import TimeSeriesFold, backtesting_forecaster
+    from skforecast.recursive import ForecasterRecursive
+
     days = pd.date_range("2000-01-01", periods=history.values.shape[1])
     series, factors = pd.Series(history.values[0], days, name="y"), None
     shared = {"estimator": Ridge(alpha=1), "lags": DESIGN.lags, "transformer_y": StandardScaler()}

@@ -7,13 +7,11 @@ import argparse
 import time
 from collections.abc import Callable, Iterable
 
-import annoy
-import hnswlib
 import numpy as np
 from scipy.spatial import cKDTree
 from sklearn.neighbors import KDTree
 
-from engine.core.threads import set_thread_count
+from engine.core.threads import set_thread_count, thread_count
 from engine.neighbours.search import build_index
 from engine.neighbours.search.preparation import prepare_search
 
@@ -63,8 +61,8 @@ def vectors(kind: str, count: int) -> np.ndarray:
     return noise.astype(np.float32)
 
 
-def rate_at_recall(search: Search, queries: np.ndarray, truth: np.ndarray, effort: int) -> float:
-    """Queries a second at the least effort that reaches the recall, to within 3%."""
+def least_effort(search: Search, queries: np.ndarray, truth: np.ndarray, effort: int) -> int:
+    """That reaches the recall, to within 3%, from `effort` up."""
 
     def reaches(effort: int) -> bool:
         found = np.array(search(queries, effort))
@@ -76,6 +74,12 @@ def rate_at_recall(search: Search, queries: np.ndarray, truth: np.ndarray, effor
     while effort - low > max(1, 0.03 * effort):
         middle = (low + effort) // 2
         low, effort = (low, middle) if reaches(middle) else (middle, effort)
+    return effort
+
+
+def rate_at_recall(search: Search, queries: np.ndarray, truth: np.ndarray, least: int) -> float:
+    """Queries a second."""
+    effort = least_effort(search, queries, truth, least)
     return len(queries) / timed(lambda: search(queries, effort), 3)[0]
 
 
@@ -85,22 +89,26 @@ def ours(points: np.ndarray, method: str) -> Search:
 
 
 def with_annoy(points: np.ndarray, trees: int) -> Search:
+    import annoy
+
     index = annoy.AnnoyIndex(points.shape[1], "euclidean")
     for item, point in enumerate(points.tolist()):
         index.add_item(item, point)
-    index.build(trees, n_jobs=1)
+    index.build(trees, n_jobs=thread_count())
     return lambda queries, effort: [index.get_nns_by_vector(q, K, effort) for q in queries.tolist()]
 
 
 def with_hnswlib(points: np.ndarray) -> Search:
     """As many links (2 M) and as much care in building as ours has by default."""
+    import hnswlib
+
     index = hnswlib.Index("l2", points.shape[1])
     index.init_index(len(points), M=16, ef_construction=128)
-    index.add_items(points, num_threads=1)
+    index.add_items(points, num_threads=thread_count())
 
     def search(queries: np.ndarray, effort: int) -> object:
         index.set_ef(effort)
-        return index.knn_query(queries, K, num_threads=1)[0]
+        return index.knn_query(queries, K, num_threads=thread_count())[0]
 
     return search
 

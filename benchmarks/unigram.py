@@ -24,13 +24,15 @@ VOCAB_SIZE = 8000
 HELD_OUT = 0.1
 
 
-def their_training(lines: list[str]) -> sentencepiece.SentencePieceProcessor:
+def their_training(
+    lines: list[str], size: int = VOCAB_SIZE
+) -> sentencepiece.SentencePieceProcessor:
     model = io.BytesIO()
     sentencepiece.SentencePieceTrainer.train(
         sentence_iterator=iter(lines),
         model_writer=model,
         model_type="unigram",
-        vocab_size=VOCAB_SIZE,
+        vocab_size=size,
         character_coverage=1.0,
         normalization_rule_name="identity",
         remove_extra_whitespaces=False,

@@ -30,20 +30,32 @@ class Session:
         self._watchdog = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
         self._watchdog.timeout.connect(self._beat)
         self._watchdog.start()
-        self._last_beat, self._stall = time.perf_counter(), 0.0
+        self.forget_stalls()
         self.run_until(lambda: self.window.windowHandle().isExposed())
 
     def _beat(self) -> None:
-        now = time.perf_counter()
-        self._stall, self._last_beat = max(self._stall, now - self._last_beat), now
+        now = time.perf_counter(), time.thread_time()
+        gap = now[0] - self._last_beat[0], now[1] - self._last_beat[1]
+        self._stall, self._last_beat = max(self._stall, gap), now
 
-    def run_until(self, done: Callable[[], bool]) -> None:
+    def forget_stalls(self) -> None:
+        self._last_beat, self._stall = (time.perf_counter(), time.thread_time()), (0.0, 0.0)
+
+    def longest_stall(self) -> tuple[float, float]:
+        """Its seconds, and how many of them the GUI thread spent working and not waiting."""
+        self._beat()
+        return self._stall
+
+    def wait_for_event(self) -> None:
         from PySide6.QtCore import QEventLoop
 
+        self.application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+
+    def run_until(self, done: Callable[[], bool]) -> None:
         for _ in range(3):
             self.application.processEvents()
         while not done():
-            self.application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+            self.wait_for_event()
         for _ in range(3):
             self.application.processEvents()
         assert self.window.banner.error is None, self.window.banner.error
@@ -54,13 +66,12 @@ class Session:
         return ready and self.window.updatesEnabled()
 
     def timed(self, label: str, act: Callable[[], object], done: Callable | None = None) -> float:
-        began = self._last_beat = time.perf_counter()
-        self._stall = 0
+        began = time.perf_counter()
+        self.forget_stalls()
         act()
         self.run_until(done or self.settled)
-        self._beat()
-        elapsed = time.perf_counter() - began
-        print(f"{label}: {elapsed:.2f} s, longest stall {1000 * self._stall:.0f} ms", flush=True)
+        elapsed, stall = time.perf_counter() - began, self.longest_stall()[0]
+        print(f"{label}: {elapsed:.2f} s, longest stall {1000 * stall:.0f} ms", flush=True)
         return elapsed
 
 
