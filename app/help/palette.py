@@ -82,7 +82,7 @@ class Palette(QFrame):
     def _mark(self, place: int | None) -> None:
         self.results.show_items(len(self.found), place, self._row_size, self.query.text())
         if place is None:
-            self.note.setText(tr("Nothing is called that. Try fewer words."))
+            self.note.setText(tr("Nothing is called that. Try another word."))
         elif self.found[place].is_enabled:
             self.note.setText(tr("Up and Down choose, Enter goes, Esc closes."))
         else:

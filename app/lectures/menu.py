@@ -10,7 +10,7 @@ from app.lectures.catalogue import LAB_LECTURES, MAIN_LECTURES, BuiltIn
 from app.shell.actions import add_action, late
 from app.widgets import quiz_switch
 from app.widgets.basics import without_mnemonics
-from engine.core.messages import tr
+from engine.core.messages import msg, tr
 
 if TYPE_CHECKING:
     from app.shell.window import MainWindow
@@ -23,12 +23,7 @@ class LectureMenu:
         self.present = add_action(menu, tr("&Present"), window.presenter.toggle, "F5", "Shift+F5")
         self.pins = menu.addMenu(tr("P&in settings"))
         self.pins.aboutToShow.connect(late("app.lectures.pins", "fill_pin_menu", window, self.pins))
-        self.quiz = add_action(
-            menu,
-            tr("Predict the next &step"),
-            lambda: quiz_switch.turn(not quiz_switch.is_on()),
-            "Ctrl+G",
-        )
+        self.quiz = add_action(menu, tr("Predict the next &step"), self._switch_quiz, "Ctrl+G")
         self.quiz.setCheckable(True)
         menu.aboutToShow.connect(lambda: self.quiz.setChecked(quiz_switch.is_on()))
         menu.addSeparator()
@@ -58,6 +53,17 @@ class LectureMenu:
         menu.addSeparator()
         add_built_in(menu, lecturer.open_built_in, MAIN_LECTURES)
         add_built_in(menu.addMenu(tr("Lessons on the la&bs")), lecturer.open_built_in, LAB_LECTURES)
+
+    def _switch_quiz(self) -> None:
+        quiz_switch.turn(not quiz_switch.is_on())
+        bench = self._window.bench
+        if quiz_switch.is_on() and (bench is None or bench.page.player.quiz.offered is None):
+            self._window.banner.show_notice(
+                msg(
+                    "This page has no questions. They will come where windows are tested, pairs "
+                    "are merged, branches are cut and hypotheses are dropped."
+                )
+            )
 
     def update(self) -> None:
         self._add.setEnabled(self._window.bench is not None)
