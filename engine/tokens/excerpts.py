@@ -7,7 +7,7 @@ from engine.core.progress import Progress
 from engine.tokens.learning import Learning
 
 _FARTHEST_WORD_EDGE = 200  # without a space so near, a part starts or ends within a word
-_SENTENCE = re.compile(r"\w[^.!?。！？\n\r]{19,}[.!?。！？]")  # noqa: RUF001
+_SENTENCE = re.compile(r"\w[^.!?。！？\n\r]{19,}[.!?。！？]")
 _LONGEST_SENTENCE = 70
 _BEFORE, _AFTER = 12, 60
 _SPACE = re.compile(r"\s")

@@ -94,7 +94,6 @@ def train_merges(
     )
     progress.check()
     vocabulary = _with_merged_tokens(singles, words, history, is_wordpiece)
-    vocabulary.shown(0)  # works out how every token is shown, so that no frame has to
     sizes = np.arange(len(singles), len(vocabulary) + 1)
     winners = history.leaders[:, 0]
     merges = np.column_stack([winners["left"], winners["right"], sizes[:-1]])

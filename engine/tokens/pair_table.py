@@ -14,11 +14,12 @@ def empty_table(most_entries: int) -> PairTable:
 
 
 @inlined
-def _row_for(table: PairTable, first: int, second: int) -> int:
+def _row_for(table: PairTable, first: int, second: int) -> np.uint64:
     mask = len(table) - 1
-    row = ((first * 0x200003 + second) * 0x2545F4914F6CDD1D >> 32) & mask
-    while table[row, 2] != ABSENT and (table[row, 0] != first or table[row, 1] != second):
-        row = (row + 1) & mask
+    row = np.uint64(((first * 0x200003 + second) * 0x2545F4914F6CDD1D >> 32) & mask)
+    # One branch for a hit and for a miss alike: the processor cannot guess which it will be.
+    while (table[row, 2] != ABSENT) & ((table[row, 0] != first) | (table[row, 1] != second)):
+        row = np.uint64((np.int64(row) + 1) & mask)
     return row
 
 

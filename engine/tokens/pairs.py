@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.core.kernels import inlined, kernel
+from engine.core.lanes import prefetch
 from engine.core.progress import Progress
-from engine.tokens.prefetch import AHEAD, prefetch
+from engine.tokens.scanning import AHEAD
 from engine.tokens.shapes import Ids, Offsets
 from engine.tokens.words import Words
 
@@ -26,7 +27,10 @@ def record_type(*names: str) -> np.dtype[Any]:
 
 
 # One for each unit of the distinct words. `pair` starts here; `weight` is the word's count.
-_SITE = record_type("token", "before", "after", "pair", "weight")
+# `back` and `on` are the distances to the tokens beside it, or 0. Four sites fill a cache line.
+_SITE = np.dtype(
+    [*record_type("token", "pair", "weight").descr, ("back", "u2"), ("on", "u2")], True
+)
 # Its places are places[first:first + listed], some of them stale.
 _PAIR = record_type("left", "right", "count", "first", "listed", "is_touched")
 # `initial` is the token of its first unit. `partner` is the newest pair found with this token.
@@ -76,8 +80,7 @@ def _chain(
     for at in range(first, len(ids)):
         site, is_last = sites[at], at + 1 == starts[word + 1]
         site.token, site.pair, site.weight = ids[at], NONE, counts[word]
-        site.before = NONE if at == starts[word] else at - 1
-        site.after = NONE if is_last else at + 1
+        site.back, site.on = at != starts[word], not is_last
         tokens[ids[at]].count += counts[word]
         word += is_last
 
@@ -104,7 +107,7 @@ def touch(corpus: Corpus, pair: int) -> None:
 @inlined
 def _fetch(sites: Records, places: Ids, number: int) -> int:
     """One of the places, while the sites around a later one are already on their way."""
-    later = places[min(number + AHEAD, len(places) - 1)]
+    later = places[np.uint64(min(number + AHEAD, len(places) - 1))]
     prefetch(sites, later - 1)
     prefetch(sites, later + 2)
     return int(places[number])
@@ -112,7 +115,7 @@ def _fetch(sites: Records, places: Ids, number: int) -> int:
 
 @inlined
 def _break_pair(corpus: Corpus, at: int) -> None:
-    site = corpus.sites[at]
+    site = corpus.sites[np.uint64(at)]
     if site.pair != NONE:
         touch(corpus, site.pair)
         corpus.pairs[site.pair].count -= site.weight
@@ -127,16 +130,17 @@ def fuse(corpus: Corpus, pair: int, made: int) -> None:
     total = count = 0
     for number in range(len(places)):
         at = _fetch(sites, places, number)
-        site = sites[at]
+        site = sites[np.uint64(at)]
         if site.pair != pair:
             continue
-        if site.before != NONE:
-            _break_pair(corpus, site.before)
+        if site.back:
+            _break_pair(corpus, at - site.back)
         _break_pair(corpus, at)
-        _break_pair(corpus, site.after)
-        site.token, site.after = made, sites[site.after].after
-        if site.after != NONE:
-            sites[site.after].before = at
+        _break_pair(corpus, at + site.on)
+        further = sites[np.uint64(at + site.on)].on
+        site.token, site.on = made, site.on + further if further else 0
+        if further:
+            sites[np.uint64(at + site.on)].back = site.on
         places[total] = at
         total, count = total + 1, count + site.weight
     left, right, new = tokens[merged.left], tokens[merged.right], tokens[made]
@@ -154,21 +158,22 @@ def list_pairs(corpus: Corpus, token: int, places: Ids, leftwards: bool, least: 
     _keep_common_pairs(corpus, first_new, leftwards, least)
     for number in range(len(places)):
         at, other = _neighbour(corpus.sites, _fetch(corpus.sites, places, number), leftwards)
-        if other != NONE and corpus.tokens[other].partner >= first_new:
-            pair = corpus.sites[at].pair = corpus.tokens[other].partner
-            record = corpus.pairs[pair]
-            corpus.places[record.first + record.listed] = at
+        pair = NONE if other == NONE else corpus.tokens[np.uint64(other)].partner
+        if pair >= first_new:
+            corpus.sites[np.uint64(at)].pair, record = pair, corpus.pairs[np.uint64(pair)]
+            corpus.places[np.uint64(record.first + record.listed)] = at
             record.listed += 1
 
 
 @inlined
 def _neighbour(sites: Records, place: int, leftwards: bool) -> tuple[int, int]:
     """Where the pair on this side starts, and its other token: NONE if it is listed already."""
-    beside = sites[place].before if leftwards else sites[place].after
+    site = sites[np.uint64(place)]
+    beside = place - site.back if leftwards else place + site.on
     at = beside if leftwards else place
-    if beside == NONE or sites[at].pair != NONE:
+    if (beside == place) | (sites[np.uint64(at)].pair != NONE):
         return at, NONE
-    return at, sites[beside].token
+    return at, sites[np.uint64(beside)].token
 
 
 @inlined
@@ -180,14 +185,15 @@ def _count_pairs(corpus: Corpus, token: int, places: Ids, leftwards: bool) -> No
         other = _neighbour(corpus.sites, place, leftwards)[1]
         if other == NONE:
             continue
-        if corpus.tokens[other].partner < first_new:
+        beside = corpus.tokens[np.uint64(other)]
+        if beside.partner < first_new:
             new = corpus.pairs[used.pairs]
             new.left, new.right = (other, token) if leftwards else (token, other)
             new.count = new.listed = 0
-            corpus.tokens[other].partner = used.pairs
+            beside.partner = used.pairs
             used.pairs += 1
-        pair = corpus.pairs[corpus.tokens[other].partner]
-        pair.count += corpus.sites[place].weight
+        pair = corpus.pairs[np.uint64(beside.partner)]
+        pair.count += corpus.sites[np.uint64(place)].weight
         pair.listed += 1
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from engine.core.kernels import kernel
+from engine.core.lanes import LANES, load, store
 from engine.tokens.model import Model, token_places
 from engine.tokens.shapes import Ids, Offsets, Pieces
 from engine.tokens.units import places_of, show_rows
@@ -11,18 +12,21 @@ from engine.tokens.words import Words
 
 def ids_in_order(words: Words, tokens: Ids) -> Ids:
     places, firsts = token_places(words, tokens)
-    ids = np.empty(np.diff(firsts)[words.order].sum(), np.int32)
-    _lay_out(tokens[places], firsts, words.order, ids)
-    return ids
+    total = int(np.diff(firsts) @ words.counts)
+    ids, spare = np.empty(total + LANES, np.int32), np.zeros(LANES, np.int32)
+    _lay_out(np.append(tokens[places], spare), firsts, words.order, ids)
+    return ids[:total]
 
 
 @kernel
 def _lay_out(tokens: Ids, firsts: Offsets, order: Ids, ids: Ids) -> None:
+    """Copies eight at a time. What goes past a word's end is overwritten by the next."""
     total = 0
     for word in order:
-        for at in range(firsts[word], firsts[word + 1]):
-            ids[total] = tokens[at]
-            total += 1
+        first, length = firsts[word], firsts[word + 1] - firsts[word]
+        for at in range(0, length, LANES):
+            store(ids, total + at, load(tokens, first + at, None))
+        total += length
 
 
 def pieces_of(model: Model, words: Words, tokens: Ids) -> Pieces:

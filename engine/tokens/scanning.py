@@ -9,13 +9,15 @@ from numpy.typing import NDArray
 
 from engine.core.errors import StepglassError
 from engine.core.kernels import inlined, kernel
+from engine.core.lanes import prefetch
 from engine.core.messages import msg
 from engine.core.progress import Progress
-from engine.tokens.prefetch import AHEAD, prefetch
 from engine.tokens.shapes import Ids, Offsets
 from engine.tokens.units import END_OF_WORD, FIRST_BYTE, WHITE_SPACE, Units
 
 MOST_CHARACTERS = 100_000_000
+AHEAD = 12  # items to fetch early: enough to hide a read from main memory
+OPENS, WHITE = 1, 2  # the flags of a character, under Rule.CHUNKS
 
 Bytes = NDArray[np.uint8]
 Table = NDArray[np.int32]
@@ -32,14 +34,15 @@ class Rule(IntEnum):
     PLAIN = 0
     MARKED = 1
     BYTES = 2
+    CHUNKS = 3  # a word runs up to a character that opens one, unless that follows white space
 
 
 def scan(
-    text: str, rule: Rule, progress: Progress | None
+    text: str, rule: Rule, progress: Progress | None, flags: Bytes | None = None
 ) -> tuple[Units, Offsets, NDArray[np.int64], Ids, NDArray[np.int32]]:
     """The fields of `Words`."""
     data, as_bytes = utf8_of(text), rule is Rule.BYTES
-    classes = _classes(as_bytes)
+    classes = _classes(as_bytes) if flags is None else flags
     found = np.empty((min(_WORDS_A_PIECE, len(text)), 4), np.int32)
     # Pages that are never written cost no memory.
     order, offsets = np.empty(len(text), np.int32), np.empty(len(text), np.int32)
@@ -49,7 +52,7 @@ def scan(
         if progress:
             progress.advance(at, len(data))
         new, at, characters = _find_words(
-            data, at, characters, classes, as_bytes, found, offsets[total:]
+            data, at, characters, classes, rule.value, found, offsets[total:]
         )
         if known + new > len(distinct):
             distinct, slots = _with_room(distinct[:known], known + new)
@@ -130,10 +133,10 @@ def _character_at(data: Bytes, at: int) -> tuple[int, int]:
 def _run_from(data: Bytes, at: int, classes: Bytes) -> tuple[int, int, int, int]:
     """A run of one class: the class, its length in characters, its last one's start, its end."""
     code, size = _character_at(data, at)
-    kind, length, last, end = classes[code], 1, at, at + size
+    kind, length, last, end = classes[np.uint64(code)], 1, at, at + size
     while end < len(data):
         code, size = _character_at(data, end)
-        if classes[code] != kind:
+        if classes[np.uint64(code)] != kind:
             break
         length, last, end = length + 1, end, end + size
     return kind, length, last, end
@@ -171,10 +174,37 @@ def _gpt2_word(data: Bytes, at: int, classes: Bytes) -> tuple[int, int]:
 
 
 @inlined
+def _chunk(data: Bytes, at: int, flags: Bytes) -> tuple[int, int]:
+    """Its length in characters, and its end."""
+    length, before = 0, WHITE
+    while at < len(data):
+        code, size = _character_at(data, at)
+        here = flags[np.uint64(code)]
+        if (here & OPENS) & (before < WHITE):
+            break
+        length, at, before = length + 1, at + size, here
+    return length, at
+
+
+@inlined
+def _eight_bytes(data: Bytes, at: int, end: int) -> int:
+    """As one number, without those from `end` on. The compiler makes one read of the first loop."""
+    packed = 0
+    if at + 8 <= len(data):
+        for step in range(8):
+            packed |= _byte(data, at + step) << 8 * step
+    else:
+        for step in range(len(data) - at):
+            packed |= _byte(data, at + step) << 8 * step
+    return packed << 8 * max(at + 8 - end, 0)
+
+
+@inlined
 def _hash_of(data: Bytes, start: int, end: int) -> int:
-    mixed = 0
-    for at in range(start, end):
-        mixed = (mixed + _byte(data, at) + 1) * 0x2545F4914F6CDD1D
+    mixed = end - start
+    for at in range(start, end, 8):
+        mixed ^= _eight_bytes(data, at, end)
+        mixed = (mixed ^ (mixed >> 32 & 0xFFFFFFFF)) * 0x2545F4914F6CDD1D
     return mixed >> 33
 
 
@@ -184,15 +214,17 @@ def _find_words(
     at: int,
     characters: int,
     classes: Bytes,
-    as_gpt2: bool,
+    rule: int,
     found: Table,
     offsets: NDArray[np.int32],
 ) -> tuple[int, int, int]:
     """Fills `found`. Gives how many words it holds, and the byte and character to go on from."""
     total = 0
     while at < len(data) and total < len(found):
-        if as_gpt2:
+        if rule == Rule.BYTES.value:
             length, end = _gpt2_word(data, at, classes)
+        elif rule == Rule.CHUNKS.value:
+            length, end = _chunk(data, at, classes)
         else:
             if at > 0 and _is_space_before_word(data, at, classes):
                 at, characters = at + 1, characters + 1
@@ -208,11 +240,11 @@ def _find_words(
 def _is_same_word(data: Bytes, found: Table, new: int, distinct: Table, old: int) -> bool:
     if found[new, _HASH] != distinct[old, _HASH] or found[new, _LENGTH] != distinct[old, _LENGTH]:
         return False
-    here, there, differences = found[new, _START], distinct[old, _START], 0
-    for step in range(found[new, _LENGTH]):
-        if data[here + step] != data[there + step]:
-            differences += 1
-            break
+    here, there, length = found[new, _START], distinct[old, _START], found[new, _LENGTH]
+    differences = 0
+    for step in range(0, length, 8):
+        own = _eight_bytes(data, here + step, here + length)
+        differences |= own ^ _eight_bytes(data, there + step, there + length)
     return differences == 0
 
 

@@ -30,8 +30,11 @@ class Tokenizer:
 
     def encode(self, text: str, progress: Progress | None = None) -> list[int]:
         """The text's ids, with no special tokens added."""
-        ids: list[int] = self.ids(text, progress).tolist()
-        return ids
+        ids = self.ids(text, progress)
+        if len(ids) > 2 * self.size:  # sharing one object an id is quicker than making each anew
+            ids = np.arange(self.size).astype(object).take(ids)
+        listed: list[int] = ids.tolist()
+        return listed
 
     def ids(self, text: str, progress: Progress | None = None) -> Ids:
         """`encode`, as an array."""

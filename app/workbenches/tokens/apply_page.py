@@ -32,7 +32,7 @@ _LATTICE_KEY = (
 
 
 class ApplyPage(Page["TokensBench", Lesson[Application]]):
-    name, title, settings_field = "apply", msg("Apply"), "method"
+    name, title, settings_field = "apply", msg("Applying"), "method"
 
     def __init__(self, bench: "TokensBench") -> None:
         super().__init__(bench)

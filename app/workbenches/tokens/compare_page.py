@@ -15,6 +15,7 @@ from app.widgets.line_list import Item, LineList
 from app.widgets.paragraphs import note, paragraph, say
 from app.workbenches.tokens.chip_styles import chips_of
 from app.workbenches.tokens.sentence_box import SentenceBox
+from engine.core.errors import StepglassError
 from engine.core.messages import Message, counted, msg, numeral, tr
 from engine.tokens.comparison import Comparison, Entry
 from engine.tokens.tutor import Lesson
@@ -116,7 +117,10 @@ class ComparePage(Page["TokensBench", Lesson[Comparison]]):
                 continue
             entry, chips = entries[place], Chips()
             if entry.obstacle is None and place <= step:
-                chips = chips_of(entry.pieces(sentence))
+                try:
+                    chips = chips_of(entry.pieces(sentence))
+                except StepglassError as error:  # an opened tokenizer may refuse the sentence
+                    self.bench.show_error(error)
             count = counted("{n:,} token", "{n:,} tokens", len(chips.texts)) if chips.texts else ""
             name.setText(
                 f"{entry.name}\n{count}"

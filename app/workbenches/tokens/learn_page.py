@@ -78,6 +78,7 @@ class LearnPage(Page["TokensBench", Lesson[Study]]):
         self.curve.scrubbed.connect(self._go_to_size)
         self.card.place_picked.connect(self._show_place)
         self.card.failed.connect(bench.show_error)
+        self.text.failed.connect(bench.show_error)
         self.player.quiz.changed.connect(self._show_lists)
 
     def job(self) -> Job[Lesson[Study]]:

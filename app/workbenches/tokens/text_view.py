@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QScrollBar, QWidget
 from app.widgets.basics import row
 from app.widgets.chip_flow import ChipFlow, Chips
 from app.workbenches.tokens.chip_styles import chips_of
+from engine.core.errors import StepglassError
 from engine.core.messages import msg
 from engine.tokens.excerpts import excerpt
 from engine.tokens.shapes import Pieces
@@ -19,6 +20,7 @@ _LETTERS_A_LINE = 60
 class TextView(QWidget):
     picked = Signal(object)  # a token as it is shown, or None
     scrolled = Signal(int)
+    failed = Signal(object)  # an opened tokenizer may refuse this very part of the text
 
     def __init__(self) -> None:
         super().__init__()
@@ -68,7 +70,11 @@ class TextView(QWidget):
             return
         least = max(self.window().width() / 1150, 1.1)
         self.flow.grow_to_fill(len(self._text) * (3 if self._dress else 1), least, 3 * least)
-        pieces = self._split(excerpt(self._text, self.offset, self.flow.capacity))
+        try:
+            pieces = self._split(excerpt(self._text, self.offset, self.flow.capacity))
+        except StepglassError as error:
+            self.failed.emit(error)
+            return
         chips = chips_of(pieces, self._lit)
         self.flow.show_chips(self._dress(pieces, chips) if self._dress else chips, self._chosen)
         is_short = len(self._text) < self.flow.capacity and not self.offset

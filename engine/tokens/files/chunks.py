@@ -1,27 +1,10 @@
-"""Kernels that cut a text into chunks, number equal ones alike, and put their words back."""
+"""Kernels that number equal words alike, and put the words of a text's chunks back in order."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from engine.core.kernels import inlined, kernel
 from engine.tokens.shapes import Ids, Offsets
 from engine.tokens.units import Units
-
-OPENS, WHITE = 1, 2  # flags of a character
-
-
-@kernel
-def chunk_starts(text: Units, flags: NDArray[np.uint8]) -> Offsets:
-    """With the end of the last. No chunk starts after white space, so a run of it stays whole."""
-    starts = np.empty(len(text) + 2, np.int64)
-    starts[0], total, before = 0, 1, WHITE
-    for at in range(len(text)):
-        here = flags[np.uint32(text[at])]
-        starts[total] = at
-        total += (here & OPENS) & (before < WHITE)
-        before = here
-    starts[total] = len(text)
-    return starts[: total + 1]
 
 
 @inlined

@@ -1,27 +1,28 @@
 """Where a text can be cut without changing its words, so that equal chunks are treated once."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.tokens.files.chunks import OPENS, WHITE
 from engine.tokens.files.letters import GPT2_WORD
+from engine.tokens.files.plain_rules import steps_of
 from engine.tokens.files.probe import Probe
+from engine.tokens.scanning import OPENS, WHITE
 from engine.tokens.units import END_OF_WORD, WHITE_SPACE, units_of
 
 Part = Mapping[str, Any]
 
 _LOCAL_NORMALISERS = {"BertNormalizer", "Precompiled", "Lowercase", "StripAccents", "Nmt"}
-_LOCAL_NORMALISERS |= {"NFC", "NFD", "NFKC", "NFKD"}
+_LOCAL_NORMALISERS |= {"NFC", "NFD", "NFKC", "NFKD", "Sequence"}
 _DROP_SPACES = {"BertPreTokenizer", "Whitespace", "WhitespaceSplit"}
 _IDEOGRAPHS = slice(0x4E00, 0xA000)
 _FREQUENT_PUNCTUATION = ",.;:!?\u3001\u3002\u300c\u300d\uff0c"
 
 
 def character_flags(document: Part, probe: Probe) -> NDArray[np.uint8]:
-    """For `chunk_starts`. Nothing opens a chunk unless all parts are known to look no further."""
+    """For `Rule.CHUNKS`. Nothing opens a chunk unless all parts are known to look no further."""
     flags = np.zeros(END_OF_WORD, np.uint8)
     flags[units_of(WHITE_SPACE)] = WHITE
     added = "".join(each["content"] for each in document["added_tokens"])
@@ -53,7 +54,7 @@ def _can_open(character: str, probe: Probe) -> bool:
 
 
 def _ends_words_at_spaces(document: Part) -> bool:
-    normalisers = set(_kinds(document["normalizer"]))
+    normalisers = {each["type"] for each in steps_of(document["normalizer"])}
     cutter, marker = document["pre_tokenizer"] or {}, document["piece_normalizer"] or {}
     if has_gpt2_words(document):
         return True
@@ -66,11 +67,3 @@ def _ends_words_at_spaces(document: Part) -> bool:
         and cutter.get("pattern") == {"String": marker["replacement"]}
         and (cutter.get("behavior"), cutter.get("invert")) == ("MergedWithNext", False)
     )
-
-
-def _kinds(normaliser: Part | None) -> Iterator[str]:
-    if normaliser and normaliser["type"] == "Sequence":
-        for each in normaliser["normalizers"]:
-            yield from _kinds(each)
-    elif normaliser:
-        yield normaliser["type"]

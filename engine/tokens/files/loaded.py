@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-import tokenizers
 from numpy.typing import NDArray
 
 from engine.core.errors import StepglassError
 from engine.core.messages import msg
 from engine.core.progress import Progress
+from engine.tokens.files.guard import Rules, first_clause
 from engine.tokens.merge_model import MergeModel
 from engine.tokens.model import NO_TOKEN, Model, WordStep
 from engine.tokens.shapes import Ids, Pseudocode
@@ -115,12 +115,20 @@ class FileTokenizer(Tokenizer):
     model: FileModel
     text: str  # the file's own
     names: list[str]  # of the tokens, by the file's ids
-    library: tokenizers.CompiledTokenizer  # only decodes
+    rules: Rules  # only decode
 
     def decode(self, ids: Sequence[int] | Ids) -> str:
         super().decode(ids)  # refuses ids that there are not
         file_ids = self.model.vocabulary.rows[np.asarray(ids, np.int64)]
-        return self.library.decode(file_ids.tolist(), skip_special_tokens=False)
+        try:
+            return self.rules.decode(file_ids.tolist())
+        except StepglassError:
+            raise
+        except ValueError as error:
+            why = first_clause(error)
+            raise StepglassError(
+                msg("The tokenizer’s “decoder” fails on these ids: {why}.", why=why)
+            ) from error
 
 
 def inner_model(model: Model) -> Model:

@@ -2,14 +2,13 @@
 
 import json
 import os
+from itertools import chain
 from typing import Any
-
-import tokenizers
 
 from engine.core.errors import StepglassError
 from engine.core.messages import msg
 from engine.core.sources import Source, as_source
-from engine.tokens.files.library import first_clause, misnumbered, panics_as_errors
+from engine.tokens.files.guard import Rules, first_clause
 from engine.tokens.files.loaded import FileTokenizer
 from engine.tokens.files.models import check_model, damaged, file_model, token_names, unsupported
 from engine.tokens.files.own import own_tokenizer
@@ -17,6 +16,8 @@ from engine.tokens.files.splitter import FileSplitter
 from engine.tokens.tokenizer import Tokenizer
 
 MOST_BYTES = 64 * 2**20
+MOST_VALUES = 5_000_000  # a vocabulary of 260,000 with its merges has about 2 million
+MOST_LEVELS = 50
 
 _PARTS = (
     *("normalizer", "piece_normalizer", "pre_tokenizer", "added_tokens"),
@@ -31,27 +32,22 @@ def load_tokenizer(path: str | os.PathLike[str] | Source) -> Tokenizer:
     if own := own_tokenizer(written):
         return own
     try:
-        specification, library = _compiled(text)
+        rules = Rules(written)
+        document = rules.document()
+        check_model(document["model"], name)
+        names, splitter = token_names(document, name), FileSplitter(document)
+    except StepglassError:
+        raise
     except ValueError as error:
         raise damaged(name, _part_at_fault(written), first_clause(error)) from error
-    # The library's own spelling has one form for each part, whatever the file's age.
-    document = json.loads(specification.to_str())
-    check_model(document["model"], name)
-    names, splitter = token_names(document, name), FileSplitter(document)
-    if misread := splitter.probe.misread + misnumbered(document, library):
+    if misread := splitter.probe.misread + rules.misnumbered:
         raise unsupported(name, f"added_tokens: {misread[0]!r}")
-    return FileTokenizer(
-        splitter, file_model(document, names, splitter, name), text, names, library
-    )
-
-
-def _compiled(text: str) -> tuple[tokenizers.Tokenizer, tokenizers.CompiledTokenizer]:
-    with panics_as_errors():
-        specification = tokenizers.Tokenizer.from_str(text)
-        return specification, specification.compile()
+    return FileTokenizer(splitter, file_model(document, names, splitter, name), text, names, rules)
 
 
 def _parsed(content: bytes, name: str) -> tuple[str, dict[str, Any]]:
+    if sum(map(content.count, b",[{")) > MOST_VALUES:
+        raise _too_intricate(name)
     try:
         text = content.decode(json.detect_encoding(content))
         document = json.loads(text)
@@ -65,7 +61,9 @@ def _parsed(content: bytes, name: str) -> tuple[str, dict[str, Any]]:
                 column=error.colno,
             )
         ) from error
-    except (ValueError, RecursionError) as error:
+    except RecursionError as error:
+        raise _too_intricate(name) from error
+    except ValueError as error:
         raise StepglassError(
             msg("“{name}” is not JSON in UTF-8. Choose a tokenizer.json.", name=name)
         ) from error
@@ -78,7 +76,28 @@ def _parsed(content: bytes, name: str) -> tuple[str, dict[str, Any]]:
                 name=name,
             )
         )
+    if _is_too_deep(document):
+        raise _too_intricate(name)
     return text, document
+
+
+def _is_too_deep(document: Any) -> bool:
+    level = [document]
+    for _ in range(MOST_LEVELS):
+        inner = chain.from_iterable(each.values() if type(each) is dict else each for each in level)
+        level = [each for each in inner if type(each) in (dict, list)]
+    return bool(level)
+
+
+def _too_intricate(name: str) -> StepglassError:
+    return StepglassError(
+        msg(
+            "“{name}” passes the limit of {values:,} values or {levels} levels for a tokenizer.",
+            name=name,
+            values=MOST_VALUES,
+            levels=MOST_LEVELS,
+        )
+    )
 
 
 def _part_at_fault(document: dict[str, Any]) -> str:
@@ -87,7 +106,7 @@ def _part_at_fault(document: dict[str, Any]) -> str:
     for part in ("model", *(each for each in _PARTS if each in document)):
         trial[part] = document[part]
         try:
-            _compiled(json.dumps(trial))
+            Rules(trial)
         except ValueError:
             return part
     return "model"

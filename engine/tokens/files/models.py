@@ -27,6 +27,8 @@ _UNSUPPORTED = {
     "WordPiece": (),
     "Unigram": ("byte_fallback",),
 }
+LONGEST_NAME = 2048  # a look-up may walk a whole token from every place of a text
+_SCORES = -1e30, 100.0  # beyond these, a word's sum or a probability overflows
 _BYTE_UNITS = {letter: FIRST_BYTE + byte for byte, letter in enumerate(LETTERS)}
 
 
@@ -80,7 +82,19 @@ def token_names(document: Part, name: str) -> list[str]:
             raise damaged(name, "model.vocab" if wanted < len(own) else "added_tokens", why)
     if not own:
         raise damaged(name, "model.vocab", msg("it is empty"))
-    return [spelling for _, spelling in everything]
+    names = [spelling for _, spelling in everything]
+    if not are_short(names):
+        why = msg("a token is longer than the limit of {n:,} characters", n=LONGEST_NAME)
+        raise damaged(name, "model.vocab", why)
+    return names
+
+
+def are_short(names: Sequence[str]) -> bool:
+    return max(map(len, names)) <= LONGEST_NAME
+
+
+def are_scores(scores: Sequence[Any]) -> bool:
+    return all(each is not None and _SCORES[0] <= each <= _SCORES[1] for each in scores)
 
 
 def merge_rows(merges: Sequence[Sequence[str]], ids: Mapping[str, int]) -> Any:
@@ -101,9 +115,13 @@ def file_model(document: Part, names: list[str], splitter: FileSplitter, name: s
     inner_unknown = len(names) if unknown is None else unknown
     inner: Model
     if model["type"] == "BPE":
+        if not all(map(all, model["merges"])):  # its token would be made of itself
+            raise damaged(name, "model.merges", msg("a merge has an empty side"))
         inner = MergeModel.of(own, merge_rows(model["merges"], model["vocab"]), (inner_unknown,))
     elif model["type"] == "Unigram":
         scores = [score for _, score in model["vocab"]]
+        if not are_scores(scores):
+            raise damaged(name, "model.vocab", msg("a score is not the logarithm of a probability"))
         inner = UnigramModel.of(own, scores, inner_unknown, fuses_unknowns=True)
     else:
         # At a word's start the library takes "##a" literally, so such a token gets a twin.

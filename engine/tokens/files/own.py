@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from engine.tokens.files.letters import LETTERS
-from engine.tokens.files.models import merge_rows
+from engine.tokens.files.models import are_scores, are_short, merge_rows
 from engine.tokens.merge_model import MergeModel
 from engine.tokens.model import Model
 from engine.tokens.prefix_model import PrefixModel
@@ -77,7 +77,13 @@ def own_tokenizer(document: Part) -> Tokenizer | None:
         is_wordpiece = part.get("continuing_subword_prefix") == _PREFIX
         candidate = Tokenizer(SpaceSplitter(not is_wordpiece), _model(part, signs, is_wordpiece))
         return candidate if own_document(candidate) == document else None
-    except (LookupError, TypeError, ValueError, AttributeError):  # JSON of any other shape
+    except (
+        LookupError,
+        TypeError,
+        ValueError,
+        AttributeError,
+        OverflowError,
+    ):  # JSON of any other shape
         return None
 
 
@@ -152,6 +158,8 @@ def _model(part: Mapping[str, Any], signs: Signs, is_wordpiece: bool) -> Model:
         if isinstance(vocab, dict)
         else [row[0] for row in vocab]
     )
+    if not all(names) or not are_short(names):
+        raise ValueError("training makes no such token")
     units = {signs.unknown: UNKNOWN, signs.mark: ord("#") if is_wordpiece else END_OF_WORD}
 
     def spelled(name: str) -> list[int]:
@@ -168,7 +176,7 @@ def _model(part: Mapping[str, Any], signs: Signs, is_wordpiece: bool) -> Model:
         return MergeModel.of(vocabulary, merges, (unknown,))
     by_prefix = part["type"] == "WordPiece"
     scores = np.array(part["log_probabilities"] if by_prefix else [row[1] for row in vocab], float)
-    if scores.shape != (len(names),) or not np.isfinite(scores).all():
+    if scores.shape != (len(names),) or not are_scores(scores.tolist()):
         raise ValueError("each token has one score")
     scores[unknown] = np.delete(scores, unknown).min()
     return UnigramModel.of(vocabulary, scores, unknown).splitting_by(

@@ -4,17 +4,16 @@ The library does not run a normaliser or pre-tokenizer alone. So they get a stan
 ids are the bytes of each word, with the last one marked.
 """
 
-import json
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
 import tokenizers
 
 from engine.core.errors import StepglassError
 from engine.core.messages import msg
+from engine.core.progress import Progress
+from engine.tokens.files.guard import Rules, first_clause
 from engine.tokens.files.letters import LETTERS
-from engine.tokens.files.library import first_clause, misnumbered, panics_as_errors
 from engine.tokens.shapes import Ids
 
 LAST_BYTE = 256  # added to the byte that ends a word
@@ -47,13 +46,14 @@ class Probe:
             "added_tokens": [{**each, "id": FIRST_ADDED + n} for n, each in enumerate(added)],
             "model": _STAND_IN,
         }
-        self._library = tokenizers.Tokenizer.from_str(json.dumps(probing)).compile()
-        self.misread = misnumbered(probing, self._library)
+        self._rules = Rules(probing)
+        self.misread = self._rules.misnumbered
 
-    def codes(self, text: str) -> Ids:
+    def codes(self, text: str, progress: Progress | None = None) -> Ids:
         try:
-            with panics_as_errors():
-                encoding = self._library.encode(text, add_special_tokens=False)
+            return self._rules.encode(text, progress)
+        except StepglassError:
+            raise
         except ValueError as error:
             raise StepglassError(
                 msg(
@@ -62,4 +62,3 @@ class Probe:
                     why=first_clause(error),
                 )
             ) from error
-        return np.from_dlpack(encoding.ids_dlpack).astype(np.int32)

@@ -10,10 +10,10 @@ import numpy as np
 
 from engine.core.progress import Progress
 from engine.core.threads import run_pieces
-from engine.tokens.files.chunks import chunk_starts, number_rows, words_in_order
+from engine.tokens.files.chunks import number_rows, words_in_order
 from engine.tokens.files.cuts import character_flags, has_gpt2_words
 from engine.tokens.files.probe import FIRST_ADDED, LAST_BYTE, Probe
-from engine.tokens.scanning import utf8_of
+from engine.tokens.scanning import Rule, scan
 from engine.tokens.shapes import Ids, Offsets
 from engine.tokens.units import (
     CONTINUES,
@@ -28,7 +28,8 @@ from engine.tokens.units import (
 from engine.tokens.words import ByteSplitter, Splitter, Words
 
 _SEPARATOR = "\x1f"
-_CHARACTERS_A_PIECE = 1 << 16
+_CHARACTERS_A_PIECE = 1 << 15
+_MOST_ADDED_TO_SEARCH = 300  # each is looked for in the whole text
 
 
 def byte_units(data: bytes) -> Units:
@@ -51,7 +52,8 @@ class FileSplitter(Splitter):
     def __init__(self, document: Mapping[str, Any]) -> None:
         self._document = document
         self.as_bytes = bool(document["model"].get("byte_level"))
-        self._is_gpt2 = self.as_bytes and has_gpt2_words(document)
+        has_few_added = len(document["added_tokens"]) <= _MOST_ADDED_TO_SEARCH
+        self._is_gpt2 = self.as_bytes and has_few_added and has_gpt2_words(document)
         self.probe = Probe(document)
         self._flags = character_flags(document, self.probe)
         self._contents = [each["content"] for each in document["added_tokens"]]
@@ -66,7 +68,6 @@ class FileSplitter(Splitter):
             scanned = ByteSplitter().split(text, progress)
             if _python_knows_all(scanned.units):
                 return scanned
-        utf8_of(text)  # refuses what our own splitters refuse
         starts, kinds, codes, first_codes = self._chunks(text, progress or Progress())
         bounds = np.append(0, np.flatnonzero(codes >= LAST_BYTE) + 1)
         words, firsts = number_rows(codes, bounds)
@@ -88,28 +89,24 @@ class FileSplitter(Splitter):
 
     def _chunks(self, text: str, progress: Progress) -> tuple[Offsets, Ids, Ids, Offsets]:
         """Each chunk's start and kind; the probe's codes for all kinds, and each kind's first."""
-        characters = units_of(text)
-        starts = chunk_starts(characters, self._flags)
-        if len(starts) == 2 or any(_SEPARATOR in each for each in (text, *self._contents)):
-            codes = self.probe.codes(text)
-            return starts[[0, -1]], np.zeros(1, np.int32), codes, np.array([0, len(codes)])
-        kinds, firsts = number_rows(characters, starts)
-        places, own_starts = places_of(starts, firsts)
+        chunks = Words(*scan(text, Rule.CHUNKS, progress, self._flags))
+        if len(chunks.order) < 2 or any(_SEPARATOR in each for each in (text, *self._contents)):
+            codes = self.probe.codes(text, progress)
+            return np.array([0, len(text)]), np.zeros(1, np.int32), codes, np.array([0, len(codes)])
         probe, separator = self._separating_probe, FIRST_ADDED + len(self.added)
 
         def ask(span: tuple[int, int]) -> Ids:
-            own = own_starts[span[0] : span[1] + 1]
-            apart = np.insert(
-                characters[places[own[0] : own[-1]]], own[1:] - own[0], ord(_SEPARATOR)
-            )
-            return probe.codes(apart.tobytes().decode("utf-32-le"))
+            own = chunks.starts[span[0] : span[1] + 1]
+            apart = np.insert(chunks.units[own[0] : own[-1]], own[1:] - own[0], ord(_SEPARATOR))
+            return probe.codes(apart.tobytes().decode("utf-32-le"), progress)
 
-        wanted = np.append(np.arange(0, len(places), _CHARACTERS_A_PIECE), len(places))
-        spans = list(pairwise(np.unique(np.searchsorted(own_starts, wanted)).tolist()))
+        wanted = np.append(np.arange(0, total := len(chunks.units), _CHARACTERS_A_PIECE), total)
+        spans = list(pairwise(np.unique(np.searchsorted(chunks.starts, wanted)).tolist()))
         codes = np.concatenate(run_pieces(ask, spans, progress))
         is_separator = codes == separator
-        ends = np.flatnonzero(is_separator) - np.arange(len(firsts))
-        return starts, kinds, codes[~is_separator], np.append(0, ends)
+        ends = np.flatnonzero(is_separator) - np.arange(len(chunks))
+        starts = np.append(chunks.offsets, len(text))
+        return starts, chunks.order, codes[~is_separator], np.append(0, ends)
 
     def _spelled(self, codes: Ids, starts: Offsets) -> tuple[Units, Offsets, Offsets]:
         """The words' units and starts, and their lengths in characters."""

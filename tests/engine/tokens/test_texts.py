@@ -10,7 +10,7 @@ from engine.tokens.texts import gather_texts, read_texts
 
 RUSSIAN = "Утром шёл дождь, и мы остались дома читать старые письма.\r\n" * 6
 JAPANESE = "朝から雨が降っていたので、私たちは家で古い手紙を読みました。\n" * 6
-CHINESE = "早上下雨了，所以我们留在家里读以前的信，一直读到天黑。\n" * 6  # noqa: RUF001
+CHINESE = "早上下雨了，所以我们留在家里读以前的信，一直读到天黑。\n" * 6
 FRENCH = "Il pleuvait déjà, et nous sommes restés près du feu à lire « l’été ».\n" * 6
 
 
@@ -44,7 +44,7 @@ def test_files_are_joined_by_a_line_end_and_keep_their_own_encodings():
 
 def test_a_given_encoding_is_used_or_refused_by_line():
     source = Source("a.txt", "one\ndéjà".encode("cp1252"))
-    assert read_texts([source], "cp1251").text == "one\ndйjа"  # noqa: RUF001
+    assert read_texts([source], "cp1251").text == "one\ndйjа"
     with pytest.raises(StepglassError, match=r"Line 2 of “a\.txt” is not valid utf-8"):
         read_texts([source], "utf-8")
     with pytest.raises(StepglassError, match="no encoding named"):

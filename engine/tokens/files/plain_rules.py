@@ -1,0 +1,63 @@
+"""Tells the rules of a tokenizer.json that take time and room in proportion to the text."""
+
+import base64
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from engine.tokens.files.letters import GPT2_WORD
+from engine.tokens.files.library import MOST_GROWTH
+
+_PARTS = "normalizer", "piece_normalizer", "pre_tokenizer", "decoder"
+_PLAIN = (
+    *("Sequence", "BertNormalizer", "Lowercase", "StripAccents", "Strip", "Nmt", "Precompiled"),
+    *("NFC", "NFD", "NFKC", "NFKD", "BertPreTokenizer", "Whitespace", "WhitespaceSplit", "Split"),
+    *("Punctuation", "Digits", "Metaspace", "PrefixSpace", "ByteLevel", "WordPiece"),
+)
+_LONGEST_STEP = 300  # characters of JSON, its table aside
+_LONGEST_ADDED = 2_000_000  # likewise, all added tokens
+
+
+def are_plain(document: Mapping[str, Any]) -> bool:
+    """The document may be any JSON. Each kind of step may come once, as repeats multiply."""
+    for part in _PARTS:
+        steps = steps_of(document.get(part))
+        if not all(map(_is_plain, steps)) or len({each["type"] for each in steps}) < len(steps):
+            return False
+    return len(json.dumps(document.get("added_tokens"))) <= _LONGEST_ADDED
+
+
+def steps_of(part: Any) -> list[Any]:
+    """The part itself, and all that its sequences hold."""
+    steps = [] if part is None else [part]
+    for step in steps:
+        if isinstance(step, dict):
+            steps += [each for value in step.values() if isinstance(value, list) for each in value]
+    return steps
+
+
+def _is_plain(step: Any) -> bool:
+    if not isinstance(step, dict) or step.get("type") not in _PLAIN:
+        return False
+    own = {name: value for name, value in step.items() if not isinstance(value, list)}
+    table = own.pop("precompiled_charsmap", "")
+    if len(json.dumps(own)) > _LONGEST_STEP or not _has_short_replacements(table):
+        return False
+    match own.get("pattern"):
+        case None:
+            return "pattern" not in step
+        case {"String": str(), **others}:
+            return step["type"] == "Split" and not others
+        case {"Regex": {"pattern": pattern} | pattern, **others}:
+            return step["type"] == "Split" and pattern == GPT2_WORD and not others
+    return False
+
+
+def _has_short_replacements(table: Any) -> bool:
+    """sentencepiece's table: the size of a trie, the trie, then texts that each end in a NUL."""
+    try:
+        content = base64.b64decode(table, validate=True)
+    except (TypeError, ValueError):
+        return False
+    texts = content[4 + int.from_bytes(content[:4], "little") // 4 * 4 :]
+    return max(map(len, texts.split(b"\0"))) <= MOST_GROWTH
