@@ -1,4 +1,4 @@
-"""A lesson on A4 paper: for each scene its title, last picture, caption and notes."""
+"""A lesson on A4 paper: for each scene its title, picture, caption and notes."""
 
 from functools import partial
 from pathlib import Path

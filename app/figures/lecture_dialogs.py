@@ -44,8 +44,8 @@ class HandoutDialog(_LectureDialog):
     def summary(self) -> str:
         return str(
             counted(
-                "{n:,} scene on A4, with its title, last picture, caption and notes.",
-                "{n:,} scenes on A4, each with its title, last picture, caption and notes.",
+                "{n:,} scene on A4, with its title, picture, caption and notes.",
+                "{n:,} scenes on A4, each with its title, picture, caption and notes.",
                 len(self.lecture.scenes),
             )
         )

@@ -79,7 +79,7 @@ class Studio:
             yield
         if bench is not None:
             bench.kept = list(own.bench.kept) if own.bench else []
-            yield from pose(bench, scene, scene.last)
+            yield from pose(bench, scene, scene.pictured_step)
         if host.banner.error is not None:
             raise StepglassError(
                 msg(

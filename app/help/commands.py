@@ -14,13 +14,13 @@ from app.lectures.catalogue import BUILT_IN
 from app.shell.actions import late
 from app.shell.registry import TABS
 from engine.core.language import language
-from engine.core.messages import Message, msg
+from engine.core.messages import Message, msg, numeral
 
 if TYPE_CHECKING:
     from app.shell.window import MainWindow
 
 _PAGE, _LAB, _METHOD = msg("Page"), msg("Lab"), msg("Method")
-_LESSON, _HELP = msg("Lesson"), msg("Help")
+_LESSON, _SCENE, _HELP = msg("Lesson"), msg("Scene"), msg("Help")
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,21 @@ def commands(window: "MainWindow") -> list[Command]:
     lessons = list(_lessons(window))
     titles = {each.title for each in lessons}  # the Lessons menu has them too
     actions = (each for each in _actions(window) if each.title not in titles)
-    return [*_pages(window), *_methods(window), *lessons, *actions, *_topics(window)]
+    return [
+        *_scenes(window),
+        *_pages(window),
+        *_methods(window),
+        *lessons,
+        *actions,
+        *_topics(window),
+    ]
+
+
+def _scenes(window: "MainWindow") -> Iterator[Command]:
+    for number, scene in enumerate(window.lecturer.scenes):
+        words = Searchable((scene.title,), _said(_SCENE), (scene.notes,))
+        run = partial(window.lecturer.show_scene, number)
+        yield Command(scene.title, numeral(number + 1), str(_SCENE), words, run)
 
 
 def _pages(window: "MainWindow") -> Iterator[Command]:

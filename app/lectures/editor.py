@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QPoint, QSignalBlocker, QSize, Qt, QTimer
-from PySide6.QtGui import QIcon, QKeySequence, QPixmap
+from PySide6.QtCore import QEvent, QPoint, QRect, QSignalBlocker, QSize, Qt, QTimer
+from PySide6.QtGui import QIcon, QKeyEvent, QKeySequence, QPixmap
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QGridLayout,
@@ -56,19 +56,15 @@ class Editor(QWidget):
         layout = column(self, *parts, margin=theme.MEDIUM)
         layout.setStretch(1, 1)
         layout.setStretch(2, 1)
-        for keys, run in (
-            (["Ctrl+Z"], partial(self._travel, History.undo)),
-            (["Ctrl+Shift+Z", "Ctrl+Y"], partial(self._travel, History.redo)),
-            (["Esc"], self.close),
-        ):
-            action = self.addAction("")
-            action.setShortcuts([QKeySequence(key) for key in keys])
-            action.triggered.connect(lambda _, run=run: run())
+        undo, redo = partial(self._travel, History.undo), partial(self._travel, History.redo)
+        keys = {"Ctrl+Z": undo, "Ctrl+Y": redo, "Ctrl+Shift+Z": redo, "Esc": self.close}
+        self._keys = {QKeySequence(key): run for key, run in keys.items()}
         self._lecturer.moved.connect(self.follow)
         # Over the Why panel, so that the pictures and the settings stay in view.
-        self.resize(self.minimumSizeHint().width(), window.height() - 6 * theme.WIDE)
-        corner = (window.geometry() & window.screen().availableGeometry()).topRight()
-        self.move(corner + QPoint(-self.width() - theme.SMALL, 2 * theme.WIDE))
+        page = QRect(window.tabs.mapToGlobal(QPoint()), window.tabs.size())
+        room = (page & window.screen().availableGeometry()).adjusted(0, 0, -theme.SMALL, 0)
+        self.resize(self.minimumSizeHint().width(), room.height() - 4 * theme.WIDE)
+        self.move(room.right() - self.width(), room.top())
 
     def _scene_list(self) -> QWidget:
         self.scenes = QListWidget(accessibleName=tr("Scenes"), iconSize=_THUMBNAIL, wordWrap=True)
@@ -136,6 +132,17 @@ class Editor(QWidget):
         )
         return self._form
 
+    def event(self, event: QEvent) -> bool:
+        """Its own Undo, where the main window's would otherwise get the keys."""
+        if isinstance(event, QKeyEvent) and (
+            run := self._keys.get(QKeySequence(event.keyCombination()))
+        ):
+            event.accept()
+            if event.type() == QEvent.Type.KeyPress:
+                run()
+            return True
+        return super().event(event)
+
     def begin(self, at_title: bool = False) -> None:
         self.show()
         self.follow()
@@ -186,7 +193,7 @@ class Editor(QWidget):
         shown = {"first": scene.first + 1, "last": scene.last + 1, "stride": scene.stride}
         for name, box in self.steps.items():
             with QSignalBlocker(box):
-                box.setMaximum(max(self._length(scene), shown[name]))
+                box.setMaximum(max(scene.steps_in_all, shown[name]))
                 if box.value() != shown[name]:
                     box.setValue(shown[name])
         self.clicks.setText(
@@ -195,17 +202,11 @@ class Editor(QWidget):
                     "{n:,} step of {steps:,} is shown",
                     "{n:,} steps of {steps:,} are shown",
                     len(scene.steps),
-                    steps=self._length(scene),
+                    steps=scene.steps_in_all,
                 )
             )
         )
         self.why.setChecked(scene.why)
-
-    def _length(self, scene: Scene) -> int:
-        bench = self._window.bench
-        if bench is None or self._lecturer.has_strayed:
-            return scene.last + 1
-        return bench.page.player.length
 
     def _rename(self, title: str) -> None:
         self._edit(lambda lecture: lecture.changed(title=title), msg("Title of the lesson"), "name")
@@ -233,7 +234,7 @@ class Editor(QWidget):
 
     def _take_all_steps(self) -> None:
         if (scene := self._lecturer.scene) is not None:
-            last = self._length(scene) - 1
+            last = scene.steps_in_all - 1
             stride = max(scene.stride, last // _CLICKS_FOR_ALL + 1)
             self._lecturer.edit_scene(msg("Edit scene"), first=0, last=last, stride=stride)
 

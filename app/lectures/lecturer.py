@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QPixmap
 
+from app.lectures.aside import Aside
 from app.lectures.catalogue import BUILT_IN, BuiltIn
 from app.lectures.look import Look
 from app.shell.history import History
@@ -32,7 +33,7 @@ class Lecturer(QObject):
         super().__init__(window)
         self.history: History[Lecture] | None = None
         self.place = 0
-        self.look = Look()
+        self.look, self.aside = Look(), Aside(window)
         self.is_preparing = False
         self._window = window
         self._built_in: BuiltIn | None = None
@@ -95,6 +96,7 @@ class Lecturer(QObject):
     def open(self, lecture: "Lecture | None", keeps_tabs: bool = False) -> None:
         """Plays it through once out of sight, so that no scene will keep anyone waiting."""
         self.stop()
+        self.aside.forget()
         self._built_in, self._pictures, self.place = None, [], 0
         self.history = None if lecture is None else History(lecture)
         for bench in self._window.benches().values():
@@ -116,7 +118,7 @@ class Lecturer(QObject):
         else:
             self.open(other.lecture, keeps_tabs=True)
             self.history = other.history
-        self.place = other.place
+        self.place, self.aside.states = other.place, other.aside.states
 
     def edit(self, lecture: "Lecture", label: Message, gesture: object = None) -> None:
         if self.history is None:
@@ -188,14 +190,17 @@ class Lecturer(QObject):
         self.moved.emit()
 
     def _steps(self, length: int) -> Sequence[int]:
-        """A changed setting may have shortened the trace."""
+        """A changed setting may have made the trace shorter or longer."""
         if self.scene is None or not self.is_on_scene:
             return range(length)
-        return sorted({min(step, length - 1) for step in self.scene.steps})
+        stops = {min(step, length - 1) for step in self.scene.steps}
+        runs_to_end = self.scene.last == self.scene.length - 1
+        return sorted(stops | {length - 1} if runs_to_end else stops)
 
     def _visit(self, scene: "Scene", from_its_end: bool) -> Task:
         from app.lectures.moments import visit
 
+        self.aside.make_way(scene.tab)
         yield from visit(self._window, scene, scene.last if from_its_end else scene.first)
 
     # Work that takes several turns of the event loop.

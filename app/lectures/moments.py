@@ -51,6 +51,8 @@ def _captured(window: "MainWindow", bench: AnyBench) -> Scene:
         title=window.page_title,
         first=page.player.step,
         last=page.player.step,
+        moment=page.player.step,
+        length=page.player.length,
         zooms=tuple(view.viewpoint() for view in zoomable_views(page)),
         pins=look.pins.get((window.tab_name, page.name), ()),
         charts=not page.is_enlarged,

@@ -124,7 +124,7 @@ def compose(
 
 
 def _rehearse(window: "MainWindow", scene: Scene) -> Task:
-    yield from visit(window, scene, scene.last)
+    yield from visit(window, scene, scene.pictured_step)
     yield  # for the layout
     bench = window.benches()[scene.tab]
     if not bench.out_of_date and bench.page.result is not None:

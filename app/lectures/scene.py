@@ -30,6 +30,8 @@ class Scene(Parameters):
     first: _Step = 0
     last: _Step = 0
     stride: Annotated[int, Field(ge=1, lt=2**31)] = 1
+    moment: _Step | None = None  # the step on show when it was added
+    length: _Step = 0  # of its trace; 0 if unknown
     zooms: tuple[_Viewpoint, ...] = ()  # one for each view of the page that can zoom
     pins: tuple[str, ...] = ()
     charts: bool = True
@@ -46,6 +48,16 @@ class Scene(Parameters):
         """Those that the clicker stops at. The last is always among them."""
         stride = max(self.stride, (self.last - self.first) // MOST_CLICKS + 1)
         return [*range(self.first, self.last, stride), self.last]
+
+    @property
+    def steps_in_all(self) -> int:
+        return max(self.length, self.last + 1)
+
+    @property
+    def pictured_step(self) -> int:
+        """The one that stands for the scene."""
+        moment = self.last if self.moment is None else self.moment
+        return moment if self.first < moment <= self.last else self.last
 
     def looks_like(self, other: "Scene") -> bool:
         """Whatever their words and steps."""

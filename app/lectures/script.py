@@ -30,6 +30,7 @@ class Told:
             first=range(steps)[self.first],
             last=range(steps)[self.last],
             stride=self.stride,
+            length=steps,
             selection=draft.selection.changed(**self.select),
             zooms=() if self.zoom is None else (self.zoom,),
         )

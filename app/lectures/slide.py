@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QCursor, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu, QProgressBar, QToolButton, QWidget
 
@@ -12,7 +12,10 @@ from app.lectures.pins import PinStrip
 from app.shell import theme
 from app.widgets.basics import column, frame, icon_button, label, row
 from app.widgets.icons import icon
+from app.widgets.quiz_card import QuizCard
 from engine.core.messages import msg, tr
+
+_LEAST_HEIGHT = 450
 
 
 def tool_buttons(use: Callable[[str], None]) -> dict[str, QToolButton]:
@@ -53,6 +56,14 @@ class Slide(QWidget):
 
     def hold(self, tabs: QWidget) -> None:
         self._layout.addWidget(tabs, 1)
+
+    def least_room(self, width: int) -> QSize:
+        """Notes, pins and a question must not crush the pictures."""
+        cards = self.findChildren(QuizCard)
+        extras = [each.sizeHint().height() for each in (self.pins, *cards) if each.isVisible()]
+        notes = self.notes.heightForWidth(width) if self.notes.isVisible() else 0
+        tall = _LEAST_HEIGHT + sum(extras) + notes
+        return self.minimumSizeHint().expandedTo(QSize(1, tall))
 
     def show_tools(self, shown: bool) -> None:
         if shown != self.tools.isVisible() and (shown or not self.tools.underMouse()):

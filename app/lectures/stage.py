@@ -10,8 +10,9 @@ from PySide6.QtGui import (
     QResizeEvent,
     QTransform,
 )
-from PySide6.QtWidgets import QFrame, QGraphicsItem, QGraphicsScene, QGraphicsView, QWidget
+from PySide6.QtWidgets import QFrame, QGraphicsItem, QGraphicsScene, QGraphicsView
 
+from app.lectures.slide import Slide
 from app.shell import theme
 from app.widgets.icons import magnify_icons
 
@@ -25,7 +26,7 @@ class Stage(QGraphicsView):
 
     pointer_moved = Signal(bool)  # False once it has come to rest
 
-    def __init__(self, slide: QWidget) -> None:
+    def __init__(self, slide: Slide) -> None:
         super().__init__()
         self.slide = slide
         self.growth = 1.0
@@ -59,7 +60,7 @@ class Stage(QGraphicsView):
         """As large as asked for, unless the page on show would then not fit."""
         room = QSizeF(self.viewport().size())
         wanted = min(room.width() / _USUAL_ROOM.width(), room.height() / _USUAL_ROOM.height())
-        least = QSizeF(self.slide.minimumSizeHint()).expandedTo(QSizeF(1, 1))
+        least = QSizeF(self.slide.least_room(round(room.width() / max(wanted, 0.1))))
         scale = min(
             wanted * self.growth, room.width() / least.width(), room.height() / least.height()
         )

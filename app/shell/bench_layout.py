@@ -24,6 +24,7 @@ class BenchLayout:
         self, bench: QWidget, page_titles: Sequence[Message], floating: Sequence[QWidget]
     ) -> None:
         self.page_tabs = tab_bar(tr("Pages"), [str(title) for title in page_titles], role="pills")
+        self.page_tabs.setElideMode(Qt.TextElideMode.ElideRight)  # rather than widen the window
         self.export_menu = QMenu(tr("&Export"), bench)
         export = button(msg("Export"), icon=icon("tray-arrow-down"))
         export.setMenu(self.export_menu)

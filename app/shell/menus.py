@@ -55,8 +55,8 @@ class Menus:
     def _add_file_menu(self, menu: QMenu) -> None:
         window, workspace = self._window, self._window.workspace
         add_action(menu, tr("&New workspace"), workspace.new, "Ctrl+N")
-        add_action(menu, tr("&Open…"), window.ask_files, "Ctrl+O")
-        add_action(menu, tr("Open &folder…"), window.ask_folder, "Ctrl+Shift+O")
+        add_action(menu, tr("&Open…"), window.doors.ask_files, "Ctrl+O")
+        add_action(menu, tr("Open &folder…"), window.doors.ask_folder, "Ctrl+Shift+O")
         self.recent = menu.addMenu(tr("Open &recent"))
         self.recent.aboutToShow.connect(self._fill_recent)
         menu.addSeparator()
@@ -80,7 +80,9 @@ class Menus:
             menu, "", self._on_bench(lambda bench: bench.redo()), "Ctrl+Shift+Z", "Ctrl+Y"
         )
         menu.addSeparator()
-        add_action(menu, tr("&Paste a picture, table, text or file"), self._window.paste, "Ctrl+V")
+        add_action(
+            menu, tr("&Paste a picture, table, text or file"), self._window.doors.paste, "Ctrl+V"
+        )
 
     def _add_view_menu(self, menu: QMenu) -> None:
         window = self._window

@@ -1,23 +1,23 @@
-"""The main window: a row of tabs, and the doors through which files come in."""
+"""The main window: a row of tabs, in a theme and a language."""
 
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QContextMenuEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
 from app.lectures.lecturer import Lecturer
 from app.lectures.presenter import Presenter
-from app.shell import arrivals, dialogs, preferences, theme
+from app.shell import preferences, theme
 from app.shell.actions import late
-from app.shell.jobs import Worker
+from app.shell.doors import Doors
 from app.shell.language import apply_language
 from app.shell.menus import Menus
 from app.shell.mishaps import MishapReporter
-from app.shell.registry import FOLDER, TABS
+from app.shell.registry import TABS
 from app.shell.start import StartPage
 from app.shell.tab_host import AnyBench, Tab, TabHost
 from app.shell.workspace import Workspace
@@ -27,15 +27,13 @@ from app.widgets.stack import Stack
 from engine.core.errors import StepglassError
 from engine.core.language import language
 from engine.core.messages import msg, tr
-from engine.core.sources import Source
-from engine.core.workspace import SUFFIX
 
 if TYPE_CHECKING:
     from app.lectures.bar import LectureBar
     from app.lectures.editor import Editor
 
 _USUAL_SIZE, _FRAME = QSize(1440, 900), QSize(0, 40)
-_WINDOWS: list["MainWindow"] = []  # those that nothing else holds
+_SUCCESSORS: list["MainWindow"] = []  # nothing else holds a window that a new language made
 
 
 class MainWindow(QMainWindow):
@@ -66,15 +64,15 @@ class MainWindow(QMainWindow):
         self._parts.addWidget(self.tabs, 1)
 
         self.workspace = Workspace(self)
+        self.doors = Doors(self)
         self.menus = Menus(self)
-        self._paster = Worker(self)
         self.mishaps = MishapReporter(self)
         self._may_close = False
         self.mishaps.happened.connect(
             self._show_mishap, Qt.ConnectionType.QueuedConnection
         )  # not while painting
         for host in self.hosts.values():
-            host.handed_over.connect(self._open_in)
+            host.handed_over.connect(self.doors.open_in)
             host.turned.connect(self.status_changed)
         self.workspace.changed.connect(self._show_status)
         self.lecturer.edited.connect(self._show_lecture_bar)
@@ -82,7 +80,7 @@ class MainWindow(QMainWindow):
         self.start.lecture_chosen.connect(self.lecturer.open_built_in)
         self.tab_bar.currentChanged.connect(self._tab_changed)
         self.start.tab_chosen.connect(self.show_tab)
-        self.start.open_requested.connect(self.ask_files)
+        self.start.open_requested.connect(self.doors.ask_files)
         self.start.path_chosen.connect(lambda path: self.open_paths([path]))
         self.setAcceptDrops(True)
         self._show_status()
@@ -139,6 +137,7 @@ class MainWindow(QMainWindow):
     def edit_lecture(self, at_title: bool = False) -> None:
         from app.lectures.editor import Editor
 
+        self._parts.activate()  # it opens under the lesson’s bar, which may be new
         self.editor = self.editor or Editor(self)
         self.editor.begin(at_title)
 
@@ -154,43 +153,14 @@ class MainWindow(QMainWindow):
             layout.activate()
         (self.bench.page if self.bench else self).setFocus()
 
-    def ask_files(self) -> None:
-        suffixes = {SUFFIX}.union(*(entry.opens for entry in TABS)) - {FOLDER}
-        self.open_paths(
-            dialogs.ask_files(self, msg("Open"), {tr("All that Stepglass opens"): suffixes})
-        )
-
-    def ask_folder(self) -> None:
-        if folder := dialogs.ask_folder(self, msg("Open a folder")):
-            self.open_paths([folder])
-
     def open_paths(self, paths: Sequence[Path]) -> None:
-        paths = [path.absolute() for path in paths]
-        if workspace := next((path for path in paths if arrivals.kind_of(path) == SUFFIX), None):
-            self.workspace.open(workspace)
-            return
-        by_tab, complaint = arrivals.sort_by_tab(paths, self.tab_name)
-        if by_tab:
-            self.lecturer.stop()  # the next scene would replace the file
-        for name, own in by_tab.items():
-            self.show_tab(name)
-            self.hosts[name].when_ready(partial(_open_paths, own))
-        if complaint is not None:
-            self.show_error(complaint)
-
-    def paste(self) -> None:
-        self._receive(QApplication.clipboard().mimeData() or QMimeData())
+        self.doors.open_paths(paths)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        mime = event.mimeData()
-        if mime.hasUrls() or mime.hasImage():
-            _accept_as_copy(event)
-            for name in arrivals.sort_by_tab(arrivals.paths_in(mime)[:1], self.tab_name)[0]:
-                self.hosts[name].load()  # a head start while the file is still in the air
+        self.doors.welcome(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        _accept_as_copy(event)
-        self._receive(event.mimeData())
+        self.doors.take_drop(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if self.bench is not None and not self.presenter.is_on:
@@ -214,43 +184,13 @@ class MainWindow(QMainWindow):
         for host in self.hosts.values():
             host.stop()
         self.workspace.stop()
-        self._paster.stop()
+        self.doors.paster.stop()
         self.mishaps.stop()
 
     def close_now(self) -> None:
         """Without asking about unsaved work."""
         self._may_close = True
         self.close()
-
-    def _receive(self, mime: QMimeData) -> None:
-        if paths := arrivals.paths_in(mime):
-            QTimer.singleShot(0, self, partial(self.open_paths, paths))  # let the drag end first
-        elif not mime.hasUrls() and (text := arrivals.text_in(mime, self.tab_name)):
-            self._open_pasted(text)  # before a picture, as a spreadsheet copies its cells as both
-        elif picture := arrivals.picture_in(mime):
-            self._paster.submit(picture, self._open_pasted, self.show_error)
-        elif mime.hasUrls():
-            self.banner.show_error(
-                msg(
-                    "That is a link, and Stepglass never uses the network. Save the picture, or "
-                    "copy the picture itself."
-                )
-            )
-        else:
-            self.banner.show_error(
-                msg(
-                    "There is nothing to paste. Copy a picture, a text, some cells or a file first."
-                )
-            )
-
-    def _open_pasted(self, source: Source) -> None:
-        name = arrivals.tab_for_source(source, self.tab_name)
-        assert name is not None
-        self._open_in(name, source)
-
-    def _open_in(self, name: str, source: Source) -> None:
-        self.show_tab(name)
-        self.hosts[name].when_ready(lambda bench: bench.open_pasted(source))
 
     def _tab_changed(self, index: int) -> None:
         self.tabs.setCurrentIndex(index)
@@ -319,7 +259,7 @@ class MainWindow(QMainWindow):
         self.setEnabled(False)  # an edit made now would be left behind
         self.mishaps.stop()
         successor = MainWindow()
-        _WINDOWS.append(successor)
+        _SUCCESSORS.append(successor)
 
         def hand_over() -> None:
             successor.setGeometry(self.geometry())
@@ -328,13 +268,3 @@ class MainWindow(QMainWindow):
             self.close_now()
 
         successor.workspace.take_over(self.workspace, hand_over)
-
-
-def _accept_as_copy(event: QDropEvent) -> None:
-    # Accepting a proposed move would tell the file manager to delete the original.
-    event.setDropAction(Qt.DropAction.CopyAction)
-    event.accept()
-
-
-def _open_paths(paths: list[Path], bench: AnyBench) -> None:
-    bench.open_paths(paths)

@@ -1,7 +1,6 @@
 """The open workspace and lesson: what has changed, saving, opening others, and recovery."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,26 +10,13 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from app.shell import dialogs, preferences
 from app.shell.autosave import Autosave, Claim, claim_orphan, sweep
 from app.shell.jobs import Job, Worker
-from engine.core.errors import StepglassError
+from app.shell.workspace_reader import Contents, WorkspaceReader
 from engine.core.messages import Message, counted, msg, tr
-from engine.core.progress import Progress
-from engine.core.workspace import SUFFIX, State, load_workspace, save_whole, save_workspace
+from engine.core.workspace import SUFFIX, State, save_whole, save_workspace
 
 if TYPE_CHECKING:
     from app.lectures.scene import Lecture
     from app.shell.window import MainWindow
-    from app.shell.workbench import BenchState
-
-
-@dataclass(frozen=True)
-class _Contents:
-    tab: str
-    benches: Mapping[str, "BenchState"]
-    lecture: "Lecture | None" = None
-
-
-def _read(path: Path, is_own: bool, _: Progress) -> State:
-    return load_workspace(path, is_own)
 
 
 class Workspace(QObject):
@@ -43,7 +29,7 @@ class Workspace(QObject):
         self._window, self._lecturer = window, window.lecturer
         self._saved_lecture: Lecture | None = None
         self._saved: dict[str, Any] = {}  # each tab's document as the file has it
-        self._reader, self._writer = Worker(self), Worker(self)
+        self._reader, self._writer = WorkspaceReader(window), Worker(self)
         self._autosave = Autosave(self, self._unsaved_state)
         self._autosave.failed.connect(self._autosave_failed)
         self._orphan: Claim | None = None
@@ -67,14 +53,21 @@ class Workspace(QObject):
     @property
     def _tabs_modified(self) -> bool:
         return any(
-            bench.document != (self._saved.get(name) or bench.sample())
-            and not self._lecturer.holds(bench.document)
-            for name, bench in self._window.benches().items()
+            document != (self._saved.get(name) or self._window.benches()[name].sample())
+            and not self._lecturer.holds(document)
+            for name, document in self._documents().items()
         )
+
+    def _documents(self) -> dict[str, Any]:
+        """Work that a scene has set aside counts in place of the scene."""
+        shown = {name: bench.document for name, bench in self._window.benches().items()}
+        return shown | {
+            name: each.document for name, each in self._lecturer.aside.waiting().items()
+        }
 
     @property
     def settled(self) -> bool:
-        return self._reader.progress is None and self._writer.progress is None
+        return self._reader.worker.progress is None and self._writer.progress is None
 
     def once_safe(self, go_on: Callable[[], object]) -> None:
         """Do something that drops the present work, after offering to save it."""
@@ -89,7 +82,7 @@ class Workspace(QObject):
         self._ask_about_lecture(ask_about_tabs)
 
     def take_as_saved(self) -> None:
-        self._saved = {name: bench.document for name, bench in self._window.benches().items()}
+        self._saved = self._documents()
         self._saved_lecture = self._lecturer.lecture
 
     def take_lecture_as_saved(self) -> None:
@@ -98,15 +91,15 @@ class Workspace(QObject):
 
     def new(self, then: Callable[[], object] = lambda: None) -> None:
         def clear() -> None:
-            self._replace(None, _Contents(self._window.tab_name, {}))
+            self._replace(None, Contents(self._window.tab_name, {}))
             then()
 
         self.once_safe(clear)
 
     def close_lecture(self) -> None:
-        """The tabs stay as they are."""
-
         def close() -> None:
+            for name in self._lecturer.aside.waiting():
+                self._lecturer.aside.bring_back(name)
             for name, bench in self._window.benches().items():
                 if self._lecturer.holds(bench.document):  # no work of the user's to ask about
                     self._saved[name] = bench.document
@@ -116,11 +109,11 @@ class Workspace(QObject):
         self._ask_about_lecture(close)
 
     def open(self, path: Path) -> None:
-        def loaded(contents: _Contents) -> None:
+        def loaded(contents: Contents) -> None:
             preferences.note_recent(path)
             self.once_safe(partial(self._replace, path, contents))
 
-        self._load(path, loaded)
+        self._reader.load(path, loaded)
 
     def take_over(self, other: "Workspace", then: Callable[[], object]) -> None:
         """Carries on the work of another window."""
@@ -129,7 +122,7 @@ class Workspace(QObject):
             hosts[waiting[0]].when_ready(lambda _: self.take_over(other, then))
             return
         states = {name: bench.state() for name, bench in old.benches().items()}
-        self._replace(other.path, _Contents(old.tab_name, states))
+        self._replace(other.path, Contents(old.tab_name, states))
         for name, bench in old.benches().items():
             self._window.benches()[name].history = bench.history
         self._saved, self._saved_lecture = other._saved, other._saved_lecture
@@ -170,7 +163,7 @@ class Workspace(QObject):
             )
 
     def stop(self) -> None:
-        self._reader.stop()
+        self._reader.worker.stop()
         self._writer.stop()
         self._autosave.stop()
         if self._orphan is not None:
@@ -210,39 +203,10 @@ class Workspace(QObject):
         self._window.banner.show_error(fault)
         return None
 
-    def _load(self, path: Path, loaded: Callable[[_Contents], None], is_own: bool = False) -> None:
-        """Everything is read and checked before anything on screen is replaced."""
-
-        def check(state: State) -> None:
-            from app.lectures.scene import Lecture
-
-            hosts, tabs, benches = self._window.hosts, state.get("tabs"), self._window.benches()
-            try:
-                lecture = Lecture.checked(state.get("lesson", {}))
-                needed = [*(tabs if isinstance(tabs, dict) else ()), *lecture.tabs]
-                if not isinstance(tabs, dict) or not set(needed) <= hosts.keys():
-                    raise StepglassError(
-                        msg("It holds a tab that this version of Stepglass does not have.")
-                    )
-                if unloaded := [name for name in needed if name not in benches]:
-                    self._window.show_tab(unloaded[0])
-                    hosts[unloaded[0]].when_ready(lambda _: check(state))
-                    return
-                states = {name: benches[name].read_state(tabs[name]) for name in tabs}
-                scenes = [each.read_by(benches[each.tab]) for each in lecture.scenes]
-            except StepglassError as error:
-                fault = msg(
-                    "“{name}” cannot be opened. {fault}", name=path.name, fault=error.message
-                )
-                self._window.banner.show_error(fault)
-            else:
-                read = lecture.changed(scenes=scenes) if scenes else None
-                loaded(_Contents(str(state.get("tab")), states, read))
-
-        self._reader.submit(Job(_read, path, is_own), check, self._window.show_error)
-
     def tabs_state(self) -> State:
-        tabs = {name: bench.state().as_state() for name, bench in self._window.benches().items()}
+        states = {name: bench.state() for name, bench in self._window.benches().items()}
+        states |= self._lecturer.aside.waiting()
+        tabs = {name: state.as_state() for name, state in states.items()}
         return {"tab": self._window.tab_name, "tabs": tabs}
 
     def lecture_state(self) -> State:
@@ -262,7 +226,7 @@ class Workspace(QObject):
         self.changed.emit()
 
     def _write(self, path: Path, then: Callable[[], object] | None) -> None:
-        documents = {name: bench.document for name, bench in self._window.benches().items()}
+        documents = self._documents()
 
         def written(linked: int) -> None:
             self.path, self._saved = path, documents
@@ -303,7 +267,7 @@ class Workspace(QObject):
             Job(save_whole, path, self.lecture_state()), written, self._window.show_error
         )
 
-    def _replace(self, path: Path | None, contents: _Contents, saved: bool = True) -> None:
+    def _replace(self, path: Path | None, contents: Contents, saved: bool = True) -> None:
         self.path, self.lecture_path = (None, path) if contents.lecture else (path, None)
         self._saved_lecture = contents.lecture if saved else None
         self._saved = {name: state.document for name, state in contents.benches.items() if saved}
@@ -314,12 +278,12 @@ class Workspace(QObject):
         self.changed.emit()
 
     def _recover(self, orphan: Claim) -> None:
-        def adopt(contents: _Contents) -> None:
+        def adopt(contents: Contents) -> None:
             self._replace(None, contents, saved=False)
             self._autosave.adopt(orphan)
             self._orphan = None
 
-        self._load(
+        self._reader.load(
             orphan.path, lambda contents: self.once_safe(partial(adopt, contents)), is_own=True
         )
 

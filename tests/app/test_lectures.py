@@ -17,6 +17,7 @@ from app.widgets.viewpoint import zoomable_views
 from engine.core import workspace
 from engine.core.sources import Source
 from tests.app.user import CTRL, LEFT, PLAIN, SHIFT, has_colour, pixels
+from tests.samples import PORTRAIT
 
 
 def add_scene(user, title, **steps):
@@ -89,6 +90,24 @@ def test_a_scene_stays_live_and_can_be_returned_to(author):
     assert author.bench.document.settings.scale_factor == 1.5
 
 
+def test_own_work_is_set_aside_for_a_scene_and_comes_back(author):
+    author.drop(PORTRAIT)
+    author.key("PageDown", SHIFT)
+    assert author.bench.document.source.name == "photo-wall.jpg" and "set aside" in author.banner
+    assert PORTRAIT.name in str(author.window.workspace.tabs_state())
+    author.will_answer("&Don’t save")
+    author.menu(author.window.menus.lectures.menu, "&Close the lesson")
+    assert author.bench.document.source.path == PORTRAIT and author.window.workspace.modified
+
+
+def test_a_scene_that_runs_to_the_end_follows_a_longer_trace(author):
+    author.key("PageDown", SHIFT)
+    author.choose(author.bench.forms["settings"].fields["preset"].box, "Thorough")
+    author.page.player.go_to(author.window.lecturer.scene.last)
+    author.key("PageDown")
+    assert place(author) == (1, "detector", author.window.lecturer.scene.last + 1)
+
+
 def test_scenes_are_reordered_deleted_and_brought_back(author):
     author.key("L", CTRL)
     editor = author.window.editor
@@ -101,8 +120,11 @@ def test_scenes_are_reordered_deleted_and_brought_back(author):
     assert titles(author) == ["Merges", "<b>Raw</b>", "Funnel"]
     author.click(editor.delete_button)
     assert titles(author) == ["<b>Raw</b>", "Funnel"] and author.window.tab_name == "detector"
-    for _ in range(3):
-        author.click(editor.undo_button)
+    author.click(editor.undo_button)
+    editor.activateWindow()
+    author.wait_for(editor.isActiveWindow)
+    for _ in range(2):
+        QTest.keyClick(editor.windowHandle(), Qt.Key.Key_Z, CTRL)
     assert titles(author) == ["Funnel", "<b>Raw</b>", "Merges"]
 
 
