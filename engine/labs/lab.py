@@ -119,8 +119,8 @@ class Lab:
     slots_used: Callable[[Any, Collection[str]], Collection[str]] = lambda _, filled: filled
 
 
-def typed_number(text: str, where: Message) -> float:
-    """From a cell that the user edits: 0.5, 0,5, 1/2 or 50%."""
+def cell_number(text: str, where: Message) -> float:
+    """0.5, 0,5, 1/2 or 50%. A cell is saved as it was typed, so no language reads it otherwise."""
     plain = text.strip().replace("−", "-").replace(",", ".")
     top, _, bottom = plain.removesuffix("%").partition("/")
     with suppress(ValueError, ZeroDivisionError):

@@ -11,6 +11,7 @@ from engine.core.errors import StepglassError
 from engine.core.messages import Message, counted, msg
 from engine.core.progress import Progress
 from engine.tables.matrix import to_matrix
+from engine.tables.modelling.data import Data
 from engine.tables.modelling.scaler import mean_and_deviation, standardised
 
 Floats = NDArray[np.float64]
@@ -18,7 +19,7 @@ Rows = NDArray[np.intp]
 
 MOST_COLUMNS, MOST_LABELS = 200, 20
 _FURTHEST = 6  # standard deviations
-_LARGEST = 1e100  # beyond it, sums of squares overflow
+LARGEST = 1e100  # beyond it, sums of squares overflow
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +27,11 @@ class Numbers:
     values: Floats  # NaN is a gap
     names: list[str]
     notes: list[Message]
+
+
+def as_data(sample: pl.DataFrame) -> Data:
+    """As if it had been read from a file."""
+    return Data(sample, pl.int_range(1, sample.height + 1, eager=True), sample.columns)
 
 
 def some_rows(rows: Rows, most: int, seed: int) -> tuple[Rows, list[Message]]:
@@ -45,7 +51,7 @@ def _columns_of(frame: pl.DataFrame, name: str) -> list[tuple[str, Floats]]:
     """A category gives a column of 0 and 1 for each common label but the commonest."""
     matrix = to_matrix(frame, [name])
     raw, labels = matrix.values[:, 0], matrix.categories[0]
-    values = np.where(np.abs(raw) < _LARGEST, raw, np.nan)
+    values = np.where(np.abs(raw) < LARGEST, raw, np.nan)
     known = values[~np.isnan(values)]
     if not len(known) or not np.ptp(known):
         return []

@@ -29,6 +29,7 @@ class Chart:
     names: tuple[Sequence[str], Sequence[str]] = ((), ())  # in place of 0, 1, 2… on each axis
     logarithmic: tuple[bool, bool] = (False, False)  # the values on that axis are powers of ten
     counts_across: bool = False  # ticks on whole numbers only
+    ticks_across: Sequence[tuple[float, str]] = ()  # a few places and labels, such as dates
     has_axes: bool = True
     is_even: bool = False  # a unit is equally long both ways
     steps_at: Sequence[float] = ()  # a click goes to the step whose place across is nearest

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from engine.core.errors import StepglassError
 from engine.core.messages import Message, msg, numeral
 from engine.core.progress import Progress
+from engine.labs.numbers import LARGEST, some_rows
 from engine.tables.matrix import Matrix, to_matrix
 from engine.tables.modelling.data import Data
 from engine.tables.modelling.scaler import standardised
@@ -19,7 +20,6 @@ Places = NDArray[np.intp]
 
 FEWEST_ROWS, MOST_ROWS, MOST_COLUMNS, MOST_LABELS = 20, 20_000, 60, 12
 SEEDS, HELD_OUT = 5, 3  # one row in so many
-_LARGEST = 1e100  # beyond it, squares overflow
 _WORDS_FOR_YES = ("1", "yes", "true", "y", "да")
 
 
@@ -47,6 +47,14 @@ class Table:
         named = [(self.words(name, each), each) for each in values[counts.argsort(kind="stable")]]
         return dict(sorted(named, key=lambda each: each[0].casefold() not in _WORDS_FOR_YES))
 
+    def possible_outcomes(self) -> list[str]:
+        """The columns of few values that are filled in often enough."""
+        return [
+            name
+            for name, column in self.columns.items()
+            if self.outcomes(name) and (~np.isnan(column)).sum() >= FEWEST_ROWS
+        ]
+
     def is_yes(self, name: str, label: str) -> Floats:
         """1, 0, or NaN for a gap."""
         column = self.columns[name]
@@ -60,9 +68,8 @@ def table_of(data: Data, progress: Progress) -> Table:
         raise StepglassError(
             msg("Too few rows to hold some out: {n}. Open a table of 20 or more.", n=height)
         )
-    rows = np.sort(np.random.default_rng(0).permutation(height)[:MOST_ROWS])
-    if height > MOST_ROWS:
-        notes.append(msg("A random {most:,} of the {n:,} rows are used.", most=MOST_ROWS, n=height))
+    rows, sampled = some_rows(np.arange(height), MOST_ROWS, 0)
+    notes += sampled
     names = data.usable
     if len(names) > MOST_COLUMNS:
         names = [*names[: MOST_COLUMNS - 5], *names[-5:]]  # the answer tends to come last
@@ -71,7 +78,7 @@ def table_of(data: Data, progress: Progress) -> Table:
     for name in names:
         progress.check()
         matrix: Matrix = to_matrix(data.frame.select(name)[rows], [name])
-        column = np.where(np.abs(matrix.values[:, 0]) < _LARGEST, matrix.values[:, 0], np.nan)
+        column = np.where(np.abs(matrix.values[:, 0]) < LARGEST, matrix.values[:, 0], np.nan)
         if len(np.unique(column[~np.isnan(column)])) > 1:
             columns[name] = column
             if (own := matrix.categories[0]) is not None:

@@ -39,6 +39,7 @@ class LabsBench(Workbench[LabsDocument, LabsSelection]):
         super().__init__(parent, banner)
         self.input_panel, self.gallery = InputPanel(self), Gallery(self)
         self.panels.inputs.addWidget(self.input_panel)
+        self.panels.page_tabs.setUsesScrollButtons(True)  # so that more labs widen no window
         self.gallery.chosen.connect(self.turn_to)
         self.panels.page_tabs.tabBarClicked.connect(lambda at: self.turn_to(LABS[at].name))
 

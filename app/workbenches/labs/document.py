@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from pydantic import InstanceOf, create_model
+from pydantic import InstanceOf, NonNegativeInt, create_model
 
 from engine.core.parameters import Parameters
 from engine.core.sources import Source
@@ -22,7 +22,7 @@ class LabsDocument(Parameters):
 
 
 class LabsSelection(Parameters):
-    picked: Mapping[str, int | None] = {}  # by lab
+    picked: Mapping[str, NonNegativeInt | None] = {}  # by lab
 
 
 _SETTINGS: dict[str, Any] = {lab.name: (type(lab.settings), lab.settings) for lab in LABS}

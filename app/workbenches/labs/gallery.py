@@ -7,9 +7,18 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from app.shell import theme
 from app.widgets.picture_card import PictureCard
+from engine.core.messages import Message, msg
 from engine.labs.catalogue import LABS
+from engine.labs.lab import Lab
 
 _CARDS_A_ROW = 3
+
+
+def _heading(lab: Lab) -> Message:
+    """With the short name that its page goes by, unless the title begins with that."""
+    if str(lab.title).startswith(str(lab.tab)):
+        return lab.title
+    return msg("{short} · {title}", short=lab.tab, title=lab.title)
 
 
 class Gallery(QWidget):
@@ -21,7 +30,8 @@ class Gallery(QWidget):
         grid.setSpacing(theme.MEDIUM)
         grid.setContentsMargins(*[theme.MEDIUM] * 4)
         self.cards = [
-            PictureCard(f"labs/{lab.name}", lab.title, lab.summary, is_small=True) for lab in LABS
+            PictureCard(f"labs/{lab.name}", _heading(lab), lab.summary, is_small=True)
+            for lab in LABS
         ]
         for number, (lab, card) in enumerate(zip(LABS, self.cards, strict=True)):
             card.clicked.connect(partial(self.chosen.emit, lab.name))

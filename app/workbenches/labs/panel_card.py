@@ -1,6 +1,6 @@
 """A card that shows whichever kind of panel a lab gives it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 import numpy as np
@@ -24,6 +24,10 @@ _REACH = 24  # pixels from a point within which a click picks it
 
 class PressedPlot(Plot):
     pressed = Signal(QPointF)
+
+    def set_ticks_across(self, ticks: Sequence[tuple[float, str]]) -> None:
+        """Without any, the axis chooses its own."""
+        self._axes["bottom"].setTicks([ticks] if ticks else None)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)
@@ -91,6 +95,7 @@ class PanelCard(QWidget):
         plot.setAccessibleName(str(chart.title))
         plot.set_titles(chart.across, chart.up)
         plot.set_extent(chart.extent, chart.names)
+        plot.set_ticks_across(chart.ticks_across)
         plot.draw(chart.layers)
 
     def _show_ranking(self, ranking: Ranking) -> None:

@@ -23,7 +23,7 @@ from engine.labs.beam.models import (
 )
 from engine.labs.beam.settings import WIDEST, BeamSettings
 from engine.labs.controls import Cells, Control, Words
-from engine.labs.lab import Given, typed_number
+from engine.labs.lab import Given, cell_number
 from engine.labs.spelling import translations
 
 MOST_LETTERS = 500_000
@@ -56,7 +56,7 @@ def from_table(given: Given) -> Setup:
     are_letters = all(len(each) == 1 for each in symbols - {end})
     rows = []
     for number, (after, symbol, typed) in enumerate(cells, 1):
-        chance = typed_number(typed, msg("Row {n}", n=number))
+        chance = cell_number(typed, msg("Row {n}", n=number))
         if chance < 0 or not symbol.strip():
             raise StepglassError(
                 msg("Row {n} needs a next symbol, and a probability of 0 or more.", n=number)

@@ -1,5 +1,7 @@
 """The beam search lab."""
 
+from copy import copy
+
 from engine.core.messages import msg
 from engine.core.progress import Progress
 from engine.core.suffixes import TEXTS
@@ -21,13 +23,14 @@ def run(given: Given, settings: BeamSettings, progress: Progress) -> BeamLesson:
     rules = Rules(setup.model, longest, settings.normalisation)
     widths = widths_of(typed, settings.width)
     progress.begin(msg("Searching"))
-    beam, greedy = beam_search(rules, widths), greedy_search(rules)
+    beam, greedy = beam_search(rules, widths, progress), greedy_search(rules)
     # Told of the beam's answer, it can give up on most sequences early, and is still exact.
     exhaustive = exhaustive_search(rules, beam.best, progress)
-    claims = []
+    lesson = BeamLesson(setup, rules, (beam, greedy, exhaustive))
     if setup.held_out:
+        progress.so_far = copy(lesson)  # the trial takes fifty such searches
         wins, losses = wins_and_losses(rules, widths, setup.held_out, settings.seed, progress)
-        claims.append(
+        lesson.claims = [
             msg(
                 "On held-out prompts ({seeds} seeds, {prompts} each) the beam scores above greedy "
                 "on {wins}, and below it on {losses}.",
@@ -36,8 +39,7 @@ def run(given: Given, settings: BeamSettings, progress: Progress) -> BeamLesson:
                 wins=with_spread(wins, is_share=True),
                 losses=with_spread(losses, is_share=True),
             )
-        )
-    lesson = BeamLesson(setup, rules, (beam, greedy, exhaustive), claims)
+        ]
     lesson.controls = [
         *setup.controls,
         Words("widths", msg("A width a step, such as 4 3 2"), typed),

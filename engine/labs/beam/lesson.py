@@ -25,14 +25,12 @@ class BeamLesson(LabLesson):
         (0, msg("answer with the best finished")),
     )
 
+    claims: Sequence[Message] = ()  # for the last step
+
     def __init__(
-        self,
-        setup: Setup,
-        rules: Rules,
-        searches: tuple[Search, Search, Search | None],
-        claims: Sequence[Message],
+        self, setup: Setup, rules: Rules, searches: tuple[Search, Search, Search | None]
     ) -> None:
-        self.setup, self.rules, self.claims = setup, rules, claims
+        self.setup, self.rules = setup, rules
         self.beam, self.greedy, self.exhaustive = searches
         self.tree = Tree(rules, self.beam, self.greedy.best)
         self.outputs = [table_output(msg("The hypotheses…"), "hypotheses.csv", self._table)]
@@ -96,9 +94,9 @@ class BeamLesson(LabLesson):
         return caption, (3, 4) if own.finished else (3,), (bar, *self._stop(own))
 
     def _stop(self, own: Round) -> list[Message]:
-        if not (own.open and own.finished):
+        if not (own.open and own.leader):
             return []
-        hope, lead = self.rules.best_case(own.open[0]), self.rules.score(own.finished[0])
+        hope, lead = self.rules.best_case(own.open[0]), self.rules.score(own.leader)
         if hope > lead:
             return [
                 msg(

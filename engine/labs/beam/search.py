@@ -1,15 +1,18 @@
 """Three ways to look for the likeliest sequence: with a beam, greedily, and exhaustively."""
 
+import heapq
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from engine.core.progress import Progress
-from engine.labs.beam.models import Model, Symbols
+from engine.labs.beam.models import Following, Model, Symbols
 
 MOST_SCORED = 100_000  # by exhaustive search, which then gives up
 TIE = 1e-9  # scores closer than this differ by rounding only
 _SPARE = 3  # continuations of each hypothesis that are recorded although they cannot be kept
+_MOST_SPARE = 40  # of all hypotheses together
 
 
 @dataclass(frozen=True)
@@ -39,12 +42,12 @@ class Rules:
         symbols = hypothesis.symbols
         return len(symbols) == self.longest or symbols[-1:] == (self.model.end,)
 
-    def in_order(self, hypotheses: Sequence[Hypothesis]) -> list[Hypothesis]:
-        """The best first. Ties go to the shorter, and then by the alphabet."""
-        return sorted(
-            hypotheses,
-            key=lambda each: (-round(self.score(each), 10), len(each.symbols), each.symbols),
-        )
+    def standing(self, hypothesis: Hypothesis) -> tuple[float, int, Symbols]:
+        """The least is the best. Ties go to the shorter, and then by the alphabet."""
+        return -round(self.score(hypothesis), 10), len(hypothesis.symbols), hypothesis.symbols
+
+    def in_order(self, hypotheses: Iterable[Hypothesis]) -> list[Hypothesis]:
+        return sorted(hypotheses, key=self.standing)
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,8 @@ class Round:
     scored: int  # how many continuations there were
     candidates: list[Hypothesis]  # the leading ones, the best first
     open: list[Hypothesis]  # after the cut
-    finished: list[Hypothesis]  # in this round or before, the best first
+    finished: list[Hypothesis]  # in this round or before
+    leader: Hypothesis | None  # the best of those
 
     @property
     def kept(self) -> list[Hypothesis]:
@@ -67,32 +71,36 @@ class Search:
     rounds: Sequence[Round] = ()
 
 
-def beam_search(rules: Rules, widths: Sequence[int]) -> Search:
+def beam_search(rules: Rules, widths: Sequence[int], progress: Progress | None = None) -> Search:
     """`widths` has one for each step; the last goes for all further steps."""
-    beam, rounds = [Hypothesis()], list[Round]()
-    finished: list[Hypothesis] = []
-    while could_still_win(rules, beam, finished):
+    beam, rounds, finished = [Hypothesis()], list[Round](), list[Hypothesis]()
+    leader, progress = None, progress or Progress()
+    while could_still_win(rules, beam, leader):
+        progress.check()
         width = widths[min(len(rounds), len(widths) - 1)]
         options = [(each, rules.model.following(each.symbols)) for each in beam]
-        candidates = rules.in_order(
-            [
-                Hypothesis((*parent.symbols, symbol), parent.log_p + log_p)
-                for parent, following in options
-                for symbol, log_p in following[: width + _SPARE]
-            ]
-        )
+        # Each one's continuations come likeliest first, so merging makes only those that lead.
+        queues = (_continued(parent, following[: width + _SPARE]) for parent, following in options)
+        leading = heapq.merge(*queues, key=rules.standing)
+        candidates = rules.in_order(islice(leading, width + _MOST_SPARE))
         kept = candidates[:width]
         beam = [each for each in kept if not rules.is_finished(each)]
-        finished = rules.in_order([*finished, *filter(rules.is_finished, kept)])
+        ended = list(filter(rules.is_finished, kept))
+        finished = [*finished, *ended]
+        leader = min(filter(None, [leader, *ended[:1]]), key=rules.standing, default=None)
         scored = sum(len(following) for _, following in options)
-        rounds.append(Round(width, scored, candidates, beam, finished))
-    return Search(finished[0], sum(each.scored for each in rounds), rounds)
+        rounds.append(Round(width, scored, candidates, beam, finished, leader))
+    assert leader is not None
+    return Search(leader, sum(each.scored for each in rounds), rounds)
 
 
-def could_still_win(
-    rules: Rules, beam: Sequence[Hypothesis], finished: Sequence[Hypothesis]
-) -> bool:
-    to_beat = max(map(rules.score, finished), default=-math.inf)
+def _continued(parent: Hypothesis, following: Following) -> Iterator[Hypothesis]:
+    for symbol, log_p in following:
+        yield Hypothesis((*parent.symbols, symbol), parent.log_p + log_p)
+
+
+def could_still_win(rules: Rules, beam: Sequence[Hypothesis], leader: Hypothesis | None) -> bool:
+    to_beat = rules.score(leader) if leader else -math.inf
     return any(rules.best_case(each) > to_beat for each in beam)
 
 
@@ -121,12 +129,8 @@ def exhaustive_search(
         by_state: dict[Symbols, Hypothesis] = {}
         for parent in level:
             progress.check()
-            following = rules.model.following(parent.symbols)
-            for symbol, log_p in following:
-                child, scored = (
-                    Hypothesis((*parent.symbols, symbol), parent.log_p + log_p),
-                    scored + 1,
-                )
+            for child in _continued(parent, rules.model.following(parent.symbols)):
+                scored += 1
                 to_beat = rules.score(best) + TIE if best else -math.inf
                 if rules.best_case(child) < to_beat - 2 * TIE:
                     break  # those that follow are less likely still

@@ -13,8 +13,10 @@ from engine.labs.beam.search import Hypothesis, Rules, Search
 from engine.labs.panels import Chart
 
 _ROWS, _COLUMNS = 8, 5  # as many as can be read in a small window
-_ALONG = np.linspace(0, 1, 14)
-_BEND = _ALONG**2 * (3 - 2 * _ALONG)
+_CUT_SHOWN = 4  # of a round, if there are rows for them
+# A branch runs level under the labels at its ends, and bends in the gap between them.
+_ALONG = np.array([0, *np.linspace(0.3, 0.7, 14), 1])
+_BEND = (1 - np.cos(np.pi * np.clip((_ALONG - 0.3) / 0.4, 0, 1))) / 2
 _LEGEND = (
     ("candidate", msg("open")),
     ("accepted", msg("finished")),
@@ -51,9 +53,8 @@ class Tree:
         for own in reversed(self.search.rounds):
             all_of_them = [each.symbols for each in own.candidates]
             column = [each for each in all_of_them if each in needed]
-            column += [each for each in all_of_them if each not in needed][
-                : max(_ROWS - len(column), 0)
-            ]
+            room = min(own.width + _CUT_SHOWN, _ROWS) - len(column)
+            column += [each for each in all_of_them if each not in needed][: max(room, 0)]
             needed |= {each[:-1] for each in column}
             columns.insert(0, column)
         return columns
@@ -124,8 +125,8 @@ class Tree:
         title = msg("The tree of hypotheses, with the probability of each path")
         if first:
             title = msg("The tree of hypotheses, symbols {first} to {last}", first=first, last=last)
-        margin = 0.1 * (last - first)
-        extent = first - margin, last + margin, 0, 1
+        margin = 0.09 * (last - first)
+        extent = first - (margin if first else 0.7 * margin), last + margin, 0, 1
         return Chart(title, layers, extent, legend=_LEGEND, has_axes=False, picks=picks)
 
     def _name(self, node: Hypothesis) -> str:

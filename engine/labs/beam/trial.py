@@ -16,16 +16,17 @@ def wins_and_losses(
     rules: Rules, widths: Sequence[int], held_out: Sequence[Symbols], seed: int, progress: Progress
 ) -> tuple[list[float], list[float]]:
     """For each seed, the shares of prompts on which the beam scores higher, and lower."""
-    wins, losses = [], []
+    wins, losses, known = [], [], dict[Symbols, float]()
     for run in range(SEEDS):
-        rng, gains = np.random.default_rng([seed, run]), []
+        rng, gains = np.random.default_rng([seed, run]), list[float]()
         for place in rng.integers(len(held_out), size=PROMPTS):
-            progress.check()
+            progress.advance(run * PROMPTS + len(gains), SEEDS * PROMPTS)
             prompt = held_out[place][: rng.integers(len(held_out[place])) + 1]
             own = replace(rules, model=replace(rules.model, prompt=prompt))
-            gains.append(
-                own.score(beam_search(own, widths).best) - own.score(greedy_search(own).best)
-            )
+            if (state := own.model.state(())) not in known:  # all that the model sees of it
+                beam, greedy = beam_search(own, widths, progress), greedy_search(own)
+                known[state] = own.score(beam.best) - own.score(greedy.best)
+            gains.append(known[state])
         wins.append(float(np.mean(np.array(gains) > TIE)))
         losses.append(float(np.mean(np.array(gains) < -TIE)))
     return wins, losses

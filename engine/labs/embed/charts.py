@@ -6,9 +6,10 @@ import numpy as np
 
 from engine.core.layers import Band, Dots, Layer, Line, Points, Tags, extent_of
 from engine.core.messages import Message, msg, tr
+from engine.labs.directions import main_directions
 from engine.labs.embed.settings import METHODS
 from engine.labs.embed.study import POPULAR, Study
-from engine.labs.embed.vectors import Floats, Places, main_directions, unit_length
+from engine.labs.embed.vectors import Floats, Places, unit_length
 from engine.labs.panels import Chart, Sheet
 from engine.labs.spelling import figure
 from engine.labs.spread import mean_and_spread

@@ -10,8 +10,9 @@ import polars as pl
 from engine.core.errors import StepglassError
 from engine.core.messages import msg
 from engine.labs.controls import Choice, Columns, Control
+from engine.labs.directions import main_directions
 from engine.labs.embed.log import Log, as_names, name_columns
-from engine.labs.embed.vectors import Floats, main_directions, unit_length
+from engine.labs.embed.vectors import Floats, unit_length
 from engine.labs.lab import Given
 from engine.tables.matrix import to_matrix
 from engine.tables.roles import Role, role_of

@@ -86,11 +86,3 @@ def pooled(rows: Floats, users: Places, count: int, how: str) -> Floats:
 def unit_length(vectors: Floats) -> Floats:
     lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
     return np.asarray(vectors / np.where(lengths > 1e-12, lengths, 1))
-
-
-def main_directions(vectors: Floats, count: int) -> Floats:
-    """As columns, those along which the vectors reach farthest. Zeros where there are too few."""
-    directions = np.linalg.eigh(vectors.T @ vectors)[1][:, ::-1][:, :count]
-    # The sign of a direction is arbitrary; fixing it keeps the map the same on every computer.
-    signs = np.sign(directions[np.abs(directions).argmax(axis=0), range(directions.shape[1])])
-    return np.pad(directions * signs, ((0, 0), (0, count - directions.shape[1])))

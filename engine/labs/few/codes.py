@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.core.progress import Progress
-from engine.labs.few.methods import CODE_LAYER, Split, auc, autoencoders, classify, principal_axes
+from engine.labs.directions import main_directions
+from engine.labs.few.methods import CODE_LAYER, Split, auc, autoencoders, classify
 from engine.labs.few.problem import Problem
 from engine.labs.few.settings import FewSettings
 from engine.labs.network import Array, Network
@@ -38,7 +39,7 @@ class Contest:
             progress.check()
             raw.append(self._judge(inputs, inputs, inputs, split))
             progress.check()
-            axes = principal_axes(inputs[split.training], self.width)
+            axes = main_directions(inputs[split.training], self.width)
             pca.append(self._judge(inputs @ axes, inputs @ axes @ axes.T, inputs, split))
         self.raw, self.pca = Score(*np.transpose(raw)), Score(*np.transpose(pca))
 

@@ -9,8 +9,8 @@ from engine.core.layers import Dots, Layer, Points, extent_of
 from engine.core.messages import Message, msg, tr
 from engine.core.progress import Progress
 from engine.labs.curves import curve
+from engine.labs.directions import main_directions
 from engine.labs.few.codes import Contest, Epoch
-from engine.labs.few.methods import principal_axes
 from engine.labs.few.problem import Problem
 from engine.labs.few.settings import FewSettings
 from engine.labs.lab import LabLesson, table_output
@@ -84,7 +84,7 @@ class CodesLesson(LabLesson):
             return codes, msg("Code 1"), msg("Code 2")
         # The last epoch's directions serve for all, so that the map does not flip as it plays.
         last = self.epochs[-1].codes
-        places = codes @ principal_axes(last - last.mean(axis=0), 2)
+        places = codes @ main_directions(last - last.mean(axis=0), 2)
         return places, msg("Widest direction of the codes"), msg("Next widest")
 
     def _map(self, step: int, picked: int | None) -> Chart:

@@ -68,12 +68,6 @@ def classify(known: Array, labels: Labels, asked: Array, penalty: float) -> Floa
     return scores
 
 
-def principal_axes(centred: Array, count: int) -> Array:
-    """(columns, count): the directions of greatest variance, the greatest first."""
-    axes: Array = np.linalg.eigh(centred.T @ centred)[1][:, ::-1][:, :count]
-    return axes
-
-
 def autoencoders(
     rows: Array, width: int, rng: np.random.Generator, progress: Progress
 ) -> Iterator[Network]:

@@ -14,7 +14,7 @@ from engine.labs.few.sample import machines
 from engine.labs.few.settings import FewSettings
 from engine.labs.lab import Given
 from engine.labs.network import Array
-from engine.labs.numbers import Rows, encoded, left_out, tamed
+from engine.labs.numbers import Rows, as_data, encoded, left_out, tamed
 from engine.tables.modelling.data import Data
 from engine.tables.modelling.target import read_target
 
@@ -37,7 +37,7 @@ class Problem:
 
 
 def problem_of(given: Given, settings: FewSettings, progress: Progress) -> Problem:
-    data = given.table("table", progress) or _sample()
+    data = given.table("table", progress) or as_data(machines())
     if len(data.usable) < 2:
         raise StepglassError(
             msg("This lab needs two columns of numbers or categories: a target and an input.")
@@ -86,11 +86,6 @@ def problem_of(given: Given, settings: FewSettings, progress: Progress) -> Probl
     notes = [_sizes(labels, splits[0]), *left_out(len(rows), data.frame.height), *data.notes]
     file_rows = data.file_rows.to_numpy()[rows]
     return Problem(inputs, labels, splits, file_rows, positive, controls, notes)
-
-
-def _sample() -> Data:
-    frame = machines()
-    return Data(frame, pl.int_range(1, frame.height + 1, eager=True), frame.columns)
 
 
 def _usual_target(data: Data) -> str:

@@ -75,10 +75,10 @@ def series_chart(
         title,
         layers,
         extent,
-        table.clock.axis,
+        table.axis.title,
         table.value,
         legend,
-        counts_across=True,
+        ticks_across=table.axis.ticks(table.first + span[0], table.first + span[1]),
         picks=picks,
     )
 

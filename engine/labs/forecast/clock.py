@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from engine.core.messages import Message, msg
 from engine.labs.forecast.rows import Floats, Places, carried_forward, season_waves
+from engine.labs.numbers import LARGEST
 
 _DAY = 86_400
 _ANY_SEASON = (*range(2, 32), 48, 52)
@@ -18,10 +18,11 @@ _LEAST_EXPLAINED, _LEAST_F, _NEARLY = 0.2, 3, 0.05
 @dataclass(frozen=True, eq=False)
 class Clock:
     places: Places  # of each row
-    axis: Message
     seasons: Sequence[int] = _ANY_SEASON  # that are plausible at this pace
     origin: pl.Series | None = None  # the first time, unless the steps are uneven
     stride: tuple[float, str] = (1, "")  # of a step: an amount, and polars' name for its unit
+    ends_month: bool = False  # counting on from 30 April would give 30 May
+    counted: pl.Series | None = None  # the time of each step, if they are uneven
 
     def times_at(self, steps: Places) -> pl.Series | None:
         if self.origin is None:
@@ -29,14 +30,23 @@ class Clock:
         (amount, unit), origins = self.stride, self.origin.gather(0 * steps)
         if not unit:
             return origins + pl.Series(steps * amount)
-        return origins.dt.offset_by(pl.Series([f"{round(each * amount)}{unit}" for each in steps]))
+        offsets = pl.Series(np.round(steps * amount).astype(np.int64)).cast(pl.String) + unit
+        times = origins.dt.offset_by(offsets)
+        return times.dt.month_end() if self.ends_month else times
+
+    def times_between(self, start: int, end: int) -> pl.Series:
+        """Uneven times end with the table. Where it has none, the steps stand for them."""
+        if self.counted is not None:
+            return self.counted[start:end]
+        steps = np.arange(start, end)
+        return pl.Series(steps) if (times := self.times_at(steps)) is None else times
 
 
 def as_times(column: pl.Series) -> pl.Series | None:
     """Dates or numbers. Reads 1949-01 and 1949 Q1, which a table keeps as text."""
     if column.dtype.is_numeric():
         numbers = column.cast(pl.Float64)
-        return numbers.set(~numbers.is_finite().fill_null(False), None)
+        return numbers.set(~(numbers.abs() < LARGEST).fill_null(False), None)
     if column.dtype in (pl.Date, pl.Datetime):
         return column
     if column.dtype != pl.String:
@@ -49,27 +59,34 @@ def as_times(column: pl.Series) -> pl.Series | None:
 
 def clock_of(times: pl.Series) -> Clock:
     """`times` has no gaps."""
-    is_date, start = times.dtype.is_temporal(), str(times.min()).removesuffix(".0")
-    ticks = (times.dt.epoch("ms") / 1000 if is_date else times).to_numpy()
+    if times.dtype == pl.Datetime and _pace(_ticks(times)) > _DAY / 2:
+        times = times.dt.replace_time_zone(None)  # days are even only by the clock on the wall
+    is_date, ticks = times.dtype.is_temporal(), _ticks(times)
     pace = _pace(ticks)
-    axis, seasons = msg("Steps since {start}", start=start), tuple(_ANY_SEASON)
-    in_months = is_date and pace >= 28 * _DAY
+    seasons = tuple(_ANY_SEASON)
+    # Months differ in length. Periods of exactly four weeks do not, and two may share a month.
+    is_exact = not (np.diff(np.unique(ticks)) % pace).any()
+    in_months = is_date and pace >= 28 * _DAY and not is_exact
     if in_months:
         ticks = (times.dt.year() * 12 + times.dt.month()).to_numpy()
         pace = _pace(ticks)
         seasons = (round(12 / pace),)
-        axis = msg("Months since {start}", start=start[:7]) if pace == 1 else axis
     elif is_date:
         seasons = tuple(round(days * _DAY / pace) for days in (1, 7, 365.25))
-        axis = msg("Days since {start}", start=start[:10]) if pace == _DAY else axis
     elif pace >= 1 and 1500 <= ticks.min() <= ticks.max() <= 2200:
-        seasons, axis = (), msg("Years since {start}", start=start) if pace == 1 else axis
-    distinct, ranks = np.unique(ticks, return_inverse=True)
+        seasons = ()
+    distinct, firsts, ranks = np.unique(ticks, return_index=True, return_inverse=True)
     steps = np.round((ticks - distinct[0]) / pace)
     if len(distinct) < (1 - _MOST_SKIPPED) * steps.max() or len(np.unique(steps)) < len(distinct):
-        return Clock(ranks, msg("Steps since {start}", start=start))
+        return Clock(ranks, counted=times.gather(firsts))
     stride = (pace, "mo") if in_months else (1000 * pace, "ms") if is_date else (pace, "")
-    return Clock(steps.astype(np.intp), axis, seasons, times.sort().head(1), stride)
+    ends_month = in_months and bool((times.dt.day() == times.dt.month_end().dt.day()).all())
+    return Clock(steps.astype(np.intp), seasons, times.sort().head(1), stride, ends_month)
+
+
+def _ticks(times: pl.Series) -> Floats:
+    """A date's are seconds."""
+    return (times.dt.epoch("ms") / 1000 if times.dtype.is_temporal() else times).to_numpy()
 
 
 def _pace(ticks: Floats) -> float:

@@ -72,7 +72,7 @@ class ForecastLesson(LabLesson):
             season=msg("a season of {n}", n=season) if season > 1 else msg("no season"),
             tested=table.length - study.cuts[0],
         )
-        first, last = (table.first + each for each in (study.cuts[0], study.cuts[-1]))
+        first, last = (table.axis.name(table.first + study.cuts[at]) for at in (0, -1))
         formula = msg("cuts at t = {first} … {last}", first=first, last=last)
         cut_steps = len(self._opening) + 1
         places = [np.nan] * cut_steps + [table.first + each for each in study.cuts[: study.done]]
@@ -87,7 +87,7 @@ class ForecastLesson(LabLesson):
             "the seasonal naive one by {naive}.",
             n=count,
             all=len(study.cuts),
-            t=study.table.first + study.cuts[count - 1],
+            t=study.table.axis.name(study.table.first + study.cuts[count - 1]),
             own=figure(mean_error(misses)),
             naive=figure(mean_error(study.misses(NAIVE, count)[-1])),
         )

@@ -46,21 +46,14 @@ class RowSteps:
             for each in self.origins[: place + 1]
         ]
         header = [*self._lag_names(), *(f"t+{at + 1}" for at in ahead)]
-        now = study.table.first + origin - 1
         caption = msg(
             "The row for t = {t} holds {lags} past values, up to {last}, and {n} to predict.",
-            t=now,
+            t=study.table.axis.name(study.table.first + origin - 1),
             lags=lags,
             last=figure(inputs[-1, 1]),
             n=self.steps,
         )
-        formula = msg(
-            "y({first}) … y({t}) → y({next}) … y({end})",
-            first=now - lags + 1,
-            t=now,
-            next=now + 1,
-            end=now + self.steps,
-        )
+        formula = msg("y(t−{back}) … y(t) → y(t+1) … y(t+{n})", back=lags - 1, n=self.steps)
         note = msg("{n:,} such rows end before the cut.", n=len(self.rows.origins))
         sheet = _washed(msg("The last training rows"), header, rows, len(ahead))
         return View(caption, (1,), (formula, note), chart, [sheet], study.notes)

@@ -75,10 +75,12 @@ class Study:
     def backtest_table(self) -> pl.DataFrame:
         came = what_came(self.table.history, self.cuts, self.design.horizon)
         cuts, series, steps = np.indices(came.shape).reshape(3, -1)
+        places = np.array(self.cuts)[cuts] + steps
         columns = {
             "series": pl.Series(self.table.names).gather(series),
             "backtest": cuts + 1,
-            "time_step": np.array(self.cuts)[cuts] + steps + self.table.first,
+            "time_step": places + self.table.first,
+            "time": self.table.axis.times.gather(places),
             "steps_ahead": steps + 1,
             "actual": came.ravel(),
         }

@@ -11,14 +11,16 @@ from engine.core.errors import StepglassError
 from engine.core.messages import Message, counted, msg
 from engine.core.progress import Progress
 from engine.labs.controls import Choice, Columns, Control
+from engine.labs.forecast.axis import TimeAxis
 from engine.labs.forecast.clock import Clock, as_times, clock_of
 from engine.labs.forecast.rows import Floats, History
 from engine.labs.lab import Given
+from engine.labs.numbers import LARGEST
 from engine.tables.roles import Role, role_of
 
 MOST_SERIES, MOST_TIMES, FEWEST_TIMES, MOST_FACTORS = 50, 10_000, 16, 24
 _MOST_LABELS = 12
-_LARGEST = 1e100  # beyond it, squares overflow
+_MOST_AHEAD = 100  # steps past the last value
 _TIME = re.compile(
     r"^(t|ds|time\w*|date|year|month|week|day|hour|period|step"
     r"|время|дата|год|месяц|неделя|день|час|период|шаг)$",
@@ -37,6 +39,7 @@ class Table:
     shown: int
     clock: Clock
     first: int  # the clock's step at which the history starts
+    axis: TimeAxis
     controls: Sequence[Control]
     notes: Sequence[Message]
 
@@ -78,7 +81,7 @@ def read_series(frame: pl.DataFrame, given: Given, progress: Progress) -> Table:
         clock = clock_of(times[time].drop_nulls())
     else:
         counts = pl.DataFrame({"own": series}).select(pl.int_range(pl.len()).over("own"))
-        clock = Clock(counts.to_series().to_numpy(), msg("Steps since the first row"))
+        clock = Clock(counts.to_series().to_numpy())
     progress.check()
     if len(names) > MOST_SERIES:
         notes.append(msg("Only the first {n} series are used.", n=MOST_SERIES))
@@ -97,7 +100,7 @@ def read_series(frame: pl.DataFrame, given: Given, progress: Progress) -> Table:
     first = max(int(has_value.min()), end - MOST_TIMES)
     if first > has_value.min():
         notes.append(msg("Only the last {n:,} times are used.", n=MOST_TIMES))
-    shape = len(names), min(int(clock.places.max()) + 1, end + 100) - first
+    shape = len(names), min(int(clock.places.max()) + 1, end + _MOST_AHEAD) - first
     places = clock.places - first
     kept = (series < shape[0]) & (places >= 0) & (places < shape[1])
     cells = (series * shape[1] + places)[kept]
@@ -120,7 +123,11 @@ def read_series(frame: pl.DataFrame, given: Given, progress: Progress) -> Table:
         controls.append(Columns("factors", msg("Known in advance"), usable, factors))
     history = History(grid[..., 0].copy(), grid[..., 1:])
     place = names.index(shown)
-    return Table(history, end - first, value, names, factors, place, clock, first, controls, notes)
+    title = time or msg("Steps since the first row")
+    axis = TimeAxis(title, first, clock.times_between(first, end + _MOST_AHEAD))
+    return Table(
+        history, end - first, value, names, factors, place, clock, first, axis, controls, notes
+    )
 
 
 def _usual_time(columns: Sequence[pl.Series]) -> str:
@@ -151,7 +158,7 @@ def _as_numbers(column: pl.Series) -> list[Floats]:
     """A category gives a column of 0 and 1 for each label but the first."""
     if column.dtype.is_numeric():
         numbers = column.cast(pl.Float64).to_numpy()
-        return [np.where(np.abs(numbers) < _LARGEST, numbers, np.nan)]
+        return [np.where(np.abs(numbers) < LARGEST, numbers, np.nan)]
     words = column.cast(pl.String)
     labels = words.drop_nulls().unique().sort()[1:]
     return [(words == label).cast(pl.Float64).to_numpy() for label in labels]

@@ -10,7 +10,7 @@ from engine.core.errors import StepglassError
 from engine.core.messages import Message, msg, tr
 from engine.core.progress import Progress
 from engine.labs.controls import Cells, Choice, Columns, Control
-from engine.labs.lab import Given, typed_number
+from engine.labs.lab import Given, cell_number
 from engine.labs.numbers import numbers_of, some_rows
 from engine.labs.ranks import sample
 from engine.labs.ranks.losses import Floats, Whole
@@ -101,8 +101,8 @@ def alpha_of(given: Given, weights: str, top: int, classes: int) -> tuple[Floats
     for number, row in enumerate(cells, 1):
         start, value = (each.replace(" ", "") for each in row)
         where = msg("Row {n} of α", n=number)
-        first = {"m": top, "m+1": top + 1}.get(start) or typed_number(start, where)
-        size = typed_number(value.removesuffix("/i"), where)
+        first = {"m": top, "m+1": top + 1}.get(start) or cell_number(start, where)
+        size = cell_number(value.removesuffix("/i"), where)
         if first < 1 or first % 1 or size < 0:
             raise StepglassError(
                 msg("{where} needs a whole i from 1, and an α of 0 or more.", where=where)

@@ -14,7 +14,7 @@ from engine.labs.rules import sample
 from engine.labs.rules.editing import read_rule, row_of, rule_cells, usual_condition
 from engine.labs.rules.rule import Condition, apply_rule
 from engine.labs.rules.settings import RulesSettings
-from engine.labs.yes_no import FEWEST_ROWS, Flags, Table, table_of
+from engine.labs.yes_no import Flags, Table, table_of
 from engine.tables.modelling.target import Floats
 
 _HINTS_OF_JUDGEMENT = (
@@ -96,11 +96,7 @@ def study_of(given: Given, settings: RulesSettings, progress: Progress) -> Study
 
 
 def _own_experts(given: Given, table: Table) -> tuple[str, Floats | None, list[Control]]:
-    options = [
-        name
-        for name, column in table.columns.items()
-        if table.outcomes(name) and (~np.isnan(column)).sum() >= FEWEST_ROWS
-    ]
+    options = table.possible_outcomes()
     likely = [name for name in options if name.casefold().startswith(_HINTS_OF_JUDGEMENT)]
     expert = given.choice("expert", ["", *options], likely[-1] if likely else "")
     asked: list[Control] = [Choice("expert", msg("Experts"), options, expert, msg("Simulated"))]

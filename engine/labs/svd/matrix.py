@@ -6,7 +6,7 @@ import polars as pl
 from engine.core.layers import Dots, Layer, Line, Tags
 from engine.core.messages import Message, msg, numeral
 from engine.labs.controls import Cells
-from engine.labs.lab import Given, LabLesson, table_output, typed_number
+from engine.labs.lab import Given, LabLesson, cell_number, table_output
 from engine.labs.panels import Chart, Sheet, View
 from engine.labs.spelling import figure, in_a_row
 from engine.labs.svd.algebra import Floats, real_eigen, rotate_stretch_rotate, rotation
@@ -49,7 +49,7 @@ class MatrixLesson(LabLesson):
         example = [[numeral(each) for each in row] for row in EXAMPLES[settings.example]]
         cells = given.cells(key, example)
         cells = cells if len(cells) == 2 else example
-        typed = [[typed_number(each, msg("The matrix")) for each in row] for row in cells]
+        typed = [[cell_number(each, msg("The matrix")) for each in row] for row in cells]
         self.matrix = np.asarray(rotation(settings.turn) @ np.array(typed), float)
         self.first, self.stretch, self.last = rotate_stretch_rotate(self.matrix)
         self.eigen = real_eigen(self.matrix)

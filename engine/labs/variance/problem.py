@@ -10,7 +10,7 @@ from engine.core.messages import Message, msg, tr
 from engine.core.progress import Progress
 from engine.labs.controls import Choice, Columns, Control
 from engine.labs.lab import Given
-from engine.labs.numbers import Rows, encoded, left_out, tamed
+from engine.labs.numbers import Rows, as_data, encoded, left_out, tamed
 from engine.labs.variance.sample import journeys
 from engine.labs.variance.settings import VarianceSettings
 from engine.tables.modelling.data import Data
@@ -44,7 +44,7 @@ class Problem:
 
 
 def problem_of(given: Given, settings: VarianceSettings, progress: Progress) -> Problem:
-    data = given.table("table", progress) or _sample()
+    data = given.table("table", progress) or as_data(journeys())
     numbers = [name for name in data.usable if data.frame[name].dtype.is_numeric()]
     numbers = [name for name in numbers if data.frame[name].drop_nulls().n_unique() > 1]
     if not numbers:
@@ -78,18 +78,14 @@ def problem_of(given: Given, settings: VarianceSettings, progress: Progress) -> 
     if len(names) > 1:
         controls.append(Choice("along", msg("Across"), names, along_name))
     else:
-        along = np.concatenate([along, np.linspace(along.min(), along.max(), _GRID)])
-        values = along[:, None]
+        grid = np.linspace(along.min(), along.max(), _GRID)
+        # The gaps in `values` stay, for each seed to fill from its own training rows.
+        along, values = np.append(along, grid), np.vstack([values, grid[:, None]])
     orders = [rng.permutation(len(rows)) for _ in range(settings.repeats)]
     held = round(_HELD_OUT * len(rows))
     splits = [(order[held:], order[:held]) for order in orders]
     notes = [*left_out(len(rows), data.frame.height), *data.notes]
     return Problem(values, along, answers, target, along_name, splits, file_rows, controls, notes)
-
-
-def _sample() -> Data:
-    frame = journeys()
-    return Data(frame, pl.int_range(1, frame.height + 1, eager=True), frame.columns)
 
 
 def _usual_target(data: Data, numbers: list[str]) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 from engine.core.errors import StepglassError
 from engine.core.messages import Message, msg, numeral, tr
 from engine.labs.controls import Cells, Choice, Control
-from engine.labs.lab import Given, LabLesson, typed_number
+from engine.labs.lab import Given, LabLesson, cell_number
 from engine.labs.panels import Panel, Sheet, View
 from engine.labs.spelling import same_among
 from engine.labs.spread import verdict, with_spread
@@ -70,7 +70,7 @@ def _answers_of(given: Given) -> tuple[str, Sequence[str]]:
 def read_level(text: str, is_share: bool) -> float | None:
     """A share may be typed as 0.6, 60 or 60%, and a profit as 5000 or 5,000."""
     try:
-        level = typed_number(
+        level = cell_number(
             re.sub(r"\s|,(?=\d{3}\b)" if not is_share else r"\s", "", text), msg("Level")
         )
     except StepglassError:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from engine.core.files import replacing
+from engine.core.language import language
 from engine.core.messages import msg
 from engine.core.progress import Progress
 from engine.core.suffixes import TABLES
@@ -48,7 +49,8 @@ def _alerts(given: Given, settings: WorthSettings, progress: Progress) -> LabLes
 
 def _churn(given: Given, settings: WorthSettings, progress: Progress) -> LabLesson:
     own, controls = churn_question(given, own_table(given, progress))
-    question, runs = SCORED_CUSTOMERS(own, settings.overlap / 100, settings.seed, progress=progress)
+    overlap, spoken = settings.overlap / 100, language().code
+    question, runs = SCORED_CUSTOMERS(own, overlap, settings.seed, spoken, progress=progress)
     lesson = ChurnLesson(question, runs, settings.prices, settings.coupons, own is None)
     lesson.controls = controls
     table = coupon_table(lesson)

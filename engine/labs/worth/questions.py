@@ -105,11 +105,7 @@ def churn_question(given: Given, own: Table | None) -> tuple[Question | None, li
 
 
 def _outcome(given: Given, table: Table, label: Message) -> tuple[str, str, list[Control]]:
-    options = [
-        name
-        for name, column in table.columns.items()
-        if table.outcomes(name) and (~np.isnan(column)).sum() >= FEWEST_ROWS
-    ]
+    options = table.possible_outcomes()
     if not options:
         raise StepglassError(
             msg(

@@ -80,9 +80,12 @@ def are_chances(scores: Floats) -> bool:
 
 
 def score_customers(
-    question: Question | None, overlap: float, seed: int, progress: Progress
+    question: Question | None, overlap: float, seed: int, _language: str, progress: Progress
 ) -> tuple[Question, list[Targets]]:
-    """One model learns from those without a coupon and one from those with (a T-learner)."""
+    """One model learns from those without a coupon and one from those with (a T-learner).
+
+    The simulation's columns are named in the language on show, so it is remembered for that one.
+    """
     progress.begin(msg("Scoring the customers"))
     true_effects, runs = None, []
     if question is None:

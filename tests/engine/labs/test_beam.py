@@ -5,10 +5,12 @@ import polars as pl
 import pytest
 
 from engine.core.errors import StepglassError
+from engine.core.progress import Progress
 from engine.labs.beam import search
 from engine.labs.beam.lab import LAB
 from engine.labs.beam.models import START, ngram_model, sentences_of, table_model
 from engine.labs.beam.search import Hypothesis, Rules, beam_search, exhaustive_search, greedy_search
+from engine.labs.lab import Given
 from tests.engine.labs.walking import lesson_of, walk
 from tests.samples import DATA
 
@@ -142,3 +144,17 @@ def test_a_novel(tmp_path):
     lesson = lesson_of(LAB, {"text": ("moby.txt", text)}, {"prompt": "It was"}, model="text")
     walk(lesson, tmp_path)
     assert lesson.exhaustive.best.log_p >= lesson.beam.best.log_p
+
+
+def test_the_search_is_shown_before_its_trial_and_lists_only_the_leaders():
+    progress, settings = Progress(), {"model": "text", "width": 100, "order": 1, "normalisation": 1}
+    lesson = LAB.run(Given(), LAB.settings.changed(**settings), progress)
+    assert progress.so_far.beam is lesson.beam and lesson.claims and not progress.so_far.claims
+    before, own = lesson.beam.rounds[1:3]
+    everything = [
+        Hypothesis((*parent.symbols, symbol), parent.log_p + log_p)
+        for parent in before.open
+        for symbol, log_p in lesson.rules.model.following(parent.symbols)
+    ]
+    assert own.kept == lesson.rules.in_order(everything)[:100]
+    assert len(own.candidates) < 200 < own.scored == len(everything)

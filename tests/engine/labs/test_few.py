@@ -10,8 +10,9 @@ from sklearn.metrics import roc_auc_score
 from engine.core.errors import StepglassError
 from engine.core.progress import Progress
 from engine.core.sources import as_source, sample_source, typed_source
+from engine.labs.directions import main_directions
 from engine.labs.few.lab import LAB
-from engine.labs.few.methods import auc, classify, principal_axes, separates, shuffled, split_rows
+from engine.labs.few.methods import auc, classify, separates, shuffled, split_rows
 from engine.labs.lab import Given
 from engine.labs.numbers import encoded, tamed
 from tests.samples import DATA
@@ -71,7 +72,7 @@ def test_the_classifier_and_pca_agree_with_scikit_learn():
     labels = rows[:, 0] + 3 * rng.normal(size=80) > 3
     model = LogisticRegression(C=0.5, class_weight="balanced").fit(rows, labels)
     assert classify(rows, labels, rows, 2) == pytest.approx(model.decision_function(rows), abs=0.02)
-    cosines = PCA(2).fit(rows).components_ @ principal_axes(rows, 2)
+    cosines = PCA(2).fit(rows).components_ @ main_directions(rows, 2)
     assert np.abs(cosines) == pytest.approx(np.eye(2), abs=1e-8)
 
 

@@ -288,8 +288,32 @@ def test_the_margin_of_error_is_students_and_grows_with_overlap():
     [
         ([date(2020, month, 1) for month in (1, 2, 3)], date(2020, 4, 1)),
         ([date(2020, 2, day) for day in (7, 14, 21)], date(2020, 2, 28)),
+        ([date(2020, 4, 30), date(2020, 5, 31), date(2020, 6, 30)], date(2020, 7, 31)),
+        ([date(2020, 1, 1), date(2020, 1, 29), date(2020, 2, 26)], date(2020, 3, 25)),
         ([1990.0, 1995.0, 2000.0], 2005),
     ],
 )
 def test_the_clock_runs_on_beyond_the_table(times, following):
     assert clock_of(pl.Series(times)).times_at(np.array([3])).item() == following
+
+
+def test_periods_of_four_weeks_are_not_merged_into_months():
+    assert clock_of(pl.Series(days(28 * 30)[::28])).places.tolist() == list(range(30))
+
+
+@pytest.mark.parametrize(
+    ("times", "labels"),
+    [
+        (days(60), ["2024-01-08", "2024-01-22", "2024-02-05", "2024-02-19"]),
+        ([day for day in days(420) if day.weekday() == 0], ["2024-03", "2024-05", "2024-07"]),
+        ([day for day in days(84) if day.weekday() < 5], ["2024-01-08", "2024-01-22"]),
+        (list(range(1949, 2009)), ["1960", "1970", "1980", "1990", "2000"]),
+    ],
+)
+def test_the_axis_shows_the_tables_own_times(times, labels):
+    lesson = run({"time": times, "value": WAVE}, backtests=2)
+    chart = lesson.view(0, None).main
+    assert chart.across == "time"
+    assert [label for _, label in chart.ticks_across][: len(labels)] == labels
+    assert all(str(times[int(at)]).startswith(label) for at, label in chart.ticks_across)
+    assert f"cut at {times[lesson.study.cuts[-1]]}:" in str(lesson.caption(len(lesson) - 3))

@@ -65,3 +65,12 @@ def test_the_story_is_in_the_language_on_show_unless_the_prompt_is_in_another():
         assert found({}) == "маяк горит всю ночь."
         assert found({"prompt": "the"}) == "lamp burns all night."
     assert found({"prompt": "опять"}) == "маяк горит всю ночь."
+
+
+def test_the_simulated_customers_follow_the_language():
+    def across():
+        return lesson_of(BY_NAME["worth"], part="churn").view(0, None).main.across
+
+    assert across() == "days idle"
+    with speaking("ru"):
+        assert not across().isascii()
