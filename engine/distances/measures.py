@@ -12,11 +12,14 @@ from numpy.typing import ArrayLike, NDArray
 
 from engine.core.errors import StepglassError
 from engine.core.kernels import inlined, kernel
+from engine.core.lanes import LANES, Lanes, load, multiply_add, spread, store
 from engine.core.messages import msg
 
 Floats = NDArray[np.float64]
 
 TILE = 256  # points that are worked on side by side
+_ABREAST = 4 * LANES  # points whose sums stay in the processor's registers
+_LARGEST = float(np.finfo(np.float64).max)
 _HIGHEST_MULTIPLIED = 16  # whole powers up to here are quicker multiplied out
 _BITS_OF_ROOT_HALF = int(np.float64(0.5**0.5).view(np.int64))
 _LOG_TERMS = tuple(2 / math.log(2) / n for n in range(17, 0, -2))
@@ -171,13 +174,68 @@ def minkowski(queries: ArrayLike, points: ArrayLike, p: float) -> Floats:
     return sums
 
 
+@kernel
 def _directions(rows: Floats) -> tuple[Floats, NDArray[np.bool_]]:
     """Each row at length 1, and whether it is all zeros."""
-    rows = np.nan_to_num(rows)
-    largest = np.abs(rows).max(axis=1, initial=0, keepdims=True)
-    zero = largest == 0
-    rows /= largest + zero  # or the squares could overflow
-    return rows / (np.linalg.norm(rows, axis=1, keepdims=True) + zero), zero[:, 0]
+    units, zero = np.empty(rows.shape), np.empty(len(rows), np.bool_)
+    for row in range(len(rows)):
+        zero[row] = not _to_length_one(rows[row], units[row])
+    return units, zero
+
+
+@inlined
+def _to_length_one(row: Floats, unit: Floats) -> bool:
+    largest = squares = 0.0
+    for column in range(len(row)):
+        unit[column] = 0.0 if np.isnan(row[column]) else min(max(row[column], -_LARGEST), _LARGEST)
+        largest = max(largest, abs(unit[column]))
+    if largest == 0:
+        return False
+    for column in range(len(row)):
+        unit[column] /= largest  # or the squares could overflow
+        squares += unit[column] ** 2
+    for column in range(len(row)):
+        unit[column] /= math.sqrt(squares)
+    return True
+
+
+@kernel
+def _half_squared_chords(queries: Floats, points: Floats, found: Floats) -> None:
+    """That is 1 − cos. Unlike a dot product, it is exactly 0 between copies."""
+    tile, sums = np.zeros(points.shape[1] * TILE), np.empty(TILE)
+    for first in range(0, len(points), TILE):
+        count = min(TILE, len(points) - first)
+        for at in range(count):
+            for column in range(points.shape[1]):
+                tile[_place_in_tile(at, column, points.shape[1])] = points[first + at, column]
+        for query in range(len(queries)):
+            _fill_chords(queries[query], tile, sums, found[query, first : first + count])
+
+
+@inlined
+def _place_in_tile(point: int, column: int, columns: int) -> int:
+    return (point // _ABREAST * columns + column) * _ABREAST + point % _ABREAST
+
+
+@inlined
+def _fill_chords(query: Floats, tile: Floats, sums: Floats, found: Floats) -> None:
+    for first in range(0, len(found), _ABREAST):
+        a = b = c = d = spread(0.0)
+        for column in range(len(query)):
+            at, value = first * len(query) + column * _ABREAST, query[column]
+            a, b = _add_square(a, tile, at, value), _add_square(b, tile, at + LANES, value)
+            c = _add_square(c, tile, at + 2 * LANES, value)
+            d = _add_square(d, tile, at + 3 * LANES, value)
+        for place, each in enumerate((a, b, c, d)):
+            store(sums, first + place * LANES, each)
+    for at in range(len(found)):
+        found[at] = 0.5 * sums[at] if sums[at] < 4 else 2.0
+
+
+@inlined
+def _add_square(sums: Lanes, tile: Floats, at: int, value: float) -> Lanes:
+    gaps = load(tile, at, None) - value
+    return multiply_add(gaps, gaps, sums)
 
 
 def cosine(queries: ArrayLike, points: ArrayLike, as_angle: bool = False) -> Floats:
@@ -188,17 +246,13 @@ def cosine(queries: ArrayLike, points: ArrayLike, as_angle: bool = False) -> Flo
     (first, first_zero), (second, second_zero) = map(
         _directions, _matching(queries, points, np.float64)
     )
-    # 1 − cos is half the squared chord. Unlike a dot product, that is exactly 0 between copies.
     found = np.empty((len(first), len(second)))
-    _plain_sums(first, second, 2.0, found)
-    found[first_zero] = 2 * ~second_zero
-    found[:, second_zero] = 2 * ~first_zero[:, None]
-    np.minimum(found, 4, out=found)
-    if as_angle:
-        np.sqrt(found, out=found)
-    found *= 0.5
-    if as_angle:
-        np.arcsin(found, out=found)
+    _half_squared_chords(first, second, found)
+    found[first_zero] = ~second_zero
+    found[:, second_zero] = ~first_zero[:, None]
+    if as_angle:  # 1 − cos θ = 2 sin²(θ / 2)
+        found *= 0.5
+        np.arcsin(np.sqrt(found, out=found), out=found)
         found *= 2
     return found
 
