@@ -142,8 +142,9 @@ def _prune(
             return _Pruning(notes=(msg("Without validation rows, the tree is not pruned."),))
         return _Pruning(reduced_error(tree, parts.validation, progress).closed)
     if arguments.alpha is not None:
-        return _Pruning(pruned_at(tree, arguments.alpha, choosing.cost), arguments.alpha)
-    path = cost_complexity(tree, choosing.cost)
+        closed = pruned_at(tree, arguments.alpha, choosing.cost, progress)
+        return _Pruning(closed, arguments.alpha)
+    path = cost_complexity(tree, choosing.cost, progress)
     curves = choose(path, parts, growing, choosing, progress)
     return _Pruning(path.closed_at(curves.chosen), float(path.alphas[curves.chosen]), curves.notes)
 

@@ -130,7 +130,7 @@ def _cross_validate(
         progress.advance(fold, count)
         rest = parts.train[~np.isin(parts.train, held)]
         tree = grow_rows(problem, rest, grow_parameters, progress.silent())
-        own = cost_complexity(tree, path.cost)
+        own = cost_complexity(tree, path.cost, progress)
         steps = np.searchsorted(own.alphas, alphas, side="right") - 1
         errors[fold] = errors_along(own, held, progress)[steps]
     return errors

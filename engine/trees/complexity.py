@@ -7,12 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.core.kernels import inlined, kernel
+from engine.core.progress import Progress
 from engine.trees.parameters import PruneParameters
 from engine.trees.routing import stops_of
 from engine.trees.tree import NONE, Floats, Mask, Nodes, Tree
 from engine.trees.walking import visible
 
 _EQUAL_ALPHAS = 1e-12  # ratios closer than this share differ only by rounding
+_LINKS_A_ROUND = 20_000  # so that Cancel is heard, and the heap stays in the processor's cache
 
 
 class _Branches(NamedTuple):
@@ -23,6 +25,13 @@ class _Branches(NamedTuple):
     own_loss: Floats
     loss: Floats
     leaves: Nodes
+
+
+class _Steps(NamedTuple):
+    alphas: Floats
+    losses: Floats
+    leaves: Nodes
+    cut: Nodes
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,14 +55,11 @@ class Path:
 
     def ratios(self, closed: Mask | None) -> tuple[Floats, Floats, Nodes]:
         """Each node's added loss per leaf removed, its subtree's loss, and its subtree's leaves."""
-        stops = stops_of(self.tree, closed)
-        branches = _branches(self.tree, self.node_losses, stops)
-        ratios = np.full(len(stops), np.nan)
-        _fill_ratios(branches, visible(self.tree, closed) & ~stops, ratios)
-        return ratios, branches.loss, branches.leaves
+        branches = _branches(self.tree, self.node_losses, stops_of(self.tree, closed))
+        return _standing_ratios(self.tree, branches), branches.loss, branches.leaves
 
 
-def cost_complexity(tree: Tree, cost: str = "impurity") -> Path:
+def cost_complexity(tree: Tree, cost: str = "impurity", progress: Progress | None = None) -> Path:
     """`cost` is "impurity" or "error". Of equally weak links, the nearest the root goes first."""
     PruneParameters.checked({"cost": cost})
     # In rows rather than per row, so that counts of errors tie exactly.
@@ -62,23 +68,42 @@ def cost_complexity(tree: Tree, cost: str = "impurity") -> Path:
     else:
         own_loss = tree.weight * tree.impurity
     branches = _branches(tree, own_loss, stops_of(tree, None))
-    room = int(branches.leaves[0])
-    alphas, losses = np.zeros((2, room))
-    leaves, cut = np.full((2, room), NONE, np.int32)
-    steps = _fold_weakest_links(branches, tree.parent, alphas, losses, leaves, cut)
+    alphas, losses, leaves, cut = _fold_to_the_root(tree, branches, progress or Progress())
+    steps = len(cut)
     cut_step = np.full(len(tree), steps, np.int32)
-    cut_step[cut[1:steps]] = np.arange(1, steps)
+    cut_step[cut[1:]] = np.arange(1, steps)
     rows = tree.weight[0]
     return Path(
         tree=tree,
         cost=cost,
-        alphas=alphas[:steps] / rows,
-        leaves=leaves[:steps],
-        losses=losses[:steps] / rows,
-        cut=cut[:steps],
+        alphas=alphas / rows,
+        leaves=leaves,
+        losses=losses / rows,
+        cut=cut,
         node_losses=own_loss / rows,
         cut_step=cut_step,
     )
+
+
+def _fold_to_the_root(tree: Tree, branches: _Branches, progress: Progress) -> _Steps:
+    room, done = int(branches.leaves[0]), 1
+    steps = _Steps(np.zeros(room), np.empty(room), *np.full((2, room), NONE, np.int32))
+    steps.losses[0], steps.leaves[0] = branches.loss[0], room
+    while branches.leaves[0] > 1:
+        progress.check()
+        ratios, limit = _standing_ratios(tree, branches), np.inf
+        if branches.leaves[0] - 1 > _LINKS_A_ROUND:
+            limit = float(np.partition(ratios[ratios >= 0], _LINKS_A_ROUND)[_LINKS_A_ROUND])
+        until = done + _LINKS_A_ROUND
+        done = _fold_weakest_links(branches, tree.parent, ratios, limit, steps, done, until)
+    return _Steps(*(each[:done] for each in steps))  # type: ignore[arg-type]
+
+
+def _standing_ratios(tree: Tree, branches: _Branches) -> Floats:
+    """NaN at a leaf, and below one."""
+    stops, ratios = branches.leaves == 1, np.full(len(tree), np.nan)
+    _fill_ratios(branches, visible(tree, stops) & ~stops, ratios)
+    return ratios
 
 
 def _branches(tree: Tree, own_loss: Floats, stops: Mask) -> _Branches:
@@ -135,26 +160,33 @@ def _fold(branches: _Branches, parent: Nodes, node: int) -> None:
 
 @kernel
 def _fold_weakest_links(
-    branches: _Branches, parent: Nodes, alphas: Floats, losses: Floats, leaves: Nodes, cut: Nodes
+    branches: _Branches,
+    parent: Nodes,
+    ratios: Floats,
+    limit: float,
+    steps: _Steps,
+    step: int,
+    until: int,
 ) -> int:
-    """Gives the number of steps. A cut only raises other ratios, so the heap may lag behind."""
-    heap = [(_ratio(branches, 0), 0)]
-    for node in range(1, len(parent)):
-        if branches.leaves[node] > 1:
-            heapq.heappush(heap, (_ratio(branches, node), node))
-    losses[0], leaves[0] = branches.loss[0], branches.leaves[0]
-    step = 1
-    while branches.leaves[0] > 1:
+    """Those with a ratio up to `limit`. Gives the number of steps so far.
+
+    A cut only raises other ratios, so the heap may lag behind.
+    """
+    heap = [(ratios[node], node) for node in range(len(ratios)) if ratios[node] <= limit]
+    heapq.heapify(heap)
+    while heap and step < until and branches.leaves[0] > 1:
         listed, node = heapq.heappop(heap)
         if _is_folded_away(branches, parent, node):
             continue
         ratio = _ratio(branches, node)
         if ratio > listed:
-            heapq.heappush(heap, (ratio, node))
+            if ratio <= limit:
+                heapq.heappush(heap, (ratio, node))
             continue
         _fold(branches, parent, node)
-        rises = ratio > alphas[step - 1] * (1 + _EQUAL_ALPHAS)
-        alphas[step] = ratio if rises else alphas[step - 1]
-        losses[step], leaves[step], cut[step] = branches.loss[0], branches.leaves[0], node
+        before = steps.alphas[step - 1]
+        steps.alphas[step] = ratio if ratio > before * (1 + _EQUAL_ALPHAS) else before
+        steps.losses[step], steps.leaves[step] = branches.loss[0], branches.leaves[0]
+        steps.cut[step] = node
         step += 1
     return step

@@ -18,7 +18,7 @@ from engine.trees.tree import Floats, Mask, Nodes, Problem, Rows
 Keys = NDArray[np.int64]
 
 _GAP_RANK = 2**31 - 1
-_CELLS_WORTH_A_THREAD = 30_000
+CELLS_WORTH_A_THREAD = 30_000
 
 
 class Pieces(NamedTuple):
@@ -56,7 +56,7 @@ def is_gap(key: int) -> bool:
 
 def column_groups(columns: int, pieces: int) -> list[range]:
     """Columns to work on at a time: one if it is long, all if a thread would not pay."""
-    size = max(1, _CELLS_WORTH_A_THREAD // max(1, pieces))
+    size = max(1, CELLS_WORTH_A_THREAD // max(1, pieces))
     return [range(first, min(first + size, columns)) for first in range(0, columns, size)]
 
 
@@ -92,24 +92,28 @@ def _pack_keys(values: Floats, order: Rows, is_category: Mask, keys: Keys) -> No
                 place += 1
 
 
+@kernel
 def describe(pieces: Pieces, answers: Floats, rules: Rules) -> Level:
     nodes, count = len(pieces.starts) - 1, len(pieces.row)
     level = Level(
         starts=pieces.starts,
-        slot=np.zeros(count, np.int32),
+        slot=np.empty(count, np.int32),
         amount=np.empty(count) if rules.is_number else pieces.weight,
         piece_weight=pieces.weight,
-        total=np.zeros((nodes, rules.slots)),
+        total=np.empty((nodes, rules.slots)),
         value=np.empty((nodes, rules.slots)),
         weight=np.empty(nodes),
         impurity=np.empty(nodes),
         may_split=np.empty(nodes, np.bool_),
     )
-    _describe_nodes(level, answers[pieces.row], rules)
+    own = np.empty(count)
+    for piece in range(count):
+        own[piece] = answers[pieces.row[piece]]
+    _describe_nodes(level, own, rules)
     return level
 
 
-@kernel
+@inlined
 def _describe_nodes(level: Level, answers: Floats, rules: Rules) -> None:
     for node in range(len(level.weight)):
         first, end = level.starts[node], level.starts[node + 1]
@@ -119,6 +123,7 @@ def _describe_nodes(level: Level, answers: Floats, rules: Rules) -> None:
             mixed |= answers[piece] != answers[first]
         level.weight[node] = weight
         level.may_split[node] = mixed and weight >= rules.min_split
+        clear(level.total[node])
         if rules.is_number:
             _describe_numbers(level, node, answers)
         else:
@@ -134,6 +139,7 @@ def _describe_numbers(level: Level, node: int, answers: Floats) -> None:
         offset += level.piece_weight[piece] * (answers[piece] - answers[first])
     mean = answers[first] + offset / level.weight[node]
     for piece in range(first, end):
+        level.slot[piece] = 0
         level.amount[piece] = level.piece_weight[piece] * (answers[piece] - mean)
         level.total[node, 0] += level.amount[piece]
         squares += level.amount[piece] * (answers[piece] - mean)
@@ -160,13 +166,12 @@ def clear(sums: Floats) -> None:
 @inlined
 def add_piece(sums: Floats, level: Level, key: int) -> float:
     """Adds the piece to the sums, and gives its weight."""
-    piece = piece_of(key)
-    sums[np.uint32(level.slot[piece])] += level.amount[piece]
+    piece = np.uint32(piece_of(key))
+    sums[np.uint32(level.slot[piece] if len(sums) > 1 else 0)] += level.amount[piece]
     return float(level.piece_weight[piece])
 
 
-@kernel
-def tally(level: Level, node: int, keys: Keys, gaps: Floats, rules: Rules) -> tuple[Tally, Keys]:
+def _tally(level: Level, node: int, keys: Keys, gaps: Floats, rules: Rules) -> tuple[Tally, Keys]:
     """The node's sums for one column, and the keys of its pieces that have no gap there."""
     first, end = level.starts[node], level.starts[node + 1]
     clear(gaps)
@@ -178,3 +183,7 @@ def tally(level: Level, node: int, keys: Keys, gaps: Floats, rules: Rules) -> tu
     tie = TIE * level.impurity[node] * weight
     sums = Tally(total, weight, gaps, gap_weight, purity_of(total, weight, rules), tie)
     return sums, keys[first:end]
+
+
+# An inlined function counts no references, so only another inlined one may take arrays from it.
+tally, inlined_tally = kernel(_tally), inlined(_tally)

@@ -65,7 +65,7 @@ def _inputs(tree: Tree, closed: Mask | None, table: Table) -> Matrix:
                 has=some(table.frame.columns, 12),
             )
         )
-    return to_matrix_like(pl.DataFrame(map(pl.Series.alias, columns, model.names)), model)
+    return to_matrix_like(pl.DataFrame([*map(pl.Series.alias, columns, model.names)]), model)
 
 
 def _unseen_labels(tree: Tree, new: Matrix) -> list[Message]:

@@ -42,7 +42,7 @@ def resample(
     progress, random = progress or Progress(), np.random.default_rng(seed)
     progress.begin(msg("Growing trees on resampled rows"))
     values = np.asfortranarray(tree.problem.inputs.values[probe])
-    original_closed = pruned_at(tree, alpha, cost)
+    original_closed = pruned_at(tree, alpha, cost, progress)
     before = predict(tree, values, original_closed)
     trees, masks, cut_short = [], [], 0
     changed, roots, sizes = np.zeros(count), np.zeros(count, np.int32), np.zeros(count, np.int64)
@@ -50,7 +50,7 @@ def resample(
         progress.advance(each, count)
         rows = np.sort(random.choice(tree.rows, len(tree.rows)))
         other = grow_rows(tree.problem, rows, parameters, progress.silent())
-        closed = pruned_at(other, alpha, cost)
+        closed = pruned_at(other, alpha, cost, progress)
         changed[each] = _difference(tree, before, predict(other, values, closed))
         roots[each] = NONE if closed[0] else other.column[0]
         sizes[each] = leaves(other, closed).sum()
@@ -70,9 +70,9 @@ def resample(
     return Resamples(tuple(trees), tuple(masks), changed, roots, sizes, original_closed, notes)
 
 
-def pruned_at(tree: Tree, alpha: float, cost: str) -> Mask:
+def pruned_at(tree: Tree, alpha: float, cost: str, progress: Progress | None = None) -> Mask:
     """The smallest tree with the least loss + α · leaves."""
-    path = cost_complexity(tree, cost)
+    path = cost_complexity(tree, cost, progress)
     return path.closed_at(int(path.alphas.searchsorted(alpha, "right")) - 1)
 
 

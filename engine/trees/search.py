@@ -8,7 +8,16 @@ import numpy as np
 from engine.core.kernels import inlined, kernel
 from engine.trees.impurity import Rules, Tally, try_split
 from engine.trees.label_sets import search_labels
-from engine.trees.level import Keys, Level, add_piece, clear, piece_of, rank_of, tally
+from engine.trees.level import (
+    Keys,
+    Level,
+    add_piece,
+    clear,
+    inlined_tally,
+    piece_of,
+    rank_of,
+    tally,
+)
 from engine.trees.tree import NONE, Floats, Mask, Nodes, Rows
 
 
@@ -20,6 +29,7 @@ class Offers(NamedTuple):
     gaps_left: Floats
 
 
+@kernel
 def room_for_offers(columns: int, nodes: int) -> Offers:
     shape = columns, nodes
     return Offers(np.empty(shape), np.empty(shape, np.int32), np.empty(shape))
@@ -36,20 +46,50 @@ def search_columns(
     gains: Floats,
 ) -> None:
     """Fills in the offers. `gains` is left with the gain at each place of the last search."""
-    left, gaps = np.empty(rules.slots), np.empty(rules.slots)
+    scratch = np.empty(rules.slots), np.empty(rules.slots), gains
     for column in range(columns[0], columns[1]):
-        for node in range(len(level.weight)):
-            if not level.may_split[node]:
-                offers.gain[column, node] = -math.inf
-                continue
-            sums, known = tally(level, node, keys[column], gaps, rules)
-            if is_category[column]:
-                gain, place, gaps_left, _ = search_labels(known, level, sums, rules, gains)
-            else:
-                gain, place, gaps_left = _search_numbers(known, level, sums, rules, left, gains)
-            offers.gain[column, node] = gain
-            offers.place[column, node] = place
-            offers.gaps_left[column, node] = gaps_left
+        if is_category[column]:
+            _offer_labels(level, keys[column], column, rules, offers, gains)
+        elif rules.is_number:  # with these constants, the compiler drops the loops over slots
+            one = Rules(1, True, False, rules.fork, rules.min_leaf, rules.min_split, rules.logs)
+            _offer_thresholds(level, keys[column], column, one, offers, scratch)
+        else:
+            _offer_thresholds(level, keys[column], column, rules, offers, scratch)
+
+
+@kernel
+def _offer_labels(
+    level: Level, keys: Keys, column: int, rules: Rules, offers: Offers, gains: Floats
+) -> None:
+    gaps = np.empty(rules.slots)
+    for node in range(len(level.weight)):
+        offers.gain[column, node] = -math.inf
+        if level.may_split[node]:
+            sums, known = tally(level, node, keys, gaps, rules)
+            _offer(offers, column, node, search_labels(known, level, sums, rules, gains)[:3])
+
+
+@inlined
+def _offer_thresholds(
+    level: Level,
+    keys: Keys,
+    column: int,
+    rules: Rules,
+    offers: Offers,
+    scratch: tuple[Floats, Floats, Floats],
+) -> None:
+    """Inlined, because counting references would take longer than a small node's search."""
+    left, gaps, gains = scratch[0][: rules.slots], scratch[1][: rules.slots], scratch[2]
+    for node in range(len(level.weight)):
+        offers.gain[column, node] = -math.inf
+        if level.may_split[node]:
+            sums, known = inlined_tally(level, node, keys, gaps, rules)
+            _offer(offers, column, node, _search_numbers(known, level, sums, rules, left, gains))
+
+
+@inlined
+def _offer(offers: Offers, column: int, node: int, best: tuple[float, int, float]) -> None:
+    offers.gain[column, node], offers.place[column, node], offers.gaps_left[column, node] = best
 
 
 @kernel
@@ -85,7 +125,7 @@ def _search_numbers(
         if place < last and rank_of(known[place]) == rank_of(known[place + 1]):
             continue
         gain, side = try_split(left, weight, node, rules)
-        gains[place] = gain
+        gains[np.uint64(place)] = gain
         if gain > most + node.tie:
             most, best, gaps_left = gain, place, side
     return most, best, gaps_left

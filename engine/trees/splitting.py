@@ -13,7 +13,7 @@ from engine.trees.tree import NONE, Floats, Mask, Nodes, Rows
 
 
 class Splits(NamedTuple):
-    """One a node of the level, but for the labels, which are laid out as in `Tree`."""
+    """One a node, but for the labels, which are laid out as in `Tree`."""
 
     column: Nodes
     threshold: Floats
@@ -32,42 +32,8 @@ class Moves(NamedTuple):
     to: Nodes  # (pieces, 2): the new number, and that of the right half if it forked, else NONE
 
 
-def split_level(
-    level: Level,
-    pieces: Pieces,
-    keys: Keys,
-    offers: Offers,
-    cells: Floats,
-    is_category: Mask,
-    rules: Rules,
-) -> tuple[Splits, Pieces, Moves]:
-    nodes, count = len(level.weight), len(pieces.row)
-    splits = Splits(
-        np.empty(nodes, np.int32),
-        np.empty(nodes),
-        np.zeros(nodes),
-        np.zeros(nodes, np.int64),
-        np.empty(count, np.int32),
-        np.empty(count, np.bool_),
-    )
-    shares = np.empty(count)
-    labels = _take_offers(
-        level, pieces.row, keys, offers, cells, is_category, rules, splits, shares
-    )
-    splits = Splits(
-        *splits[:4], splits.labels[:labels].copy(), splits.label_goes_left[:labels].copy()
-    )
-    room = 2 * count if rules.fork else count
-    new = Pieces(np.zeros(2 * nodes + 1, np.int64), np.empty(room, np.int64), np.empty(room))
-    to = np.empty((count, 2), np.int32)
-    children = _deal_pieces(pieces, splits.column, shares, new, to)
-    used = new.starts[children]
-    new = Pieces(new.starts[: children + 1], new.row[:used], new.weight[:used])
-    return splits, new, Moves(splits.column, pieces.starts, new.starts, to)
-
-
 @kernel
-def _take_offers(
+def take_offers(
     level: Level,
     rows: Rows,
     keys: Keys,
@@ -83,6 +49,7 @@ def _take_offers(
     for node in range(len(level.weight)):
         column = _best_column(offers.gain, node, TIE * level.impurity[node] * level.weight[node])
         splits.column[node], splits.threshold[node] = column, np.nan
+        splits.gaps_left[node], splits.label_count[node] = 0.0, 0
         if column == NONE:
             continue
         own = keys[column][level.starts[node] : level.starts[node + 1]]
@@ -137,9 +104,20 @@ def _share_by_label(
 
 
 @kernel
-def _deal_pieces(old: Pieces, column: Nodes, shares: Floats, new: Pieces, to: Nodes) -> int:
+def deal_pieces(old: Pieces, column: Nodes, shares: Floats, may_fork: bool) -> tuple[Pieces, Moves]:
+    """The next level's pieces."""
+    room = len(old.row) * (2 if may_fork else 1)
+    new = Pieces(np.empty(2 * len(column) + 1, np.int64), np.empty(room, np.int64), np.empty(room))
+    to = np.empty((len(old.row), 2), np.int32)
+    starts = new.starts[: _fill_pieces(old, column, shares, new, to) + 1]
+    used = Pieces(starts, new.row[: starts[-1]], new.weight[: starts[-1]])
+    return used, Moves(column, old.starts, starts, to)
+
+
+@inlined
+def _fill_pieces(old: Pieces, column: Nodes, shares: Floats, new: Pieces, to: Nodes) -> int:
     """Gives the number of children."""
-    children = 0
+    children = new.starts[0] = 0
     for node in range(len(column)):
         if column[node] == NONE:
             continue
@@ -164,7 +142,7 @@ def _deal_pieces(old: Pieces, column: Nodes, shares: Floats, new: Pieces, to: No
     return children
 
 
-@kernel
+@inlined
 def deal_keys(moves: Moves, old: Keys, new: Keys, columns: tuple[int, int]) -> None:
     for column in range(columns[0], columns[1]):
         child = 0

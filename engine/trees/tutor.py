@@ -164,7 +164,7 @@ def _grow(
 
 
 def _links(grown: Grown, pruning: PruneParameters, progress: Progress) -> WeakestLinks:
-    path = cost_complexity(grown.tree, pruning.cost)
+    path = cost_complexity(grown.tree, pruning.cost, progress)
     return WeakestLinks(
         grown, path, choose(path, grown.parts, grown.parameters, pruning, progress), {}
     )

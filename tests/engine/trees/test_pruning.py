@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 from engine.core.progress import Progress
-from engine.trees import cost_complexity, grow, walking
+from engine.trees import complexity, cost_complexity, grow, walking
 from engine.trees.choosing import choose, deal_folds, errors_along, hold_out, typical_alphas
 from engine.trees.growing import grow_rows
 from engine.trees.parameters import GrowParameters, HoldOutParameters, PruneParameters
@@ -181,3 +181,15 @@ def test_a_table_too_small_to_hold_rows_out(rows):
     assert curves.notes
     assert np.isnan(curves.test).all()
     assert curves.training[0] == 0
+
+
+@pytest.mark.parametrize(("classes", "cost"), [(0, "impurity"), (3, "impurity"), (3, "error")])
+def test_a_path_found_in_many_rounds_is_the_same(monkeypatch, classes, cost):
+    random = np.random.default_rng(0)
+    answers = random.integers(classes, size=600) if classes else random.random(600)
+    tree = grow(pl.DataFrame(random.random((600, 3))).with_columns(y=answers), "y")
+    whole = cost_complexity(tree, cost)
+    monkeypatch.setattr(complexity, "_LINKS_A_ROUND", 7)
+    in_rounds = cost_complexity(tree, cost)
+    np.testing.assert_array_equal(in_rounds.cut, whole.cut)
+    np.testing.assert_array_equal(in_rounds.alphas, whole.alphas)
