@@ -205,7 +205,7 @@ def test_a_large_tree_zooms_collapses_and_follows_its_minimap(trees, tmp_path):
         > 5
     )
     before = view.place_of(0)
-    trees.click(view, view.minimap.bottomRight() - QPointF(3, 3))
+    trees.click(view, view.minimap.box.bottomRight() - QPointF(3, 3))
     assert view.place_of(0).x() < before.x() and view.place_of(0).y() < before.y()
     view.fit_what_is_left()
     view.repaint()
@@ -242,3 +242,26 @@ def test_the_selection_holds_the_charts_on_show(trees):
     trees.bench.restore(state)
     trees.settle()
     assert page.quality.importance.isVisible() and page.against.currentText() == "by α"
+
+
+def test_a_viewpoint_brings_back_the_very_same_picture(trees):
+    view = trees.page.tree
+    trees.key("Home")
+    trees.key("Right")  # the full layout stays, which a fit would not give
+    view.zoom_by(2.5, QPointF(view.width(), view.height()))
+    view.camera.pan(QPointF(-9999, -9999))
+    places, viewpoint = [view.place_of(node) for node in range(20)], view.viewpoint()
+    view.look_from((1, 0.5, 0.5))
+    view.look_from(viewpoint)
+    assert all((view.place_of(n) - at).manhattanLength() < 1e-6 for n, at in enumerate(places))
+
+
+def test_errors_of_a_number_are_in_its_own_unit(trees, tmp_path):
+    random = np.random.default_rng(0)
+    area = random.uniform(20, 120, 200)
+    frame = pl.DataFrame({"area": area, "price": 2e5 * area + random.normal(0, 1e6, 200)})
+    trees.drop(written(tmp_path, frame))
+    grown = trees.page.study.grown
+    test = grown.frame[grown.parts.test]
+    misses = grown.tree.predict(test, trees.page.scene.closed) - test["price"]
+    assert f"RMS error is {(misses**2).mean() ** 0.5:,.0f}." in trees.caption

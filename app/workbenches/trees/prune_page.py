@@ -75,25 +75,16 @@ class PrunePage(TreePage[WeakestLinks]):
         self._make_chart()
 
     def _make_chart(self) -> None:
-        by_alpha, is_number = (
-            self.bench.selection.by_alpha,
-            self.study.grown.problem.classes is None,
-        )
-        self._by_alpha = by_alpha
+        self._by_alpha = by_alpha = self.bench.selection.by_alpha
         self.against.setCurrentIndex(int(by_alpha))
         self._chart = chart = error_chart(self.lesson, by_alpha)
         self.undo_cuts.setVisible(bool(self.lesson.by_hand))
+        curves = self.lesson.curves
+        judge = curves.judge if curves.folds is None else msg("cross-validated")
         self.errors_card.legend.set_entries(
-            [
-                ("faint", msg("training")),
-                ("accent", self.lesson.curves.judge),
-                ("", msg("- - baseline")),
-            ]
+            [("faint", msg("training")), ("accent", judge), ("", msg("- - baseline"))]
         )
-        self.errors.set_titles(
-            tr("α") if by_alpha else tr("Leaves"),
-            tr("Squared error") if is_number else tr("Error, %"),
-        )
+        self.errors.set_titles(tr("α") if by_alpha else tr("Leaves"), self.study.grown.error_title)
         self.errors.set_extent(chart.extent)
         self._layers = [
             Line(chart.spread, "accent", 1, opacity=0.3),

@@ -7,7 +7,7 @@ from app.widgets.basics import card, column, tab_bar
 from app.widgets.confusion_view import ConfusionView
 from app.widgets.line_list import Item, LineList
 from app.widgets.plot import Dots, Line, Plot, extent_of
-from engine.core.messages import msg, tr
+from engine.core.messages import msg, numeral, tr
 from engine.tables.modelling.target import confusion
 from engine.trees.lessons.scene import Grown, Scene
 from engine.trees.lessons.views import judged
@@ -51,7 +51,10 @@ class Quality(QWidget):
             self.importance.set_items(
                 [
                     Item(
-                        names[each], f"{shares[each]:.0%}", "candidate", shares[each] / shares.max()
+                        names[each],
+                        numeral(shares[each], ".0%"),
+                        "candidate",
+                        shares[each] / shares.max(),
                     )
                     for each in order
                 ]

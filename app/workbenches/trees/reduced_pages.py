@@ -28,15 +28,11 @@ _POINTS_A_LINE = 300
 
 
 def _curve(grown: Grown, across: Floats, errors: Floats) -> Points:
-    return np.column_stack([across, errors * (1 if grown.problem.classes is None else 100)])
+    return np.column_stack([across, grown.as_shown(errors)])
 
 
 def _thinned(points: Points) -> Points:
     return np.vstack([points[:: 1 + len(points) // _POINTS_A_LINE], points[-1]])
-
-
-def _error_title(grown: Grown) -> str:
-    return tr("Squared error") if grown.problem.classes is None else tr("Error, %")
 
 
 class ReducedPage(TreePage[trials.Hearings]):
@@ -61,7 +57,7 @@ class ReducedPage(TreePage[trials.Hearings]):
         self.player.offer(TrialQuiz(self.lesson))
         errors = self.lesson.errors
         self._points = _curve(self.study.grown, np.arange(len(errors), dtype=float), errors)
-        self.errors.set_titles(tr("Trials"), _error_title(self.study.grown))
+        self.errors.set_titles(tr("Trials"), self.study.grown.error_title)
         self.errors.set_extent(extent_of(self._points, 0.12))
 
     def show_charts(self, step: int, scene: Scene) -> None:
@@ -113,7 +109,7 @@ class VersusPage(TreePage[versus.Versus]):
             _curve(grown, np.log10(lesson.links.path.leaves), lesson.validation),
             _curve(grown, np.log10(lesson.hearings.leaves), lesson.hearings.errors),
         ]
-        self.errors.plot.set_titles(tr("Leaves"), _error_title(grown))
+        self.errors.plot.set_titles(tr("Leaves"), grown.error_title)
         self.errors.plot.set_extent(extent_of(np.vstack(self._curves)))
 
     def show_charts(self, step: int, scene: Scene) -> None:
@@ -139,11 +135,7 @@ class VersusPage(TreePage[versus.Versus]):
         super().show_selection()
         assert isinstance(self.scene, versus.Pairing) and self.scene.other is not None
         node = self.bench.selection.node
-        node = (
-            node
-            if node is not None and node < len(self.other.shown) and self.other.shown[node]
-            else None
-        )
+        node = node if self.other.is_shown(node) else None
         self.other.show_choice(node, self.journey_in(self.scene.other))
         if self.chosen_node is None and node is not None:
             self.card.show_node(self.scene.tree, node)

@@ -7,6 +7,7 @@ from engine.trees.tree import Floats
 
 _SIDE, _TOP, _BOTTOM = 56, 20, 18
 _WIDEST_GAP, _TALLEST_LEVEL = 190, 110
+_ROUNDING = 1e-6
 
 
 class Camera:
@@ -15,7 +16,7 @@ class Camera:
     def __init__(self) -> None:
         self.zoom = 1.0
         self._width, self._levels = 0.0, np.zeros(0)
-        self._size = QSize(1, 1)
+        self.size = QSize(1, 1)
         self._offset = QPointF()
 
     def frame(self, width: float, depth: int) -> None:
@@ -25,8 +26,8 @@ class Camera:
         self.fit()
 
     def resize(self, size: QSize) -> None:
-        centre, self._size = self.in_view().center(), size
-        self.centre_on(centre.x(), centre.y())
+        centre, self.size = self.centre(), size
+        self.centre_on(*centre)
 
     def fit(self) -> None:
         self.zoom, self._offset = 1.0, QPointF()
@@ -35,12 +36,12 @@ class Camera:
     @property
     def unit(self) -> float:
         """Pixels between neighbours at their closest."""
-        room = max(self._size.width() - 2 * _SIDE, 1)
+        room = max(self.size.width() - 2 * _SIDE, 1)
         return min(room / max(self._width, 1e-9) * self.zoom, _WIDEST_GAP)
 
     @property
     def heights(self) -> Floats:
-        room = max(self._size.height() - _TOP - _BOTTOM, 1)
+        room = max(self.size.height() - _TOP - _BOTTOM, 1)
         return (self._levels * room * self.zoom).clip(max=_TALLEST_LEVEL)
 
     @property
@@ -66,27 +67,37 @@ class Camera:
 
     def pan(self, by: QPointF) -> None:
         wide, tall = self._width * self.unit, self.tops[-1]
-        spare = self._size.width() - wide
+        spare = self.size.width() - wide
         x = (
             spare / 2
             if spare >= 2 * _SIDE
             else min(max(self._offset.x() + by.x(), spare - _SIDE), _SIDE)
         )
-        y = min(max(self._offset.y() + by.y(), self._size.height() - tall - _BOTTOM), _TOP)
+        y = min(max(self._offset.y() + by.y(), self.size.height() - tall - _BOTTOM), _TOP)
         self._offset = QPointF(x, y)
 
     def in_view(self) -> QRectF:
         """As shares of the tree's width and depth."""
         wide, levels = max(self._width * self.unit, 1), np.linspace(0, 1, len(self._levels) + 1)
-        top, bottom = np.interp([0, self._size.height()], self.down(), levels)
+        top, bottom = np.interp([0, self.size.height()], self.down(), levels)
         return QRectF(
-            -self._offset.x() / wide, top, self._size.width() / wide, bottom - top
+            -self._offset.x() / wide, top, self.size.width() / wide, bottom - top
         ).intersected(QRectF(0, 0, 1, 1))
+
+    def centre(self) -> tuple[float, float]:
+        """What `centre_on` takes to leave all as it is. A half, where there is nothing to pan."""
+        size, wide, levels = self.size, self._width * self.unit, len(self._levels)
+        across = down = 0.5
+        if wide > max(size.width() - 2 * _SIDE, 1) + _ROUNDING:
+            across = (size.width() / 2 - self._offset.x()) / wide
+        if self.tops[-1] > max(size.height() - _TOP - _BOTTOM, 1) + _ROUNDING:
+            down = float(np.interp(size.height() / 2, self.down(), np.linspace(0, 1, levels + 1)))
+        return across, down
 
     def centre_on(self, across: float, down: float) -> None:
         """Shares, as `in_view` gives them."""
         y = np.interp(down, np.linspace(0, 1, len(self._levels) + 1), self.tops)
         self._offset = QPointF(
-            self._size.width() / 2 - across * self._width * self.unit, self._size.height() / 2 - y
+            self.size.width() / 2 - across * self._width * self.unit, self.size.height() / 2 - y
         )
         self.pan(QPointF())

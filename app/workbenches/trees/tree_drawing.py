@@ -7,21 +7,23 @@ from functools import cache, lru_cache, partial
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen
 
 from app.shell import theme
+from app.widgets.chart import short_number
 from app.widgets.palette import Palette
 from app.widgets.stamps import Stamper, hairline
 from app.workbenches.trees.node_marks import BAR, PARTS, NodeMarks, Slices
 from engine.core.messages import tr
-from engine.trees.tree import NONE, Floats, Mask, Rows, Tree
-from engine.trees.wording import answer, question
+from engine.trees.tree import NONE, Floats, Mask, Nodes, Rows, Tree
+from engine.trees.wording import answer, question, spread
 
 _SMOOTH_EDGES, _MOST_BOXES, _MOST_DISCS = 60, 70, 200
 _NARROWEST_BOX, _WIDEST_BOX = 1.5, 13  # in heights of a line
 _SMALLEST_DISC, _LARGEST_DISC = 6, 22
 _FEWEST_LETTERS = 5
+_MOST_MEAN_IN_SPREADS = 20  # beyond it, leaves that are rounded to two digits would read alike
 _MOST_WIDE_EDGES = 1000  # Qt fills a magnified line as a polygon, which is slow
 
 
@@ -33,6 +35,15 @@ class Placed:
     y: Floats
     room: Floats  # across
     height: Floats
+
+    def point(self, node: int) -> QPointF:
+        return QPointF(self.x[node], self.y[node])
+
+    def moved(self, nodes: Rows, towards: Nodes | int, share: float) -> "Placed":
+        x, y = self.x.copy(), self.y.copy()
+        for own in (x, y):
+            own[nodes] += share * (own[towards] - own[nodes])
+        return Placed(x, y, self.room, self.height)
 
 
 class Drawing:
@@ -71,10 +82,13 @@ class Drawing:
             if (parent := self.tree.parent[node]) != NONE:
                 pen.setWidthF(width)
                 painter.setPen(pen)
-                painter.drawLine(
-                    QPointF(placed.x[parent], placed.y[parent]),
-                    QPointF(placed.x[node], placed.y[node]),
-                )
+                painter.drawLine(placed.point(parent), placed.point(node))
+
+    def outline_of(self, node: int, placed: Placed) -> QRectF:
+        """As last drawn."""
+        if node in self.outlines:
+            return QRectF(*self.outlines[node])
+        return QRectF(-5, -5, 10, 10).translated(placed.point(node))
 
     def yes_and_no(self, painter: QPainter) -> None:
         """Beside the root's box, as a key to every other node."""
@@ -164,17 +178,21 @@ class Drawing:
     def _fit(self, node: int, is_leaf: bool, room: int) -> tuple[str, int]:
         """A box's text and width. A question loses its name's end first; too short, it is empty."""
         assert self._marks is not None
-        metrics, text = (
-            self._marks.metrics,
-            answer(self.tree, node) if is_leaf else self.question(node),
-        )
-        name, sign, value = (
-            text.rpartition(" ≤ ") if " ≤ " in text and not is_leaf else (text, "", "")
-        )
-        left = room - theme.TIGHT - metrics.horizontalAdvance(sign + value)
-        short = metrics.elidedText(name, Qt.TextElideMode.ElideRight, left)
-        fits = metrics.horizontalAdvance(name) <= left or len(short) > _FEWEST_LETTERS
-        text = short + sign + value if fits else ""
+        metrics, free = self._marks.metrics, room - theme.TIGHT
+        text = answer(self.tree, node) if is_leaf else self.question(node)
+        if is_leaf and self.tree.problem.classes is None:  # the start of a number would mislead
+            mean = float(self.tree.value[node, 0])
+            may_round = abs(mean) < _MOST_MEAN_IN_SPREADS * spread(self.tree, 0)
+            rounded = [short_number(mean, digits) for digits in (3, 2) if may_round]
+            forms = [text, *(each for each in rounded if "e+" not in each)]
+            text = next((each for each in forms if metrics.horizontalAdvance(each) <= free), "")
+        else:
+            has_bound = " ≤ " in text and not is_leaf
+            name, sign, value = text.rpartition(" ≤ ") if has_bound else (text, "", "")
+            left = free - metrics.horizontalAdvance(sign + value)
+            short = metrics.elidedText(name, Qt.TextElideMode.ElideRight, left)
+            fits = metrics.horizontalAdvance(name) <= left or len(short) > _FEWEST_LETTERS
+            text = short + sign + value if fits else ""
         return text, min(metrics.horizontalAdvance(text) + theme.MEDIUM, room)
 
     def _slice(self, node: int) -> Slices:

@@ -46,6 +46,7 @@ class TreePage(Page["TreesBench", Study[Subject]], Generic[Subject]):
         self._followed: object = None
         self._classes: Sequence[Entry] = ()
         self.tree, self.legend = TreeView(), Legend(at_the_end=False)
+        self.legend_below = Legend(at_the_end=False)  # beside the regions, the header has no room
         self.regions, self.card = Regions(bench), NodeCard(bench, *controls)
         self.notes = paragraph("muted")
         self.tree.picked.connect(self._pick)
@@ -65,7 +66,9 @@ class TreePage(Page["TreesBench", Study[Subject]], Generic[Subject]):
         tree_card = card(
             [self.legend, *self.tree.buttons(), move, self.arrangement.enlarge_button()],
             body or self.tree,
+            self.legend_below,
         )
+        self.legend_below.hide()
         self._top.addWidget(tree_card)
         take_spare_width(tree_card)
         self.arrangement.fill(self._top, charts[0], self.regions, *charts[1:])
@@ -90,6 +93,7 @@ class TreePage(Page["TreesBench", Study[Subject]], Generic[Subject]):
         else:
             self.arrangement.charts.insertWidget(1, self.regions)
         self.regions.set_roomy(beside)
+        self.legend_below.setVisible(beside)
         self._share_width()
 
     def _share_width(self) -> None:
@@ -144,7 +148,6 @@ class TreePage(Page["TreesBench", Study[Subject]], Generic[Subject]):
         )
         self.scene = scene
         self.why.explain(scene.lines, *scene.formula)
-        self.legend.set_entries([*self._classes, *(self.key if quiz is None else self.quiz_key)])
         self.tree.show_scene(scene)
         self.show_charts(step, scene)
         self.show_selection()
@@ -155,8 +158,8 @@ class TreePage(Page["TreesBench", Study[Subject]], Generic[Subject]):
 
     @property
     def chosen_node(self) -> int | None:
-        node, shown = self.bench.selection.node, self.tree.shown
-        return node if node is not None and node < len(shown) and shown[node] else None
+        node = self.bench.selection.node
+        return node if self.tree.is_shown(node) else None
 
     def journey_in(self, scene: Scene) -> Journey | None:
         own, problem = self.bench.selection, scene.tree.problem
@@ -171,6 +174,9 @@ class TreePage(Page["TreesBench", Study[Subject]], Generic[Subject]):
         scene, own, node = self.scene, self.bench.selection, self.chosen_node
         assert scene is not None
         self._place_regions()
+        key = [*self._classes, *(self.key if self.player.quiz.running is None else self.quiz_key)]
+        self.legend.set_entries(() if self._regions_are_beside else key)
+        self.legend_below.set_entries(key)
         for quality in self.findChildren(Quality):
             quality.show_importance(own.importance)
         found = self.journey_in(scene)

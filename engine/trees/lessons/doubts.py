@@ -11,7 +11,7 @@ from engine.trees.layout import Layout
 from engine.trees.lessons.scene import Grown, Scene, leaf_count, named
 from engine.trees.tree import NONE
 from engine.trees.walking import leaves
-from engine.trees.wording import question
+from engine.trees.wording import number, question
 
 RESAMPLING = (
     (0, msg("grow a tree, and prune it")),
@@ -56,11 +56,10 @@ class Instability(Lesson[Scene]):
                 caption, (0,), (msg("{rows:,} training rows", rows=len(tree.rows)),), *place
             )
         changed = float(found.changed[own - 1] if own else np.mean(found.changed))
-        text = self.grown.error_text(changed)
         change = (
-            msg("Predictions move by {amount}", amount=text)
+            msg("Predictions move by {amount}", amount=number(changed))
             if tree.problem.classes is None
-            else msg("{share} of the predictions change", share=text)
+            else msg("{share} of the predictions change", share=numeral(changed, ".1%"))
         )
         if own:
             caption = msg(

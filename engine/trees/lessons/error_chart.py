@@ -21,8 +21,7 @@ class ErrorChart:
 
 
 def error_chart(links: WeakestLinks, by_alpha: bool) -> ErrorChart:
-    path, curves = links.path, links.curves
-    unit = 1 if links.grown.problem.classes is None else 100
+    path, curves, shown = links.path, links.curves, links.grown.as_shown
     positive = path.alphas[path.alphas > 0]
     least = positive.min() / 3 if len(positive) else 1e-3  # where α = 0 is drawn
     x = np.log10(path.alphas.clip(min=least) if by_alpha else np.asarray(path.leaves, float))
@@ -30,7 +29,7 @@ def error_chart(links: WeakestLinks, by_alpha: bool) -> ErrorChart:
     drawn = np.union1d(np.flatnonzero(np.diff(places, append=np.inf)), [0, curves.chosen])
 
     def line(errors: Floats) -> Floats:
-        return np.column_stack([x[drawn], unit * errors[drawn]])
+        return np.column_stack([x[drawn], shown(errors[drawn])])
 
     others = (
         curves.folds
@@ -40,14 +39,14 @@ def error_chart(links: WeakestLinks, by_alpha: bool) -> ErrorChart:
     spread = np.vstack([part for each in others for part in (line(each), [[np.nan] * 2])])
     margin = 0.04 * np.ptp(x) or 0.3
     left, right = x.min() - margin, x.max() + margin
-    top = 1.1 * unit * np.nanmax([*curves.training, *curves.held_out, curves.baseline]) or 1
+    top = 1.1 * float(shown(np.nanmax([*curves.training, *curves.held_out, curves.baseline]))) or 1
     return ErrorChart(
         np.column_stack(
-            [x, unit * np.where(np.isnan(curves.held_out), curves.training, curves.held_out)]
+            [x, shown(np.where(np.isnan(curves.held_out), curves.training, curves.held_out))]
         ),
         line(curves.training),
         line(curves.held_out),
         spread,
-        np.array([[left, unit * curves.baseline], [right, unit * curves.baseline]]),
+        np.column_stack([(left, right), shown([curves.baseline] * 2)]),
         (left, right, -0.03 * top, top),
     )

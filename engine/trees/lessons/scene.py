@@ -6,6 +6,7 @@ from hashlib import blake2b
 
 import numpy as np
 import polars as pl
+from numpy.typing import ArrayLike
 
 from engine.core.lesson import Chapter
 from engine.core.messages import Message, counted, msg, numeral
@@ -13,6 +14,7 @@ from engine.trees.choosing import Parts
 from engine.trees.layout import Layout
 from engine.trees.parameters import GrowParameters
 from engine.trees.tree import Floats, Mask, Problem, Rows, Tree
+from engine.trees.wording import number
 
 _ROWS_TO_DRAW, _POINTS_TO_DRAW = 1500, 20_001
 _ROWS_TO_JUDGE = 5000
@@ -57,12 +59,22 @@ class Grown:
 
     @property
     def measure(self) -> Message:
-        return msg("mean squared error") if self.problem.classes is None else msg("error")
+        return msg("RMS error") if self.problem.classes is None else msg("error")
+
+    @property
+    def error_title(self) -> Message:
+        return msg("Error (RMSE)") if self.problem.classes is None else msg("Error, %")
+
+    def as_shown(self, errors: ArrayLike) -> Floats:
+        """In per cent; or in the target's own unit, which is the root of a mean squared error."""
+        own = np.asarray(errors, np.float64)
+        return np.sqrt(np.maximum(own, 0)) if self.problem.classes is None else 100 * own
 
     def error_text(self, error: float) -> str:
         if np.isnan(error):
             return "–"
-        return numeral(error, ".4g" if self.problem.classes is None else ".1%")
+        is_number = self.problem.classes is None
+        return number(float(self.as_shown(error))) if is_number else numeral(error, ".1%")
 
 
 @dataclass(frozen=True, eq=False)
