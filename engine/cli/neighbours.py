@@ -21,7 +21,7 @@ from engine.neighbours.parameters import ModelParameters, SplitParameters
 from engine.neighbours.predicting import predict_table
 from engine.neighbours.problem import Problem, pose
 from engine.neighbours.scores import TITLES, Score, in_words
-from engine.neighbours.search.lessons.vectors import read_npy
+from engine.neighbours.search.npy import read_npy
 from engine.neighbours.splits import Splitter
 from engine.neighbours.validation import Figure, Learner, k_curves, score_on, validate
 
@@ -132,10 +132,12 @@ def _as_json(k: int, figures: dict[str, Figure]) -> str:
 
 def _search(arguments: argparse.Namespace, k: int) -> int:
     with shown_progress() as progress:
-        points = read_npy(as_source(arguments.file))
-        queries = read_npy(as_source(arguments.queries)) if arguments.queries else points
+        points = read_npy(as_source(arguments.file), progress)
+        queries = read_npy(as_source(arguments.queries), progress) if arguments.queries else points
         index = build_index(points, arguments.index, progress=progress)
-        ids, distances = index.query(queries, k, arguments.effort, progress=progress)
+        ids, distances = index.query(
+            queries, min(k, len(index)), arguments.effort, progress=progress
+        )
     found = [
         (own[own >= 0].tolist(), far[np.isfinite(far)].tolist())
         for own, far in zip(ids, distances, strict=True)

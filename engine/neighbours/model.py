@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
+from engine.core.memo import Memo
+from engine.core.messages import msg
 from engine.core.progress import Progress
 from engine.core.threads import run_pieces, thread_count
 from engine.distances import GapIndex, Nearest
@@ -15,7 +16,11 @@ from engine.distances.ranking import nearest_in
 from engine.neighbours.inputs import Inputs
 from engine.neighbours.parameters import GROUPS, ModelParameters
 from engine.neighbours.problem import Problem
-from engine.neighbours.search import build_index
+from engine.neighbours.search.arrays import checked_rows
+from engine.neighbours.search.brute import BruteForce
+from engine.neighbours.search.index import Index
+from engine.neighbours.search.settings import TreeSettings
+from engine.neighbours.search.sweeping import SweptTree
 from engine.neighbours.space import (
     Space,
     fit_space,
@@ -78,7 +83,8 @@ class Model:
             return nearest_in(np.empty((0, 0)), k)
         search, pairs = self._quickest_search(placed, k)
         if search is None:
-            return Nearest(*self._index.query(placed.numbers, k, progress=progress))
+            index = self._index(self.points, progress=progress.silent())
+            return Nearest(*index.query(placed.numbers, k, progress=progress))
         size = max(min(pairs // len(self.points), len(placed) // thread_count()), 8)
         pieces = [slice(start, start + size) for start in range(0, len(placed), size)]
         found = run_pieces(lambda piece: search(placed.take(piece)), pieces, progress)
@@ -113,10 +119,14 @@ class Model:
         return None, 0
 
     @cached_property
-    def _index(self) -> Any:
-        numbers = self.points.numbers
-        is_low = numbers.shape[1] <= _MOST_COLUMNS_FOR_A_TREE
-        return build_index(numbers, "kd_tree" if is_low else "brute")
+    def _index(self) -> Memo[Index]:
+        return Memo(_index_of)
+
+
+def _index_of(points: Inputs, progress: Progress) -> Index:
+    numbers = checked_rows(points.numbers, msg("points"))
+    kind = SweptTree if numbers.shape[1] <= _MOST_COLUMNS_FOR_A_TREE else BruteForce
+    return kind(numbers, TreeSettings(), progress)
 
 
 def fit_model(

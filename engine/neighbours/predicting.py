@@ -63,7 +63,7 @@ def inputs_like(
             return column.cast(own)
         return of_kind(column, labels[name], written or frame.clone) if name in labels else column
 
-    own = (suited(name, each).alias(name) for name, each in columns.items() if each is not None)
+    own = [suited(name, each).alias(name) for name, each in columns.items() if each is not None]
     return problem.reader.read(pl.DataFrame(own))
 
 

@@ -170,3 +170,13 @@ def test_every_page_copes_with_an_awkward_table(near, text, tmp_path):
         near.key("Home")
         near.key("End")
         assert near.caption or "more rows" in near.banner
+
+
+def test_undo_turns_to_the_page_that_it_changes(near):
+    near.type_setting("k", "3")
+    near.go_to("neighbours", "distances")
+    near.key("Z", CTRL)
+    assert near.page.name == "predict" and near.page.neighbours.count == 7
+    near.go_to("neighbours", "validate")
+    near.key("Y", CTRL)  # this page uses k too, and shows the change itself
+    assert near.page.name == "validate" and "k = 3" in near.page.borrowed.text()

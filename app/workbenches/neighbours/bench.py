@@ -1,13 +1,13 @@
 """Joins the Neighbours tab's inputs and pages."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from PySide6.QtWidgets import QWidget
 
-from app.shell.table_bench import TableBench
+from app.shell.table_bench import TableBench, TableDocument
 from app.shell.workbench import Export
 from app.widgets.banner import Banner
 from app.widgets.table_input import sample
@@ -58,7 +58,7 @@ class NeighboursBench(TableBench[NeighboursDocument, NeighboursSelection]):
     document_type = NeighboursDocument
     selection_type = NeighboursSelection
     samples = _SAMPLES
-    page_types = (
+    page_types: ClassVar[Sequence[type[NeighboursPage[Any]]]] = (
         PredictPage,
         *metrics.PAGES,
         ValidatePage,
@@ -144,6 +144,29 @@ class NeighboursBench(TableBench[NeighboursDocument, NeighboursSelection]):
         if not self._page.uses_data:
             self.turn_to(PredictPage.name)
         super().open_paths(paths)
+
+    def undo(self) -> None:
+        self._in_sight(super().undo)
+
+    def redo(self) -> None:
+        self._in_sight(super().redo)
+
+    def _in_sight(self, change: Callable[[], None]) -> None:
+        """If the page on show would look the same afterwards, turns to the one that is changed."""
+        before, job = self.document, self._page.job()
+        change()
+        changed = {name for name, value in self.document if value != getattr(before, name)}
+        if not changed or self._page.job() != job:
+            return
+        owners = [
+            kind.name
+            for kind in self.page_types
+            if changed & {kind.settings_field, *kind.other_fields}
+        ]
+        if changed & TableDocument.model_fields.keys():  # new data also resets other pages' fields
+            self.turn_to(PredictPage.name)
+        elif self._page.name not in owners:
+            self.turn_to(owners[0] if owners else PredictPage.name)
 
     def show_current_page(self) -> None:
         super().show_current_page()

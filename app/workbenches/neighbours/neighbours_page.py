@@ -21,6 +21,7 @@ _WIDE = 1.5  # a page's width against its height, as on a projector
 
 class NeighboursPage(Page["NeighboursBench", Result]):
     uses_data: ClassVar[bool] = True  # else the panel with the table or points is hidden
+    other_fields: ClassVar[tuple[str, ...]] = ()  # of the document, that only this page edits
     # Of the picture and its charts: one above the other, and side by side on a wide page.
     shares: ClassVar[tuple[list[int], list[int]] | None] = None
     _is_wide: bool | None = None

@@ -31,7 +31,7 @@ _USES = {"inset": 255, "faint": 130, "accent": 255}  # unused, trains, tests; an
 class ValidatePage(JudgingPage[FoldLesson]):
     name = "validate"
     title = msg("Validate")
-    settings_field = "splitting"
+    settings_field, other_fields = "splitting", ("split_by",)
     shares = [11_500, 8_500], [12_000, 8_000]
 
     def __init__(self, bench: "NeighboursBench") -> None:

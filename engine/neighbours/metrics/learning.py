@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from pydantic import Field
 
 from engine.core.errors import StepglassError
@@ -132,6 +132,17 @@ def _standardising(rows: Floats) -> tuple[Floats, Floats, Floats]:
     return centre, axes * scales, 2 * some.T @ some / len(some)
 
 
+def _pairs_by_label(labels: NDArray[Any], rows: int, parameters: LearningParameters) -> Pairs:
+    """Rows with None or NaN for a label are no class of their own, and join no pair."""
+    if labels.shape != (rows,):
+        raise StepglassError(msg("Give one label for each of the {n:,} rows.", n=rows))
+    known = np.flatnonzero([each is not None and each == each for each in labels.tolist()])
+    classes = np.unique(labels[known].astype(str), return_inverse=True)[1]
+    pairs = draw_pairs(classes, parameters.pair_count, parameters.seed)
+    pairs[:, :2] = known[pairs[:, :2]]
+    return pairs
+
+
 def learn_metric(
     points: ArrayLike,
     labels: ArrayLike | None = None,
@@ -147,10 +158,7 @@ def learn_metric(
     if (labels is None) == (pairs is None):
         raise StepglassError(msg("Give either labels or pairs."))
     if pairs is None:
-        if np.shape(np.asarray(labels)) != (len(rows),):
-            raise StepglassError(msg("Give one label for each of the {n:,} rows.", n=len(rows)))
-        classes = np.unique(np.asarray(labels).astype(str), return_inverse=True)[1]
-        pairs = draw_pairs(classes, parameters.pair_count, parameters.seed)
+        pairs = _pairs_by_label(np.asarray(labels), len(rows), parameters)
     pairs = checked_pairs(pairs, len(rows))
     centre, scaling, spread = _standardising(rows)
     firsts, seconds = (_centred(rows[pairs[:, side]], centre) for side in (0, 1))

@@ -1,5 +1,7 @@
 """The arrays that a search takes and gives, and the check on those that come from outside."""
 
+import textwrap
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -13,30 +15,25 @@ ShortIds = NDArray[np.int32]
 Bytes = NDArray[np.uint8]
 
 _LARGEST = 1e150  # its square must not overflow
+_LONGEST_SHAPE = 60  # letters
 
 
-def checked_rows(values: ArrayLike, name: Message) -> Floats:
-    """As the kernels take them: float64, row after row."""
+def checked_rows(values: ArrayLike, name: Message, may_be_flat: bool = False) -> Floats:
+    """As the kernels take them: float64, row after row. A flat list may count as one row."""
     try:
         rows = np.asarray(values)
         if rows.dtype.kind not in "biufO":
             raise TypeError
+        if may_be_flat and rows.ndim == 1:
+            rows = rows[None]
         rows = np.require(rows, np.float64, ["C", "A", "W"])
     except (TypeError, ValueError, OverflowError) as error:
         raise StepglassError(
             msg("The {name} must be real numbers, in rows of one length.", name=name)
         ) from error
-    if rows.ndim != 2 or not rows.shape[1]:
-        raise StepglassError(
-            msg(
-                "The {name} must be a table with one row each and at least one column, "
-                "not an array of shape {shape}.",
-                name=name,
-                shape=rows.shape,
-            )
-        )
+    check_shape(rows.shape, name)
     if rows.size and not (rows.min() > -_LARGEST and rows.max() < _LARGEST):
-        row, column = np.argwhere(~(np.abs(rows) < _LARGEST))[0].tolist()
+        row, column = divmod(int(((rows > -_LARGEST) & (rows < _LARGEST)).argmin()), rows.shape[1])
         raise StepglassError(
             msg(
                 "Row {number:,} of the {name} has {value:g} in column {column:,}. Distances need "
@@ -48,3 +45,15 @@ def checked_rows(values: ArrayLike, name: Message) -> Floats:
             )
         )
     return rows
+
+
+def check_shape(shape: tuple[int, ...], name: Message) -> None:
+    if len(shape) != 2 or not shape[1]:
+        raise StepglassError(
+            msg(
+                "The {name} must be a table with one row each and at least one column, "
+                "not an array of shape {shape}.",
+                name=name,
+                shape=textwrap.shorten(str(shape), _LONGEST_SHAPE, placeholder=" …"),
+            )
+        )

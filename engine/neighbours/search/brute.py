@@ -11,8 +11,9 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 from engine.core.kernels import inlined, kernel
 from engine.core.lanes import LANES, Lanes, load, multiply_add, spread, to_bits
+from engine.core.progress import Progress
 from engine.neighbours.search.arrays import Floats, Singles
-from engine.neighbours.search.index import Index
+from engine.neighbours.search.index import Index, by_rows, taken
 from engine.neighbours.search.journal import MEASURED, Answers, note
 from engine.neighbours.search.nearest import clear, finish, offer, squared_distance
 
@@ -121,19 +122,27 @@ def search_group(
 class BruteForce(Index):
     is_exact = True
 
-    def __init__(self, points: Floats, *_: object) -> None:
+    def __init__(self, points: Floats, _: object = None, progress: Progress | None = None) -> None:
         super().__init__(points)
-        self.points, centre = points.copy(), points.mean(axis=0)
-        moved = np.zeros((self.count + -self.count % _BLOCK, self.dimensions))
-        np.subtract(points, centre, out=moved[: self.count])
-        scale = 1 / max(moved.max(), -moved.min(), 1e-100)
-        moved *= scale
-        shrink = 1 - 2 * (self.dimensions + 8) * float(np.finfo(np.float32).eps)
-        lengths = (shrink * np.einsum("ij,ij->i", moved, moved)).astype(np.float32)
-        lengths[self.count :] = np.inf  # the padding never passes
-        blocks = moved.reshape(-1, _BLOCK, self.dimensions).transpose(0, 2, 1)
-        doubled = -2 * blocks.astype(np.float32, order="C").ravel()
-        self._screen = Screen(doubled, lengths, centre, float(scale), shrink)
+        progress, centre = progress or Progress(), points.mean(axis=0)
+        self.points = taken(points, np.arange(self.count), progress)
+        reach = np.maximum(points.max(axis=0) - centre, centre - points.min(axis=0)).max()
+        padded = self.count + -self.count % _BLOCK
+        self._screen = Screen(
+            np.zeros(padded * self.dimensions, np.float32),
+            np.full(padded, np.inf, np.float32),  # the padding never passes
+            centre,
+            scale=1 / max(float(reach), 1e-100),
+            shrink=1 - 2 * (self.dimensions + 8) * float(np.finfo(np.float32).eps),
+        )
+        by_rows(self._fill_screen, points, progress)
+
+    def _fill_screen(self, rows: slice) -> None:
+        screen = self._screen
+        moved = (self.points[rows] - screen.centre) * screen.scale
+        screen.lengths[rows] = screen.shrink * np.einsum("ij,ij->i", moved, moved)
+        block, place = np.divmod(np.arange(rows.start, rows.stop), _BLOCK)
+        screen.blocks.reshape(-1, self.dimensions, _BLOCK)[block, :, place] = -2 * moved
 
     def _nanoseconds(self, k: int, effort: int) -> float:
         return self.count * (self.dimensions + 4) / 30 + k * (300 + 4 * self.dimensions)

@@ -9,8 +9,9 @@ import numpy as np
 
 from engine.core.kernels import inlined
 from engine.core.lanes import LINE, prefetch
+from engine.core.progress import Progress
 from engine.neighbours.search.arrays import Bytes, Floats, Ids, ShortIds, Singles
-from engine.neighbours.search.index import Index
+from engine.neighbours.search.index import Index, taken
 from engine.neighbours.search.journal import MEASURED, Answers, note
 from engine.neighbours.search.nearest import clear, finish, offer, squared_distance
 from engine.neighbours.search.sketch import Sketch, encode, fetch_soon, rough_square, sketch_of
@@ -116,12 +117,12 @@ def measure_and_settle(batch: Batch, row: int, count: int, code: Bytes) -> None:
 
 
 class Approximate(Index):
-    def __init__(self, points: Floats, order: Ids | None = None) -> None:
+    def __init__(self, points: Floats, progress: Progress, order: Ids | None = None) -> None:
         """The method's structure, and its journal, name a point by its place in `order`."""
         super().__init__(points)
         self.order = np.arange(self.count) if order is None else order
-        self.points = points.take(self.order, axis=0)
-        self.sketch = sketch_of(self.points)
+        self.points = taken(points, self.order, progress)
+        self.sketch = sketch_of(self.points, progress)
 
     @property
     def _nanoseconds_a_point(self) -> float:

@@ -61,7 +61,7 @@ class InvertedLists(Approximate):
             self.history.append(moved_centres(self.history[-1], sample, progress))
         self._centres = BruteForce(self.history[-1])
         homes = nearest_centres(self.history[-1], points, progress)
-        super().__init__(points, np.argsort(homes, kind="stable"))
+        super().__init__(points, progress, np.argsort(homes, kind="stable"))
         self.starts = np.cumsum([0, *np.bincount(homes, minlength=wanted)])
 
     @property

@@ -154,7 +154,7 @@ class Forest(Approximate):
     """Effort is the number of leaves opened."""
 
     def __init__(self, points: Floats, settings: ForestSettings, progress: Progress) -> None:
-        super().__init__(points)
+        super().__init__(points, progress)
         depth, random = (
             depth_for(self.count, settings.leaf_size),
             np.random.default_rng(settings.seed),

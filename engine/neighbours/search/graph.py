@@ -76,7 +76,8 @@ class Graph(Approximate):
         onlooker: Callable[[ShortIds], None] = lambda links: None,
     ) -> None:
         """`onlooker` is shown the links after each batch of newcomers."""
-        super().__init__(points, np.random.default_rng(settings.seed).permutation(len(points)))
+        order = np.random.default_rng(settings.seed).permutation(len(points))
+        super().__init__(points, progress, order)
         self._twins = self._set_twins_aside()
         self.layer_sizes = sizes = [len(self._twins) - 1]
         while sizes[-1] // _THINNING >= _SMALLEST_LAYER:

@@ -137,7 +137,7 @@ class HashTables(Approximate):
     """Effort is the number of buckets opened."""
 
     def __init__(self, points: Floats, settings: HashSettings, progress: Progress) -> None:
-        super().__init__(points)
+        super().__init__(points, progress)
         bits = settings.bits or min((self.count // _POINTS_A_BUCKET).bit_length() or 1, MOST_BITS)
         starts = np.zeros((settings.tables, (1 << bits) + 1), np.int32)
         ids = np.empty((settings.tables, self.count), np.int32)

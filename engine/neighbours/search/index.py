@@ -18,6 +18,7 @@ from engine.neighbours.search.journal import Answers, new_journal
 from engine.neighbours.search.nearest import NOBODY
 
 _LONGEST_PIECE, _SHORTEST_PIECE = 50e6, 0.3e6  # nanoseconds
+_NANOSECONDS_A_NUMBER = 50
 
 
 class _Request(Parameters):
@@ -33,6 +34,18 @@ def in_pieces(
     size = max(1, int(min(max(shared_out, _SHORTEST_PIECE), _LONGEST_PIECE) / nanoseconds_each))
     size -= size % LANES if size > LANES else 0  # brute force takes its queries in lanes
     run_pieces(work, [slice(at, min(at + size, count)) for at in range(0, count, size)], progress)
+
+
+def by_rows(work: Callable[[slice], object], rows: Floats, progress: Progress) -> None:
+    """For a few passes of numpy over a table that may be large."""
+    in_pieces(work, len(rows), _NANOSECONDS_A_NUMBER * rows.shape[1], progress.silent())
+
+
+def taken(rows: Floats, order: Ids, progress: Progress) -> Floats:
+    """`rows[order]`, for an order of all the rows."""
+    copy = np.empty_like(rows)
+    by_rows(lambda piece: np.copyto(copy[piece], rows[order[piece]]), rows, progress)
+    return copy
 
 
 class Index:
@@ -87,8 +100,7 @@ class Index:
         return self.answer_here(self._checked(query), k, effort, 8 * (self.count + effort))
 
     def _checked(self, queries: ArrayLike) -> Floats:
-        is_one = np.isscalar(next(iter(queries), None)) if np.iterable(queries) else False
-        rows = checked_rows([queries] if is_one else queries, msg("queries"))  # type: ignore[arg-type]
+        rows = checked_rows(queries, msg("queries"), may_be_flat=True)
         if rows.shape[1] != self.dimensions:
             raise StepglassError(
                 msg(

@@ -74,6 +74,19 @@ def offer(squares: Floats, ids: Ids, square: float, point: int) -> None:
 
 
 @inlined
+def slide_in(squares: Floats, ids: Ids, square: float, point: int) -> None:
+    """As `offer`, for a heap that is kept sorted. It is quick if the point belongs near the top."""
+    if not comes_before(square, point, squares[0], ids[0]):
+        return
+    place, one = np.uint64(0), np.uint64(1)
+    for below in range(one, np.uint64(len(ids))):
+        if not comes_before(square, point, squares[below], ids[below]):
+            break
+        squares[place], ids[place], place = squares[below], ids[below], below
+    squares[place], ids[place] = square, point
+
+
+@inlined
 def finish(squares: Floats, ids: Ids) -> None:
     """Turns the heap into distances, nearest first."""
     for size in range(len(ids), 0, -1):

@@ -11,7 +11,9 @@ from numpy.typing import NDArray
 
 from engine.core.kernels import inlined
 from engine.core.lanes import LINE, prefetch, squared_gap
+from engine.core.progress import Progress
 from engine.neighbours.search.arrays import Bytes, Floats
+from engine.neighbours.search.index import by_rows
 
 _SINGLES_A_LINE = LINE // 4
 _MOST_BLUR = 0.1  # of the distance between neighbours
@@ -27,7 +29,7 @@ class Sketch(NamedTuple):
     blur: float  # the farthest that rounding moved a point, in the codes' units
 
 
-def sketch_of(points: Floats) -> Sketch:
+def sketch_of(points: Floats, progress: Progress) -> Sketch:
     low, dimensions = points.min(axis=0), points.shape[1]
     scale = 255 / max(float((points.max(axis=0) - low).max()), 1e-100)
     usual_blur = np.sqrt(dimensions / 12) / scale
@@ -36,7 +38,8 @@ def sketch_of(points: Floats) -> Sketch:
     if not in_bytes:  # floats are finest near zero
         low = np.median(points[:: len(points) // 1000 + 1], axis=0)
     empty = Sketch(np.empty((0, 0), np.uint8), size + -size % LINE, in_bytes, low, scale, 0.0)
-    codes, blurs = encode(empty, points)
+    codes, blurs = _room_for_codes(empty, len(points)), np.empty(len(points))
+    by_rows(lambda own: _fill_codes(empty, points[own], codes[own], blurs[own]), points, progress)
     return empty._replace(codes=codes, blur=float(blurs.max()))
 
 
@@ -49,16 +52,25 @@ def _spacing(points: Floats) -> float:
 
 def encode(sketch: Sketch, rows: Floats) -> tuple[Bytes, Floats]:
     """The codes, and how far each is from its row."""
-    room = np.zeros(len(rows) * sketch.width + LINE, np.uint8)
-    codes = room[-room.ctypes.data % LINE :][: len(rows) * sketch.width]  # each on its own lines
-    codes = codes.reshape(len(rows), sketch.width)
+    codes, blurs = _room_for_codes(sketch, len(rows)), np.empty(len(rows))
+    _fill_codes(sketch, rows, codes, blurs)
+    return codes, blurs
+
+
+def _room_for_codes(sketch: Sketch, count: int) -> Bytes:
+    room = np.zeros(count * sketch.width + LINE, np.uint8)
+    codes = room[-room.ctypes.data % LINE :][: count * sketch.width]  # each on its own lines
+    return codes.reshape(count, sketch.width)
+
+
+def _fill_codes(sketch: Sketch, rows: Floats, codes: Bytes, blurs: Floats) -> None:
     table = codes.view(np.uint8 if sketch.in_bytes else np.float32)
     exact = rows - sketch.low
     exact *= sketch.scale
     rounded: NDArray[Any] = table[:, : rows.shape[1]]
     rounded[:] = (exact + 0.5).clip(0, 255) if sketch.in_bytes else exact.clip(-_FAR, _FAR)
     exact -= rounded
-    return codes, np.sqrt(np.einsum("ij,ij->i", exact, exact))
+    blurs[:] = np.sqrt(np.einsum("ij,ij->i", exact, exact))
 
 
 @inlined

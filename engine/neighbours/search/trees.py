@@ -12,14 +12,16 @@ from engine.core.kernels import inlined, kernel
 from engine.core.progress import Progress
 from engine.neighbours.search.arrays import Floats, Ids
 from engine.neighbours.search.halving import depth_for, select, span
-from engine.neighbours.search.index import Index, in_pieces
+from engine.neighbours.search.index import Index, in_pieces, taken
 from engine.neighbours.search.journal import MEASURED, OPENED, SKIPPED, Answers, note
-from engine.neighbours.search.nearest import clear, finish, offer, squared_distance
+from engine.neighbours.search.nearest import clear, finish, offer, slide_in, squared_distance
 from engine.neighbours.search.settings import TreeSettings
 
 _ROUNDING = 1e-12  # a ball is taken to be this much nearer, lest rounding hide a tie
 _QUERIES_WORTH_SORTING = 2000
 _ROWS_IN_CACHE = 256
+
+Stack = tuple[Ids, Floats]  # the halves that wait, and their bounds
 
 
 class Tree(NamedTuple):
@@ -136,13 +138,15 @@ def least_square(tree: Tree, node: int, query: Floats) -> float:
 
 
 @inlined
-def search_tree(
-    tree: Tree, query: Floats, nodes: Ids, bounds: Floats, row: int, answers: Answers
+def walk_tree(
+    tree: Tree, query: Floats, stack: Stack, row: int, answers: Answers, held: Floats | None
 ) -> None:
-    """`nodes` and `bounds` are the stack of halves that wait."""
-    squares, ids, waiting = answers.distances[row], answers.ids[row], 1
-    clear(squares, ids)
-    nodes[0], bounds[0], work = 1, 0.0, 0
+    """Improves on the row's answer so far, which is a heap unless `held` is given.
+
+    Then it is sorted, farthest first, and `held` is infinite for its points and 0 for the others.
+    """
+    squares, ids, (nodes, bounds) = answers.distances[row], answers.ids[row], stack
+    nodes[0], bounds[0], waiting, work = 1, 0.0, 1, 0
     while waiting:
         waiting -= 1
         node, bound = nodes[waiting], bounds[waiting]
@@ -154,8 +158,12 @@ def search_tree(
             start, stop = span(node, tree.depth, len(tree.ids))
             for place in range(start, stop):
                 square = squared_distance(tree.points, place, query)
-                note(answers.journal, MEASURED, tree.ids[np.uint64(place)], square)
-                offer(squares, ids, square, tree.ids[np.uint64(place)])
+                point = tree.ids[np.uint64(place)]
+                note(answers.journal, MEASURED, point, square)
+                if held is None:
+                    offer(squares, ids, square, point)
+                elif square + held[np.uint64(point)] <= squares[0]:
+                    slide_in(squares, ids, square, point)
             work += stop - start
         else:
             left, right = (
@@ -166,15 +174,21 @@ def search_tree(
             nodes[waiting], bounds[waiting] = nearer ^ 1, max(left, right)
             nodes[waiting + 1], bounds[waiting + 1] = nearer, min(left, right)
             waiting, work = waiting + 2, work + 2
-    finish(squares, ids)
     answers.work[row] = work
+
+
+@inlined
+def search_tree(tree: Tree, query: Floats, stack: Stack, row: int, answers: Answers) -> None:
+    clear(answers.distances[row], answers.ids[row])
+    walk_tree(tree, query, stack, row, answers, None)
+    finish(answers.distances[row], answers.ids[row])
 
 
 @kernel
 def search_trees(tree: Tree, queries: Floats, answers: Answers) -> None:
-    nodes, bounds = np.empty(tree.depth + 2, np.int64), np.empty(tree.depth + 2)
+    stack = np.empty(tree.depth + 2, np.int64), np.empty(tree.depth + 2)
     for row in range(len(queries)):
-        search_tree(tree, queries[row], nodes, bounds, row, answers)
+        search_tree(tree, queries[row], stack, row, answers)
 
 
 @kernel
@@ -195,8 +209,9 @@ class BallTree(Index):
         super().__init__(points)
         depth = depth_for(self.count, settings.leaf_size)
         nodes, width = 2 << depth, self.dimensions + (1 if self.has_balls else self.dimensions)
+        ids = np.arange(self.count)
         self.tree = tree = Tree(
-            *(points.copy(), np.arange(self.count), np.zeros((nodes, width))),
+            *(taken(points, ids, progress), ids, np.zeros((nodes, width))),
             *(np.zeros(nodes, np.int64), np.zeros(nodes, np.int64), np.zeros(nodes)),
             *(depth, self.has_balls),
         )

@@ -168,3 +168,9 @@ def test_cancel():
     progress.cancel()
     with pytest.raises(Cancelled):
         learn_metric(stripes().points, stripes().classes, progress=progress)
+
+
+@pytest.mark.parametrize("labels", [["a", None, "b"] * 4, [0, np.nan, 1] * 4])
+def test_rows_without_a_label_join_no_pair(labels):
+    metric = learn_metric(np.random.default_rng(0).random((12, 2)), labels, steps=1)
+    assert set(metric.pairs[:, :2].ravel() % 3) == {0, 2}

@@ -8,6 +8,8 @@ from engine.core import threads
 from engine.core.errors import Cancelled, StepglassError
 from engine.core.progress import Progress
 from engine.neighbours.search import build_index
+from engine.neighbours.search.settings import TreeSettings
+from engine.neighbours.search.sweeping import SweptTree
 
 EXACT = ["brute", "kd_tree", "ball_tree"]
 APPROXIMATE = ["forest", "graph", "ivf", "lsh"]
@@ -175,3 +177,21 @@ def test_cancel(method):
     if method != "brute":
         with pytest.raises(Cancelled):
             build_index(points, method, progress=progress)
+
+
+@pytest.mark.parametrize("k", [1, 7, 64, 400])
+def test_a_sweep_in_small_steps_gives_the_plain_answers(k):
+    random = np.random.default_rng(k)
+    points = random.integers(12, size=(300, 2)).astype(float)  # many ties and duplicates
+    queries = np.stack(np.meshgrid(*[np.arange(-1, 13, 0.25)] * 2), -1).reshape(-1, 2)
+    swept = SweptTree(points, TreeSettings(), Progress()).query(queries, k)
+    np.testing.assert_array_equal(swept, build_index(points, "brute").query(queries, k))
+
+
+def test_queries_may_be_a_table_that_iterates_over_its_column_names():
+    class Frame(dict):  # as in pandas
+        def __array__(self, dtype=None, copy=None):
+            return np.column_stack(list(self.values()))
+
+    ids, _ = build_index([[0, 0], [5, 5]]).query(Frame(x=[4, 1, 6], y=[4, 0, 6]), k=1)
+    assert ids.tolist() == [[1], [0], [1]]

@@ -19,7 +19,7 @@ from engine.neighbours.search.lessons.plane_lesson import (
     build_on_plane,
 )
 from engine.neighbours.search.lessons.speed_lesson import Races
-from engine.neighbours.search.lessons.vectors import read_npy
+from engine.neighbours.search.npy import read_npy
 
 POINTS = 10 * np.random.default_rng(0).random((200, 2))
 every_method = pytest.mark.parametrize("method", IndexChoice.defaults)
@@ -105,7 +105,7 @@ def test_the_race_on_tiny_files(rows):
         (Source("points.npy", b""), "damaged"),
         (Source("points.npy", npy(POINTS).content[:300]), "damaged"),
         (npy(np.zeros((2, 2, 2))), "one row each"),
-        (npy(np.array([["a"]])), "real numbers"),
+        (npy(np.array([["a"]])), "plain numbers"),
         (npy(np.array([[np.nan]])), "Row 1 of the points in “points.npy”"),
     ],
 )

@@ -70,6 +70,7 @@ class _Curve(PlotCard):
 
 class BendPage(NeighboursPage[BendLesson]):
     name, title, settings_field = "bend", msg("Bend"), "bending"
+    other_fields = "bend_sample", "clicked_pairs"
 
     def __init__(self, bench: "NeighboursBench") -> None:
         super().__init__(bench)

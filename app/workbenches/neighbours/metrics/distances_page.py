@@ -45,7 +45,7 @@ _HINTS = {
 
 class DistancesPage(NeighboursPage[DistanceLesson]):
     name, title, settings_field = "distances", msg("Distances"), "measure"
-    uses_data = False
+    other_fields, uses_data = ("examples",), False
 
     def __init__(self, bench: "NeighboursBench") -> None:
         super().__init__(bench)

@@ -90,7 +90,7 @@ class _CostChart(ScrubPlot):
 class SearchPage(NeighboursPage[Indexed]):
     name = "search"
     title = msg("Search")
-    settings_field = "search_index"
+    settings_field, other_fields = "search_index", ("search_query",)
 
     def __init__(self, bench: "NeighboursBench") -> None:
         super().__init__(bench)

@@ -55,7 +55,7 @@ def open_vectors(bench: "NeighboursBench", path: Path) -> None:
 class SpeedPage(NeighboursPage[Raced]):
     name = "speed"
     title = msg("Speed")
-    settings_field = "race"
+    settings_field, other_fields = "race", ("vectors",)
 
     def __init__(self, bench: "NeighboursBench") -> None:
         super().__init__(bench)

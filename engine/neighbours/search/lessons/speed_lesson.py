@@ -14,6 +14,7 @@ from engine.neighbours.search.lessons import vectors as data
 from engine.neighbours.search.lessons.choices import SHORT_TITLES, RaceSettings
 from engine.neighbours.search.lessons.race import TREES, Entrant, Trial, build_all, decline, race
 from engine.neighbours.search.lessons.reranking import rerank
+from engine.neighbours.search.npy import read_npy
 from engine.neighbours.search.preparation import prepare_search
 
 PSEUDOCODE = (
@@ -228,5 +229,5 @@ def _field(
         own = origin.problem
         vectors = data.from_table(origin.vectors, own.answers, bool(own.classes), own.target, seed)
     else:
-        vectors = data.held_out(data.read_npy(origin[0]), seed)
+        vectors = data.held_out(read_npy(origin[0], progress), seed)
     return vectors, build_all(vectors, seed, progress)

@@ -1,18 +1,15 @@
 """Points of any dimension for the methods to race on, with some rows held out as queries."""
 
 from dataclasses import dataclass
-from tokenize import TokenError
 
 import numpy as np
 
 from engine.core.errors import StepglassError
 from engine.core.messages import Message, msg
-from engine.core.sources import Source, stream_size
-from engine.neighbours.search.arrays import Floats, Ids, checked_rows
+from engine.neighbours.search.arrays import Floats, Ids
 
-_LARGEST_FILE = 2**31
 _FEWEST_ROWS, _MOST_ROWS, _MOST_NUMBERS = 20, 200_000, 25_000_000
-_MOST_QUERIES = 400
+_MOST_QUERIES, _MOST_SHUFFLED = 400, 10_000_000
 _CLUMPS = 24
 _TELLING_COLUMNS = 2
 _BANDS = 5
@@ -54,7 +51,12 @@ def held_out(
             )
         )
     most = max(min(_MOST_ROWS, _MOST_NUMBERS // rows.shape[1]), _FEWEST_ROWS) + _MOST_QUERIES
-    order = np.random.default_rng(seed).permutation(len(rows))[:most]
+    random = np.random.default_rng(seed)
+    # Shuffling all of a long file would take seconds that Cancel cannot cut short.
+    is_long = len(rows) > _MOST_SHUFFLED
+    order = (
+        random.choice(len(rows), most, False) if is_long else random.permutation(len(rows))[:most]
+    )
     asked, kept = np.split(order, [min(len(order) // 5, _MOST_QUERIES)])
     own = None if kinds is None else (kinds[kept], kinds[asked])
     return Vectors(rows[kept], rows[asked], own, match, len(rows))
@@ -77,30 +79,3 @@ def from_table(rows: Floats, answers: Floats, are_classes: bool, target: str, se
     borders = np.quantile(answers, np.arange(1, _BANDS) / _BANDS) if len(answers) else answers
     match = msg("is in the query’s fifth of “{name}”", name=target)
     return held_out(rows, seed, np.searchsorted(borders, answers), match)
-
-
-def read_npy(source: Source) -> Floats:
-    """Never unpickles."""
-    with source.open() as stream:
-        if stream_size(stream) > _LARGEST_FILE:
-            raise StepglassError(
-                msg("“{name}” is larger than 2 GB. Save a sample of its rows.", name=source.name)
-            )
-        try:
-            array = np.lib.format.read_array(stream, allow_pickle=False)
-        except (
-            ValueError,
-            TypeError,
-            OverflowError,
-            MemoryError,
-            SyntaxError,
-            TokenError,
-        ) as error:
-            raise StepglassError(
-                msg(
-                    "“{name}” is damaged, or is not an array of plain numbers. "
-                    "Write it with numpy.save, one point to a row.",
-                    name=source.name,
-                )
-            ) from error
-    return checked_rows(array, msg("points in “{name}”", name=source.name))
