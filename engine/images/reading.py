@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
+from typing import Any, BinaryIO, cast
 
 import numpy as np
 from PIL import ExifTags, Image, ImageCms, UnidentifiedImageError
@@ -23,6 +24,10 @@ from engine.images.pixels import MAX_PIXELS, TOO_MANY_PIXELS, Picture, size_faul
 # Named, because some of Pillow's other readers start outside programs.
 _FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "AVIF", "HEIF", "PPM")
 _STRIP_ROWS = 64
+_DAMAGE = (
+    *(OSError, ValueError, SyntaxError, EOFError, RuntimeError, struct.error),
+    *(LookupError, TypeError, OverflowError),
+)
 # By EXIF orientation: how to turn a stored strip upright, and whether the first strip ends up last.
 _TURNS = {
     2: (Image.Transpose.FLIP_LEFT_RIGHT, False),
@@ -40,9 +45,10 @@ Image.MAX_IMAGE_PIXELS = MAX_PIXELS  # its own limit is below what cameras make
 
 def read_image(path: str | PathLike[str] | Source, progress: Progress | None = None) -> Picture:
     """The first picture in a file: upright, 8 bits, grey or RGB, transparent parts on white."""
-    with _opened(as_source(path)) as image:
+    progress = progress or Progress()
+    with _opened(as_source(path), progress) as image:
         image.load()
-        return _upright_array(_plain(image), _orientation(image), progress or Progress())
+        return _upright_array(_plain(image), _orientation(image), progress)
 
 
 def read_with_opacity(source: Source) -> tuple[Picture, Picture | None]:
@@ -101,8 +107,22 @@ def list_pictures(folder: Path) -> list[Source]:
     return [as_source(path) for path in sorted(paths, key=natural)]
 
 
+class _Watched:
+    """Pillow decodes most formats block by block, so Cancel can be heard whenever it reads."""
+
+    def __init__(self, stream: BinaryIO, progress: Progress) -> None:
+        self._stream, self._progress = stream, progress
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+    def read(self, size: int = -1) -> bytes:
+        self._progress.check()
+        return self._stream.read(size)
+
+
 @contextmanager
-def _opened(source: Source) -> Iterator[Image.Image]:
+def _opened(source: Source, progress: Progress | None = None) -> Iterator[Image.Image]:
     def refuse(fault: Message) -> StepglassError:
         return StepglassError(
             msg("“{name}” cannot be opened: {fault}", name=source.name, fault=fault)
@@ -112,7 +132,8 @@ def _opened(source: Source) -> Iterator[Image.Image]:
         if stream_size(stream) == 0:
             raise refuse(msg("the file is empty. Copy or download it again."))
         try:
-            with Image.open(stream, formats=_FORMATS) as image:
+            watched = cast(BinaryIO, _Watched(stream, progress or Progress()))
+            with Image.open(watched, formats=_FORMATS) as image:
                 if fault := size_fault(*image.size):
                     raise refuse(fault)
                 yield image
@@ -127,14 +148,17 @@ def _opened(source: Source) -> Iterator[Image.Image]:
                     "Choose a JPEG, PNG, WebP, TIFF, BMP, GIF or HEIC file."
                 )
             ) from error
-        except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, struct.error) as error:
+        except _DAMAGE as error:
             raise refuse(
                 msg("the picture is cut short or damaged. Copy or download it again.")
             ) from error
 
 
 def _orientation(image: Image.Image) -> int:
-    value = image.getexif().get(ExifTags.Base.Orientation, 1)
+    try:
+        value = image.getexif().get(ExifTags.Base.Orientation, 1)
+    except _DAMAGE:  # damaged notes are no reason to refuse a sound picture
+        return 1
     return value if isinstance(value, int) else 1
 
 

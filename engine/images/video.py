@@ -1,9 +1,10 @@
 """Frames from a video file or a camera. Each object is for one thread at a time."""
 
+import io
 import math
 import os
 import threading
-from typing import Any
+from typing import Any, BinaryIO
 
 import cv2
 import numpy as np
@@ -28,11 +29,33 @@ _USUAL_RATE = 30.0
 _FURTHEST_WITHOUT_SEEKING = 30  # frames; a seek decodes from the last key frame
 
 
+class _Unfailing(io.BufferedIOBase):
+    """OpenCV crashes if its stream raises, and a damaged file sends FFmpeg to any position."""
+
+    def __init__(self, stream: BinaryIO) -> None:
+        self._stream = stream
+
+    def read(self, size: int | None = -1) -> bytes:
+        try:
+            return self._stream.read(-1 if size is None else size)
+        except (OSError, ValueError):
+            return b""
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+        try:
+            return self._stream.seek(offset, whence)
+        except (OSError, ValueError, OverflowError):
+            return -1
+
+    def close(self) -> None:
+        self._stream.close()
+
+
 class Video:
     def __init__(self, source: Source) -> None:
         self._name = source.name
         # A stream, not a path: it serves embedded videos and any name on any system.
-        self._stream = source.open()
+        self._stream = _Unfailing(source.open())
         self._capture = _open_capture(self._stream, cv2.CAP_FFMPEG, [])
         self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
         self._next = 0

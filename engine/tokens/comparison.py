@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from engine.core.errors import StepglassError
 from engine.core.messages import Message, msg
 from engine.core.progress import Progress
+from engine.tokens.explanation import tokens_per_word
 from engine.tokens.learning import words_to_learn_from
 from engine.tokens.parameters import TrainParameters
 from engine.tokens.shapes import Pieces, Pseudocode
@@ -82,30 +83,7 @@ class Comparison:
     def frame(self, step: int) -> ComparisonStep:
         step = range(len(self))[step]
         if step == len(self.entries):
-            best = self.entries[self.best]
-            caption = msg(
-                "Best here: {name}, with {x:.2f} tokens a word and {unknowns:,} unknown.",
-                name=_brief(best.name),
-                x=best.tokens_per_word,
-                unknowns=best.unknowns,
-            )
-            alike = [
-                each
-                for each in self.entries
-                if not each.obstacle
-                and (each.tokens, each.unknowns) == (best.tokens, best.unknowns)
-            ]
-            if len(alike) > 1:
-                caption = msg(
-                    "A tie of {count}, among them {first} and {second}: {x:.2f} tokens a word "
-                    "and {unknowns:,} unknown.",
-                    count=len(alike),
-                    first=_brief(alike[0].name),
-                    second=_brief(alike[1].name),
-                    x=best.tokens_per_word,
-                    unknowns=best.unknowns,
-                )
-            return ComparisonStep(caption, (4,), self._formula(best))
+            return ComparisonStep(self._verdict(), (4,), self._formula(self.entries[self.best]))
         entry = self.entries[step]
         if entry.obstacle:
             caption = msg("{name} has no result on this text.", name=_brief(entry.name))
@@ -119,15 +97,41 @@ class Comparison:
         )
         return ComparisonStep(caption, (1, 2, 3), self._formula(entry))
 
+    def _verdict(self) -> Message:
+        best = self.entries[self.best]
+        alike = [
+            _brief(each.name)
+            for each in self.entries
+            if not each.obstacle and (each.tokens, each.unknowns) == (best.tokens, best.unknowns)
+        ]
+        if len(alike) < 2:
+            return msg(
+                "Best here: {name}, with {x:.2f} tokens a word and {unknowns:,} unknown.",
+                name=_brief(best.name),
+                x=best.tokens_per_word,
+                unknowns=best.unknowns,
+            )
+        if len(alike) == 2:
+            return msg(
+                "{first} and {second} tie: {x:.2f} tokens a word and {unknowns:,} unknown.",
+                first=alike[0],
+                second=alike[1],
+                x=best.tokens_per_word,
+                unknowns=best.unknowns,
+            )
+        return msg(
+            "A tie of {count}, among them {first} and {second}: {x:.2f} tokens a word "
+            "and {unknowns:,} unknown.",
+            count=len(alike),
+            first=alike[0],
+            second=alike[1],
+            x=best.tokens_per_word,
+            unknowns=best.unknowns,
+        )
+
     def _formula(self, entry: Entry) -> tuple[Message, ...]:
         return (
-            msg("tokens per word"),
-            msg(
-                "= {tokens:,} / {words:,} = {x:.2f}",
-                tokens=entry.tokens,
-                words=self.words,
-                x=entry.tokens_per_word,
-            ),
+            *tokens_per_word(entry.tokens, self.words),
             msg("bytes per token = {x:.2f}", x=entry.bytes_per_token),
         )
 

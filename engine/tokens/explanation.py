@@ -27,7 +27,12 @@ def brief(shown: str) -> str:
 def tokens_per_word(tokens: int, words: int) -> tuple[Message, ...]:
     return (
         msg("tokens per word"),
-        msg("= {tokens:,} / {words:,} = {x:.2f}", tokens=tokens, words=words, x=tokens / words),
+        msg(
+            "= {tokens:,} / {words:,} = {x:.2f}",
+            tokens=tokens,
+            words=words,
+            x=tokens / (words or 1),
+        ),
     )
 
 

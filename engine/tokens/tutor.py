@@ -258,7 +258,7 @@ def _read(
 
 def _load(source: Source, _version: object, progress: Progress) -> Tokenizer:
     progress.begin(msg("Reading “{name}”", name=source.name))
-    return load_tokenizer(source)
+    return load_tokenizer(source, progress)
 
 
 def _study(corpus: Corpus, how: TokenChoice | Tokenizer, progress: Progress) -> Study:

@@ -62,6 +62,7 @@ def detect(
     progress.begin(msg("Scanning the picture"))
     stages = parameters.stages or MAX_STAGES
     scan = scan_picture(grey, cascade, levels, stages, parameters.threshold_shift, progress)
+    progress.check()
     found = [(scan.hit_boxes, scan.margins)]
     if parameters.preset == "thorough":
         found += leaning_hits(grey, scan, search, progress)

@@ -144,9 +144,11 @@ def _judge(
     objects = boxes_within(photo, pixels)
     found = detect(pixels, cascade, progress=progress, **parameters.model_dump(exclude={"overlap"}))
     boxes = found.boxes[: MOST_BOXES_A_PHOTO + len(objects)]
-    table = overlaps(boxes, np.array(objects, np.int32).reshape(-1, 4))
+    marked = np.array(objects, np.int32).reshape(-1, 4)
     cases, is_open = [], np.ones(len(objects), bool)
-    for box, score, shares in zip(map(tuple, boxes.tolist()), found.scores, table, strict=False):
+    for box, score in zip(map(tuple, boxes.tolist()), found.scores, strict=False):
+        progress.check()
+        (shares,) = overlaps(np.array([box]), marked)
         overlap, target = shares.max(initial=0), None
         if (shares * is_open).max(initial=0) >= parameters.overlap:
             best = int((shares * is_open).argmax())

@@ -8,7 +8,7 @@ from xml.parsers.expat import errors as expat_errors
 from engine.core.errors import StepglassError
 from engine.core.messages import msg
 
-MAX_TAGS = 2_000_000  # the largest stock cascade has 140,000
+MAX_TAGS = 2_000_000  # the largest stock cascade has 122,000
 MAX_DEPTH = 100  # a cascade has 11 levels at most
 MAX_ENTRY_BYTES = 2**18  # from one tag to the next
 

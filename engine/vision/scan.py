@@ -18,6 +18,8 @@ from engine.vision.packing import plan_sweep
 from engine.vision.probes import Layout, vote_unit, whole_thresholds
 from engine.vision.sweep import MARGIN_BITS, sweep_bands, sweep_grid
 
+_ENTRIES_A_PAGE, _BYTES_A_PIECE = 1024, 2**23
+
 
 @dataclass(frozen=True, eq=False)
 class Scan:
@@ -118,8 +120,9 @@ def scan_picture(
     if all(level.shrunk for level in levels):
         found = run_pieces(sweep_shrunken, pieces, progress)
     else:
-        whole = integral_table(grey, plain, max(level.step for level in levels))
+        whole = integral_table(grey, plain, max(level.step for level in levels), progress)
         found = run_pieces(partial(sweep_enlarged, whole), pieces, progress)
+    progress.check()
     hits, margins = np.divmod(
         np.sort(np.concatenate([np.empty(0, np.int64), *found])), 1 << MARGIN_BITS
     )
@@ -145,7 +148,12 @@ def level_pixels(
     return part
 
 
-def integral_table(pixels: NDArray[np.uint8], layout: Layout, stride: int = 1) -> NDArray[np.int32]:
+def integral_table(
+    pixels: NDArray[np.uint8], layout: Layout, stride: int = 1, progress: Progress | None = None
+) -> NDArray[np.int32]:
     flat, by_rows = layout.new_table(len(pixels), stride)
+    # Most of a large table's time goes on getting fresh memory, which can be shared and cancelled.
+    parts = np.array_split(flat[::_ENTRIES_A_PAGE], 1 + flat.nbytes // _BYTES_A_PIECE)
+    run_pieces(lambda part: part.fill(0), parts, (progress or Progress()).silent())
     fill_integrals(pixels, by_rows, layout.split)
     return flat

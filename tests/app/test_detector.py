@@ -3,6 +3,7 @@ import json
 import shutil
 
 import cv2
+import numpy as np
 import pytest
 from PIL import Image
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
@@ -14,6 +15,7 @@ from engine.images import read_image, to_grey
 from engine.vision import detect
 from engine.vision.stock import STOCK_CASCADES, stock_path
 from tests.app.user import CTRL, PLAIN, SHIFT, has_colour, pixels
+from tests.engine.vision.oracles import random_cascade_xml
 from tests.samples import DATA, PORTRAIT, WALL, write_video
 
 COFFEE, SMALL_FACE = (505, 350), (680, 232)
@@ -378,6 +380,25 @@ def test_the_camera_runs_live_and_a_picture_can_be_kept(detector, camera):
     detector.press_button("Keep this picture")
     assert detector.page.picture_name.text().startswith("Camera picture")
     assert [each.isOpened() for each in camera] == [False]
+
+
+def test_a_moment_added_while_the_camera_runs_holds_its_picture(detector, camera):
+    start_camera(detector)
+    shown = detector.page.result.photo.pixels
+    (picture,) = detector.bench.document_on_show().inputs
+    assert np.array_equal(read_image(picture), shown)
+
+
+def test_an_lbp_feature_shows_its_learned_set(detector, tmp_path):
+    (tmp_path / "lbp.xml").write_text(random_cascade_xml(np.random.default_rng(0), "lbp", 90, 90))
+    detector.drop(tmp_path / "lbp.xml")
+    detector.go_to("detector", "features")
+    page = detector.page
+    for step in range(page.player.length):
+        page.player.seek(step)
+        assert page.patterns.members[page.patterns.code] == page.trace.frame(step).went_left
+    assert page.patterns.isVisible()
+    assert f"{sum(page.patterns.members)} of the 256" in page.why.formula.text()
 
 
 def test_the_camera_goes_off_out_of_sight_and_can_start_again(detector, camera):

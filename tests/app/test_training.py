@@ -11,6 +11,7 @@ from engine.core.sources import as_source
 from engine.vision import load_cascade
 from engine.vision.annotations import Marked, read_list
 from engine.vision.evaluation import overlaps
+from engine.vision.training.checkpoint import load_checkpoint
 from tests.app.user import CTRL, SHIFT
 from tests.samples import PORTRAIT, STICKER, STICKERS, WALL
 
@@ -120,9 +121,16 @@ def test_stopping_keeps_the_finished_stages_and_wrong_boxes_come_back(own):
     user.type_setting("false_alarm", "0.9")
     user.type_setting("stages", "100")
     user.press_button("Start training", settle=False)
-    user.wait_for(lambda: coach._reports[0].stages)
+    before = user.bench.document.trained
+    user.wait_for(lambda: user.bench.document.trained is not before)
+    assert coach.is_training  # a crash now would leave the autosave with the finished stages
+    assert load_checkpoint(user.bench.document.trained, coach.training.identity).stages
     user.press_button("Stop training")
     kept = len(coach.training.stages)
+    user.key("Z", CTRL)
+    assert user.bench.document.trained is before  # the whole run is one edit
+    user.bench.redo()
+    user.settle()
     assert "can go on" in user.page.why.formula.text()
     user.press_button("Go on training")
     assert len(coach.training.stages) > kept > 0

@@ -48,14 +48,12 @@ class Photo:
     rate: float
 
     @staticmethod
-    def of(shot: Shot, pixels: Picture, frame_count: int = 0, rate: float = 0) -> "Photo":
-        return Photo(
-            shot,
-            with_smaller_copies(pixels),
-            with_smaller_copies(to_grey(pixels)),
-            frame_count,
-            rate,
-        )
+    def of(
+        shot: Shot, pixels: Picture, progress: Progress, frame_count: int = 0, rate: float = 0
+    ) -> "Photo":
+        copies = with_smaller_copies(pixels)
+        progress.check()
+        return Photo(shot, copies, with_smaller_copies(to_grey(pixels)), frame_count, rate)
 
     @property
     def pixels(self) -> Picture:
@@ -131,11 +129,12 @@ class Analyst:
         if self._device_for != (source, shot.version):
             self.close_device()
             if source is not None and not is_video(source):
-                return Photo.of(shot, read_image(source, progress))
+                return Photo.of(shot, read_image(source, progress), progress)
             self._device = Camera() if source is None else Video(source)
             self._device_for = source, shot.version
         device = self._device
         if isinstance(device, Video):
-            return Photo.of(shot, device.frame(shot.frame), device.frame_count, device.rate)
+            pixels = device.frame(shot.frame)
+            return Photo.of(shot, pixels, progress, device.frame_count, device.rate)
         assert device is not None
-        return Photo.of(shot, device.frame())
+        return Photo.of(shot, device.frame(), progress)

@@ -75,6 +75,11 @@ class DetectorBench(Workbench[DetectorDocument, DetectorSelection]):
         """The pages for training and evaluating have inputs of their own."""
         return isinstance(self.page, DetectorPage)
 
+    @property
+    def is_live(self) -> bool:
+        """The picture on show is finished, though the next is always being searched."""
+        return self.live.camera_shot is not None
+
     def document_on_show(self) -> DetectorDocument:
         document, page = self.document, self.page
         used: dict[str, object]
@@ -88,9 +93,9 @@ class DetectorBench(Workbench[DetectorDocument, DetectorSelection]):
             if document.test_set == "own":
                 used["own_tests"] = document.own_tests
         else:
-            used = {"cascade": document.cascade}
-            if self.live.camera_shot is None:
-                used |= {"inputs": (document.source,), "frame": document.frame}
+            still = self.live.camera_picture()
+            used = {"cascade": document.cascade, "inputs": (still or document.source,)}
+            used["frame"] = 0 if still else document.frame
         return self.sample().changed(
             settings=document.settings,
             train_settings=document.train_settings,

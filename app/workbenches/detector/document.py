@@ -8,6 +8,7 @@ from pydantic import Field, InstanceOf
 from engine.core.messages import msg
 from engine.core.parameters import Parameters
 from engine.core.sources import Source, sample_source
+from engine.images.video import MAX_FRAMES
 from engine.vision.annotations import Box, Marked
 from engine.vision.evaluation import EVALUATE_PARAMETERS, EvaluateParameters
 from engine.vision.parameters import PHOTO_PARAMETERS, DetectParameters
@@ -25,6 +26,8 @@ SAMPLES = {
 sample = cache(sample_source)
 
 _Position = Annotated[float, Field(ge=-1e9, le=1e9)]
+_Index = Annotated[int, Field(ge=0, le=10**9)]
+_Whole = Annotated[int, Field(ge=-(10**9), le=10**9)]
 
 
 class TrainingSet(Parameters):
@@ -37,8 +40,8 @@ class DetectorDocument(Parameters):
     inputs: Annotated[tuple[InstanceOf[Source], ...], Field(min_length=1)] = (
         sample("photo-wall.jpg"),
     )
-    current: Annotated[int, Field(ge=0)] = 0
-    frame: Annotated[int, Field(ge=0)] = 0  # if the current input is a video
+    current: _Index = 0
+    frame: Annotated[int, Field(ge=0, le=MAX_FRAMES)] = 0  # if the current input is a video
     cascade: str | InstanceOf[Source] = DEFAULT_CASCADE  # a stock name, or the user's file
     settings: DetectParameters = PHOTO_PARAMETERS
     uses_example: bool = True
@@ -59,13 +62,15 @@ class DetectorSelection(Parameters):
     """None leaves the choice to the page, which then shows the surest box."""
 
     spot: tuple[_Position, _Position, Annotated[float, Field(gt=0)]] | None = None
-    rectangle: tuple[int, int, int, int] | None = None  # on the integral image
-    heat_size: int | None = None  # None for all sizes
+    rectangle: tuple[_Whole, _Whole, _Whole, _Whole] | None = None  # on the integral image
+    heat_size: _Whole | None = None  # None for all sizes
     heat_on_picture: bool = False
     features_on_window: bool = True
     train_view: Literal["steps", "playground", "boxes"] = "steps"
     family: Family = "horizontal_edge"  # of the playground's feature
     drawn: Box | None = None  # and its rectangle
-    sample: tuple[int, int] | None = None  # a stage, and one of its samples
-    boxed_photo: Annotated[int, Field(ge=0)] = 0  # of those on which boxes are drawn for training
-    test_photo: tuple[int, int] | None = None  # a step of the evaluation, and the photo turned to
+    sample: tuple[_Index, _Index] | None = None  # a stage, and one of its samples
+    boxed_photo: _Index = 0  # of those on which boxes are drawn for training
+    test_photo: tuple[_Index, _Index] | None = (
+        None  # a step of the evaluation, and the photo turned to
+    )

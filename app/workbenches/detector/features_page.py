@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QListView
+from PySide6.QtWidgets import QListView, QWidget
 
 from app.shell import theme
 from app.widgets.bar_chart import BarChart
-from app.widgets.basics import Chooser, ElidedLabel, card, label, switch
+from app.widgets.basics import Chooser, ElidedLabel, card, label, row, switch
 from app.widgets.legend import Legend
 from app.widgets.painted_list import PaintedList
 from app.widgets.why import Line
@@ -18,8 +18,9 @@ from app.workbenches.detector.analysis import Analysis
 from app.workbenches.detector.detector_page import DetectorPage
 from app.workbenches.detector.inspector import Inspector
 from app.workbenches.detector.patch import PatchView, paint_patch
+from app.workbenches.detector.pattern_set import PatternSetView
 from engine.core.messages import Message, counted, msg, tr
-from engine.vision.feature_trace import FeatureFrame, FeatureTrace, feature_shapes
+from engine.vision.feature_trace import FeatureFrame, FeatureTrace, feature_shapes, learned_set
 from engine.vision.report import WindowReport, comparison
 from engine.vision.slide_trace import SlideTrace
 
@@ -78,6 +79,8 @@ class FeaturesPage(DetectorPage):
         self.sums.picked.connect(lambda number: self.player.go_to(self._first + number - 1))
         self.enlarged = PatchView(3 * theme.WIDE, grows=True)
         self.enlarged_note = ElidedLabel(role="muted")
+        self.patterns, pair = PatternSetView(), QWidget()
+        row(pair, self.enlarged, self.patterns)
         self.inspector = Inspector(self)
         self.why.set_detail(self.inspector)
         self.legend = Legend(
@@ -96,7 +99,7 @@ class FeaturesPage(DetectorPage):
             ),
             card(
                 [label(tr("This feature"), "heading"), theme.TIGHT, self.enlarged_note],
-                self.enlarged,
+                pair,
             ),
         )
 
@@ -113,8 +116,10 @@ class FeaturesPage(DetectorPage):
             [*code[:3], *_TREE_LINES, code[5]] if scan.cascade.largest_tree > 1 else code
         )
         self.enlarged_note.show_text(
-            tr("light adds, dark subtracts") if haar else tr("light: not darker than the centre")
+            tr("light adds, dark subtracts") if haar else tr("its pattern, and its set")
         )
+        self.enlarged.setToolTip("" if haar else tr("light: not darker than the centre"))
+        self.patterns.setVisible(not haar)
         self.trace = None
 
     def show_selection(self) -> None:
@@ -141,6 +146,7 @@ class FeaturesPage(DetectorPage):
         if self.trace is None:
             self.gallery.show_items(0, None, QSize(), None)
             self.enlarged.show_patch(None)
+            self.patterns.show_set((), 0)
             self.inspector.show_window()
             self.why.explain([0], msg("No window fits in this picture."))
             return
@@ -151,6 +157,8 @@ class FeaturesPage(DetectorPage):
         self.summary.show_text(str(_summary(report, frame.stage, count)))
         self._show_tiles()
         self.enlarged.show_patch(report, feature_shapes(report.cascade, step, frame.value))
+        if frame.threshold is None:
+            self.patterns.show_set(learned_set(report.cascade, step), int(frame.value))
         self.inspector.show_window(frame.stage)
         lit = [3 if frame.went_left else 4] if frame.reached else [0]
         self.why.explain(lit + [5] * (frame.number == count), *_formula(report, frame))
@@ -266,18 +274,24 @@ def _vote(frame: FeatureFrame) -> Message:
 
 def _formula(report: WindowReport, frame: FeatureFrame) -> list[Message]:
     if report.deviation is None:
-        value = msg("clockwise from top left: {code:08b}", code=int(frame.value))
+        size = sum(learned_set(report.cascade, frame.node))
+        value = [
+            msg("clockwise from top left: {code:08b}", code=int(frame.value)),
+            msg("its set: {n} of the 256 patterns", n=size),
+        ]
     else:
         difference, area = report.raw_value(frame.node)
-        value = msg(
-            "{difference:z,.0f} / (area {area} × σ {deviation:.1f}) = {value:z.4f}",
-            difference=difference,
-            area=area,
-            deviation=report.deviation,
-            value=frame.value,
-        )
+        value = [
+            msg(
+                "{difference:z,.0f} / (area {area} × σ {deviation:.1f}) = {value:z.4f}",
+                difference=difference,
+                area=area,
+                deviation=report.deviation,
+                value=frame.value,
+            )
+        ]
     return [
-        value,
+        *value,
         msg("{test}: {vote}", test=_test(frame), vote=_vote(frame)),
         msg(
             "sum = {before:z.2f} {sign} {vote:.2f} ≈ {total:z.2f}",

@@ -72,6 +72,13 @@ class LiveBar(QFrame):
     def windows_allowed(self) -> int | None:
         return round(self._windows) if self.running else None
 
+    def camera_picture(self) -> Source | None:
+        """The frame on show, if it is the camera's."""
+        photo = self._photo
+        if self.camera_shot is None or photo is None or photo.shot.source is not None:
+            return None
+        return Source(tr("Camera picture") + ".png", encode_png(photo.pixels))
+
     def toggle_video(self) -> None:
         photo = self._photo
         if self.running or photo is None or not photo.frame_count:
@@ -163,10 +170,8 @@ class LiveBar(QFrame):
         self._bench.edit(msg("Move in the video"), "playing", frame=frame)
 
     def _keep_picture(self) -> None:
-        if self._photo is not None and self._photo.shot.source is None:
-            self._bench.open_sources(
-                [Source(tr("Camera picture") + ".png", encode_png(self._photo.pixels))]
-            )
+        if picture := self.camera_picture():
+            self._bench.open_sources([picture])
 
     def _show_controls(self) -> None:
         camera, photo = self.camera_shot is not None, self._photo

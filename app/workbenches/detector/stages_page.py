@@ -39,7 +39,7 @@ _LEGENDS: dict[Phase, list[Entry]] = {
     Phase.STAGE: [("candidate", msg("still alive")), ("rejected", msg("just rejected")), _SELECTED],
     Phase.LEAN: [("candidate", msg("passed every stage")), _SELECTED],
     Phase.GROUP: [("accepted", msg("group kept")), ("rejected", msg("group dropped")), _SELECTED],
-    Phase.BOXES: [("accepted", msg("found (number: windows that agree)")), _SELECTED],
+    Phase.BOXES: [("accepted", msg("found (number: confidence)")), _SELECTED],
 }
 
 

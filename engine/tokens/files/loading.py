@@ -7,6 +7,7 @@ from typing import Any
 
 from engine.core.errors import StepglassError
 from engine.core.messages import msg
+from engine.core.progress import Progress
 from engine.core.sources import Source, as_source
 from engine.tokens.files.guard import Rules, first_clause
 from engine.tokens.files.loaded import FileTokenizer
@@ -25,21 +26,27 @@ _PARTS = (
 )
 
 
-def load_tokenizer(path: str | os.PathLike[str] | Source) -> Tokenizer:
-    source = as_source(path)
+def load_tokenizer(
+    path: str | os.PathLike[str] | Source, progress: Progress | None = None
+) -> Tokenizer:
+    source, progress = as_source(path), progress or Progress()
     name = source.name
     text, written = _parsed(source.read(MOST_BYTES), name)
     if own := own_tokenizer(written):
         return own
     try:
+        progress.check()
         rules = Rules(written)
+        progress.check()
         document = rules.document()
         check_model(document["model"], name)
+        progress.check()
         names, splitter = token_names(document, name), FileSplitter(document)
     except StepglassError:
         raise
     except ValueError as error:
         raise damaged(name, _part_at_fault(written), first_clause(error)) from error
+    progress.check()
     if misread := splitter.probe.misread + rules.misnumbered:
         raise unsupported(name, f"added_tokens: {misread[0]!r}")
     return FileTokenizer(splitter, file_model(document, names, splitter, name), text, names, rules)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from engine.core.messages import counted, msg
 from engine.core.progress import Progress
-from engine.tokens.explanation import brief
+from engine.tokens.explanation import brief, tokens_per_word
 from engine.tokens.files.loaded import FileModel, inner_model
 from engine.tokens.learning import Learning, words_to_learn_from
 from engine.tokens.merge_model import MergeModel, Merges
@@ -55,15 +55,7 @@ class FileLearning(Learning):
 
     def frame(self, step: int) -> LearnStep:
         step = range(len(self))[step]
-        formula = (
-            msg("tokens per word"),
-            msg(
-                "= {tokens:,} / {words:,} = {x:.2f}",
-                tokens=int(self.tokens[step]),
-                words=len(self.words.order),
-                x=float(self.tokens_per_word[step]),
-            ),
-        )
+        formula = tokens_per_word(int(self.tokens[step]), len(self.words.order))
         if step:
             left, right, made = self.merges[step - 1].tolist()
             caption = counted(

@@ -44,12 +44,19 @@ def bytes_needed(parameters: TrainParameters, background_pixels: int) -> float:
 
 def in_words(parameters: TrainParameters, background_pixels: int) -> Message:
     shortest, longest = map(duration, seconds_range(parameters, background_pixels))
+    gigabytes = bytes_needed(parameters, background_pixels) / 1e9
+    if str(shortest) == str(longest):
+        return msg(
+            "Expect about {time}, and {gigabytes:.1f} GB of memory.",
+            time=longest,
+            gigabytes=gigabytes,
+        )
     return msg(
         "Expect {shortest} for a rigid object, {longest} for one as varied as faces, "
         "and {gigabytes:.1f} GB of memory.",
         shortest=shortest,
         longest=longest,
-        gigabytes=bytes_needed(parameters, background_pixels) / 1e9,
+        gigabytes=gigabytes,
     )
 
 

@@ -152,8 +152,9 @@ class TrainingLesson(Lesson[TrainFrame]):
         verdict = msg("Yours is wrong on {error:.1%} of the weight.", error=error)
         if earlier < len(stage.nodes):
             verdict = msg(
-                "{yours} Stage {stage}, round {round} got {error:.1%}.",
-                yours=verdict,
+                "The feature drawn here is wrong on {yours:.1%} of the weight. The winner of "
+                "stage {stage}, round {round} is wrong on {error:.1%}.",
+                yours=error,
                 round=earlier + 1,
                 stage=frame.number + 1,
                 error=_split_of(stage, earlier, weights).error,

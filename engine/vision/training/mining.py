@@ -117,8 +117,11 @@ def _search(cascade: Cascade, most: int, progress: Progress, view: _View) -> _Ca
         return _Catch(view, level, np.empty(0, np.int64), 0, 0)
     scan = scan_picture(grey, cascade, (level,), cascade.stage_count, 0, progress.silent())
     hits = scan.hits
-    if len(objects := view.background.objects):
-        hits = hits[overlaps(scan.hit_boxes, objects).max(axis=1) <= _NEAR_AN_OBJECT]
+    is_clear = np.ones(len(hits), bool)
+    for box in view.background.objects:  # one by one: a table of all would take gigabytes
+        progress.check()
+        is_clear &= overlaps(scan.hit_boxes, box[None])[:, 0] <= _NEAR_AN_OBJECT
+    hits = hits[is_clear]
     some = np.random.default_rng(view.seed).choice(hits, min(len(hits), most), replace=False)
     tested = scan.survivors[TESTED] + (level.windows - scan.survivors[FLAT])  # or skipped
     return _Catch(view, level, some, int(tested), len(hits))

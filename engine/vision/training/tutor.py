@@ -71,7 +71,11 @@ class Tutor:
         training, first = training or Training.of(samples, parameters, identity), None
         is_quick = seconds_range(parameters, samples.background_pixels)[0] < _SECONDS_UNASKED
         if train_if_quick and is_quick and not training.is_finished:
-            self._last = training = train(training, samples, None, lambda _: None, progress)
+
+            def show(so_far: Training) -> None:
+                progress.so_far = TrainingLesson(so_far, samples.notes)
+
+            self._last = training = train(training, samples, None, show, progress)
         if not training.stages:
             prepare_training(progress)
             if (first := first_stage(training, samples, progress)) is None:

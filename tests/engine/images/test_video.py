@@ -22,7 +22,8 @@ def test_seeking_gives_the_frames_that_playing_does(tmp_path, suffix):
             assert np.array_equal(video.frame(index), played[index])
 
 
-def test_a_playlist_in_disguise_is_not_followed(tmp_path):
+def test_a_playlist_in_disguise_is_not_followed(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # a stream has no folder of its own, so FFmpeg would look here
     real = write_video(tmp_path / "real.mp4")
     playlists = (
         f"ffconcat version 1.0\nfile {real.name}\n",

@@ -172,6 +172,19 @@ def test_damaged_videos(tmp_path):
     assert accepted(use, [sound, *damaged(sound, rounds(10))])
 
 
+def test_a_video_that_sends_ffmpeg_before_its_start_does_not_crash(tmp_path):
+    class Unsteady(io.BytesIO):
+        def seek(self, offset, whence=0):
+            return super().seek(-1 if offset and not whence else offset, whence)
+
+    class Stranger(Source):
+        def open(self):
+            return Unsteady(self.content)
+
+    with suppress(StepglassError):
+        Video(Stranger("a.avi", write_video(tmp_path / "a.avi", frames=30).read_bytes())).frame(0)
+
+
 def png_of(width, height):
     def chunk(content):
         return (

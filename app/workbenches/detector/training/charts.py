@@ -80,6 +80,11 @@ class RatesCard(PlotCard):
             layers.append(Dots(points[: done + 1], colour))
         lowest = min(float(np.nanmin(heights)), 4) - 0.3
         self.plot.set_extent((-0.2, max(len(shares) - 1, 1) + 0.2, lowest, 6.4))
+        fresh = []
+        if frame.phase is Phase.RESULT and lesson.training.tested:  # the caption's figure
+            measured = _OUT_OF * lesson.training.false_alarm
+            layers.append(Dots(np.array([[done, math.log10(max(measured, 0.1))]]), "text"))
+            fresh = [("text", msg("when tested: {n:,.0f}", n=measured))]
         self.plot.draw(layers)
         kept = shares[done, int(has_held_out)]
         objects = (
@@ -88,4 +93,4 @@ class RatesCard(PlotCard):
             else msg("positives: {rate:.1%}", rate=kept)
         )
         left = msg("negatives: {n:,.0f}", n=_OUT_OF * shares[done, 2])
-        self.legend.set_entries([("accepted", objects), ("rejected", left)])
+        self.legend.set_entries([("rejected", left), *fresh, ("accepted", objects)])

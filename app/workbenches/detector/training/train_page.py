@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from app.shell import theme
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 
 _VIEWS = {"steps": msg("Boosting"), "playground": msg("Playground"), "boxes": msg("My boxes")}
 _FIRST_ROUND = 2
+_MS_BETWEEN_LOOKS = 300
 
 
 class TrainPage(Page["DetectorBench", Study]):
@@ -71,6 +73,8 @@ class TrainPage(Page["DetectorBench", Study]):
         self.editor.edited.connect(self._edit_boxes)
         self.editor.turned.connect(lambda number: bench.select(boxed_photo=number))
         bench.coach.advanced.connect(self._follow_training)
+        self._waiting = QTimer(self, interval=_MS_BETWEEN_LOOKS)
+        self._waiting.timeout.connect(self._show_so_far)
 
     def job(self) -> Job[Study]:
         return self.bench.coach.job()
@@ -78,6 +82,8 @@ class TrainPage(Page["DetectorBench", Study]):
     def show_document(self) -> None:
         photos = [e for e in training_set(self.bench.document).positives if e.boxes is not None]
         self.editor.show_photos(photos, self.bench.selection.boxed_photo)
+        if self.result is None:
+            self._waiting.start()
         self.views.setTabEnabled(list(_VIEWS).index("boxes"), bool(photos))
 
     def show_result(self, result: Study) -> None:
@@ -172,6 +178,17 @@ class TrainPage(Page["DetectorBench", Study]):
         self.family.setCurrentIndex(self.family.findData(selection.family))
         self.feature.show_trial(lesson, trial, box, self._sample)
         self.scenes.setCurrentWidget(self.feature)
+
+    def _show_so_far(self) -> None:
+        """While the example trains, before the page has any result."""
+        progress = self.bench.worker.progress
+        if self.result is not None or progress is None or self.bench.page is not self:
+            self._waiting.stop()
+        elif isinstance(lesson := progress.so_far, TrainingLesson) and lesson.stages:
+            self.samples.show_samples(lesson, lesson.notes, None)
+            latest = lesson.frame(len(lesson) - 1)
+            self.roc.show_frame(lesson, latest)
+            self.rates.show_frame(lesson, latest)
 
     def _follow_training(self) -> None:
         """The player stays at the newest step, unless the user has gone back."""
