@@ -141,7 +141,8 @@ class TableView(QTableView):
         elif key == Qt.Key.Key_Down and event.modifiers() & Qt.KeyboardModifier.AltModifier:
             self.column_asked.emit(max(self.currentIndex().column(), 0))
         elif self.editable and key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not editing:
-            self.edit(self.currentIndex())
+            if self.currentIndex().isValid():
+                self.edit(self.currentIndex())
         elif key == Qt.Key.Key_Escape:
             self.window().setFocus()  # hand the keys back to the player
         else:

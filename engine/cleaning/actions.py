@@ -50,10 +50,27 @@ class TreatOutliers(Treating):
 
 class TreatStrays(Treating):
     kind: Literal["strays"] = "strays"
+    cautious: bool = False  # leaves those with digits, which tell something of the value
 
     @property
     def title(self) -> Message:
         return _treating(self, msg("stray words"), msg("rows with stray words"))
+
+
+class Respell(_Action):
+    kind: Literal["respell"] = "respell"
+
+    @property
+    def title(self) -> Message:
+        return msg("Mend spellings")
+
+
+class DropRepeats(_Action):
+    kind: Literal["repeats"] = "repeats"
+
+    @property
+    def title(self) -> Message:
+        return msg("Drop repeated rows")
 
 
 class HandEdit(Treating):
@@ -113,7 +130,16 @@ class PunchGaps(_Action):
         return msg("Punch gaps: {share:.0%}", share=self.rule.share)
 
 
-Action = TreatOutliers | TreatStrays | HandEdit | PasteCells | FillGaps | PunchGaps
+Action = (
+    TreatOutliers
+    | TreatStrays
+    | Respell
+    | DropRepeats
+    | HandEdit
+    | PasteCells
+    | FillGaps
+    | PunchGaps
+)
 Actions = Annotated[
     tuple[Annotated[Action, Field(discriminator="kind")], ...], Field(max_length=MOST_ACTIONS)
 ]

@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -27,26 +28,28 @@ from engine.cleaning.lessons.trial import Trial, run_trial
 from engine.cleaning.problems import Problems
 from engine.cleaning.recipe import Recipe, reading_for
 from engine.cleaning.rules import FillRule, OutlierRule
-from engine.cleaning.sheet import Sheet
+from engine.cleaning.sheet import NO_ROWS, Sheet
+from engine.cleaning.tidying import repeated_rows, respellings_in
 from engine.cleaning.view import View, rows_in_view
 from engine.core.errors import StepglassError
 from engine.core.memo import Memo
 from engine.core.messages import Message, tr
 from engine.core.progress import Progress
 from engine.core.sources import Source
+from engine.core.threads import run_pieces
 from engine.imputation.cells import Rows
 from engine.imputation.multiple import MultipleParameters
 from engine.imputation.punching import PunchParameters
 from engine.outliers.comparison import Comparison, compare_methods
 from engine.tables.findings import Question
 from engine.tables.parameters import ReadParameters
-from engine.tables.roles import Role
-from engine.tables.suspicions import gap_code_question, respellings, suspected_gap_codes
+from engine.tables.suspicions import gap_code_question, suspected_gap_codes
 
 Subject = TypeVar("Subject")
 Axes = tuple[str | None, str | None]
 
 _CELLS_TO_REVIEW_AT_ONCE = 200_000  # with more, the grid is shown first
+_RARE_REPEATS = 0.05  # where more rows repeat, it is in the nature of the table
 
 
 @dataclass(frozen=True)
@@ -125,22 +128,22 @@ class Analyst:
         )
 
     def problems(self, sheet: Sheet, rule: OutlierRule, progress: Progress) -> Problems:
-        roles = self._looks(sheet.table, progress=progress)[0].roles
-        labels = (name for name, role in roles.items() if role is Role.CATEGORY)
-        spellings = [
-            each
-            for name in labels
-            for each in respellings(sheet.column(name).filter(~sheet.dropped))
-        ]
+        found = run_pieces(partial(respellings_in, sheet), sheet.names, progress.silent())
+        spellings = [each for own in found for each in own]
+        repeats = repeated_rows(sheet, progress)
+        if len(repeats) > max(1, _RARE_REPEATS * len(sheet.alive)):
+            repeats = NO_ROWS
         try:
-            return Problems(sheet, self._fitter.review(sheet, rule, progress), spellings)
+            review = self._fitter.review(sheet, rule, progress).with_first_reasons(progress)
+            return Problems(sheet, review, spellings, repeats)
         except StepglassError as error:
-            return Problems(sheet, error.message, spellings)
+            return Problems(sheet, error.message, spellings, repeats)
 
     def scores(
         self, request: Request, rule: OutlierRule, axes: Axes, row: int | None, progress: Progress
     ) -> Study[ScoreLesson]:
         review = self._fitter.review(self.sheet(request, progress), rule, progress)
+        review.with_first_reasons(progress)
         return self._study(request, score_lesson(review, *axes, row, progress), progress)
 
     def comparison(

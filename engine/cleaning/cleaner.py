@@ -8,10 +8,12 @@ from itertools import takewhile
 
 from engine.cleaning.actions import (
     Action,
+    DropRepeats,
     FillGaps,
     HandEdit,
     PasteCells,
     PunchGaps,
+    Respell,
     TreatOutliers,
     TreatStrays,
 )
@@ -21,11 +23,12 @@ from engine.cleaning.fitting import Fitter
 from engine.cleaning.pasting import paste
 from engine.cleaning.review import Review
 from engine.cleaning.rules import OutlierRule
-from engine.cleaning.sheet import Outcome, Sheet
+from engine.cleaning.sheet import Outcome, Sheet, count_cells
+from engine.cleaning.tidying import empty_strays, repeated_rows, respell
 from engine.cleaning.treating import treat
 from engine.core.errors import StepglassError
 from engine.core.memo import Memo, holding
-from engine.core.messages import Message
+from engine.core.messages import Message, counted
 from engine.core.progress import Progress
 from engine.core.sources import Source
 from engine.imputation import punch_gaps
@@ -78,11 +81,17 @@ class Cleaner:
         if not action.enabled:
             return Outcome(action)
         if isinstance(action, FillGaps):
-            return fill_outcome(action, sheet, self.fitter.fill(sheet, action.rule, progress))
+            return fill_outcome(
+                action, sheet, self.fitter.fill(sheet, action.rule, progress), progress
+            )
         if isinstance(action, PunchGaps):
             return _punched(action, sheet)
         if isinstance(action, PasteCells):
             return paste(action, sheet, reread, progress)
+        if isinstance(action, Respell):
+            return respell(action, sheet, progress)
+        if isinstance(action, DropRepeats):
+            return Outcome(action, dropped=repeated_rows(sheet, progress))
         rule = OutlierRule() if isinstance(action, TreatStrays) else action.rule
         review = partial(self.fitter.review, sheet, rule, progress)
         if isinstance(action, HandEdit):
@@ -92,7 +101,15 @@ class Cleaner:
             return replace(outcome, skipped=skipped, file_row=first)
         if isinstance(action, TreatOutliers):
             return _with_reasons(treat(action, sheet, review().cells, review, progress), review())
-        return treat(action, sheet, sheet.open_strays, review, progress)
+        chosen = empty_strays(sheet) if action.cautious else sheet.open_strays
+        left = count_cells(sheet.open_strays) - count_cells(chosen)
+        note = counted(
+            "{n:,} stray cell with digits is left as written, for you to mend.",
+            "{n:,} stray cells with digits are left as written, for you to mend.",
+            left,
+        )
+        outcome = treat(action, sheet, chosen, review, progress)
+        return replace(outcome, notes=(*outcome.notes, note)) if left else outcome
 
 
 def _read(source: Source, _version: object, reading: ReadParameters, progress: Progress) -> Table:

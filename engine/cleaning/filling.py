@@ -9,6 +9,7 @@ from engine.cleaning.actions import FillGaps
 from engine.cleaning.numbering import with_file_rows
 from engine.cleaning.sheet import Mask, Outcome, Sheet, among
 from engine.core.messages import Message, counted
+from engine.core.progress import Progress
 from engine.imputation import Imputation
 from engine.imputation.cells import Cells
 from engine.imputation.filling import Explanation
@@ -20,12 +21,13 @@ _ROWS_TO_JUDGE = 20_000
 _COMPUTED = ("mean", "median")  # the other rules copy a value, or are given one
 
 
-def fill_outcome(action: FillGaps, sheet: Sheet, result: Imputation) -> Outcome:
+def fill_outcome(action: FillGaps, sheet: Sheet, result: Imputation, progress: Progress) -> Outcome:
     """A stray word is a gap to the method, but is never written over unasked."""
     cells, spared, unsafe = {}, 0, 0
     sparse_rows = _sparse_rows(sheet) if action.cautious else None
     for name, places in result.filled.items():
-        own = in_sheet(sheet, result, name, Cells(places, result.frame[name].gather(places)))
+        progress.check()
+        own = in_sheet(sheet, result, name, result.cells(name))
         spared += len(places) - len(own.rows)
         if sparse_rows is not None:
             safe = ~sparse_rows[own.rows] & (2 * sheet.gap_counts.get(name, 0) <= len(sheet.alive))

@@ -2,23 +2,24 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 from typing import Literal
 
 import numpy as np
 
-from engine.cleaning.actions import Action, FillGaps, TreatOutliers, TreatStrays
+from engine.cleaning.actions import Action, FillGaps, Respell, TreatOutliers, TreatStrays
 from engine.cleaning.cell_story import text_at
 from engine.cleaning.display import quoted
 from engine.cleaning.review import Review
 from engine.cleaning.rules import FillRule, OutlierRule
-from engine.cleaning.sheet import Sheet, count_cells
+from engine.cleaning.sheet import NO_ROWS, Sheet, count_cells
 from engine.core.messages import Message, counted, msg
+from engine.imputation.cells import Rows
 from engine.tables.suspicions import Respelling
 
-Kind = Literal["stray", "odd", "spelling", "gaps", "note"]
+Kind = Literal["stray", "odd", "spelling", "repeat", "gaps", "note"]
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Problems:
     sheet: Sheet
     review: Review | Message | None  # a message says why there is none; None is "not yet"
     spellings: Sequence[Respelling] = ()
+    repeats: Rows = field(default_factory=lambda: NO_ROWS)
 
     @property
     def is_complete(self) -> bool:
@@ -51,12 +53,12 @@ class Problems:
 
     @property
     def can_be_mended(self) -> bool:
-        return bool(self.strays or self.odd_rows or self.sheet.gap_counts)
+        return bool(self.strays or self.odd_rows or self.spellings or self.sheet.gap_counts)
 
     def remedy(self, outliers: OutlierRule, fill: FillRule) -> list[Action]:
-        """All three steps, even one with nothing to do here: next month's file may need it."""
+        """Every step, even one with nothing to do here: next month's file may need it."""
         checked = [TreatOutliers(rule=outliers)] if isinstance(self.review, Review) else []
-        return [TreatStrays(), *checked, FillGaps(rule=fill, cautious=True)]
+        return [Respell(), TreatStrays(cautious=True), *checked, FillGaps(rule=fill, cautious=True)]
 
     @cached_property
     def _notes(self) -> list[Message]:
@@ -73,6 +75,7 @@ class Problems:
         runs: list[tuple[Kind, str, int]] = [("note", "", len(self._notes))]
         runs += [("stray", name, len(rows)) for name, rows in self.sheet.open_strays.items()]
         runs += [("odd", "", self.odd_rows), ("spelling", "", len(self.spellings))]
+        runs += [("repeat", "", len(self.repeats))]
         return runs + [("gaps", name, 1) for name in self.sheet.gap_counts]
 
     @cached_property
@@ -90,6 +93,8 @@ class Problems:
         kind, name, index = self._locate(place)
         if kind == "stray":
             return int(self.sheet.open_strays[name][index]), name
+        if kind == "repeat":
+            return int(self.repeats[index]), self.sheet.names[0]
         if kind == "gaps":
             return int(np.argmax(self.sheet.gaps(name))), name
         if kind == "spelling":
@@ -117,6 +122,8 @@ class Problems:
             return Problem(kind, self._notes[index])
         if kind == "odd" and isinstance(self.review, Review):
             what = self.review.reason(cell[0])
+        elif kind == "repeat":
+            what = msg("It repeats an earlier row.")
         else:
             what = msg(
                 "{text} does not fit “{name}”.", text=quoted(text_at(self.sheet, *cell)), name=name

@@ -12,6 +12,8 @@ from engine.core.progress import Progress
 from engine.imputation.cells import Rows
 from engine.outliers import Outliers
 
+FIRST_REASONS = 12
+
 
 @dataclass(frozen=True, eq=False)
 class Review:
@@ -41,6 +43,13 @@ class Review:
         place = self.live_row(row)
         assert place is not None
         return with_file_rows(self.odd.reason(place), self.sheet.live_file_rows)
+
+    def with_first_reasons(self, progress: Progress) -> "Review":
+        """Works them out now, so that a list's first screenful does not hold up the window."""
+        for row in self.rows[:FIRST_REASONS]:
+            progress.check()
+            self.reason(row)
+        return self
 
     def oddest_cells(self, rows: Rows) -> Chosen:
         """What to treat when whole rows were chosen, flagged or not."""

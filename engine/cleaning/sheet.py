@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from weakref import WeakValueDictionary
 
 import numpy as np
 import polars as pl
@@ -80,13 +81,19 @@ class Sheet:
         return self.table.frame.height
 
     def after(self, steps: int) -> "Sheet":
-        return (
-            self if steps == len(self.outcomes) else replace(self, outcomes=self.outcomes[:steps])
-        )
+        """The same object while anything holds it, so that its columns are built only once."""
+        if steps == len(self.outcomes):
+            return self
+        return self._earlier.setdefault(steps, replace(self, outcomes=self.outcomes[:steps]))
+
+    @cached_property
+    def _earlier(self) -> "WeakValueDictionary[int, Sheet]":
+        return WeakValueDictionary()
 
     def then(self, outcome: Outcome) -> "Sheet":
         """Takes over the columns that are already built and that the outcome leaves alone."""
         sheet = replace(self, outcomes=(*self.outcomes, outcome))
+        sheet._earlier.update({**self._earlier, len(self.outcomes): self})
         sheet._built.update(self._built)
         for name, cells in outcome.cells.items():
             if name in self._built:
@@ -161,7 +168,7 @@ class Sheet:
 
     @cached_property
     def live_file_rows(self) -> pl.Series:
-        return self.table.rows.gather(self.alive)
+        return self.table.rows.gather(self.alive) if self.dropped.any() else self.table.rows
 
     @property
     def frame(self) -> pl.DataFrame:

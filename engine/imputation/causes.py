@@ -54,7 +54,7 @@ def gap_causes(
     """One for each column that has both gaps and values."""
     progress, random = progress or Progress(), np.random.default_rng(seed)
     progress.begin(msg("Looking for what goes with the gaps"))
-    columns = model_columns(frame)
+    columns = model_columns(frame, progress=progress)
     targets = [each for each in frame if 0 < is_gap(each).sum() < frame.height]
     tests = sum(each.name != target.name for each in columns for target in targets)
     causes = []
@@ -65,9 +65,11 @@ def gap_causes(
             random.choice(rows, min(len(rows), _ROWS_A_SIDE), replace=False)
             for rows in (np.flatnonzero(lacks), np.flatnonzero(~lacks))
         )
-        links = [
-            _link(each, without, having, tests) for each in columns if each.name != target.name
-        ]
+        links = []
+        for each in columns:
+            progress.check()
+            if each.name != target.name:
+                links.append(_link(each, without, having, tests))
         real = [each for each in links if each.p_value < _FALSE_ALARM_RATE]
         real.sort(key=lambda each: -abs(each.strength - 0.5))
         causes.append(GapCause(target.name, int(lacks.sum()), tuple(real)))

@@ -9,6 +9,8 @@ import polars as pl
 
 from engine.core.errors import StepglassError
 from engine.core.messages import msg
+from engine.core.progress import Progress
+from engine.core.threads import run_pieces
 from engine.imputation.cells import Cells, Numbers, Rows, is_gap
 from engine.tables.matrix import to_matrix
 
@@ -71,7 +73,10 @@ class Column:
 
 
 def model_columns(
-    frame: pl.DataFrame, names: Sequence[str] | None = None, teaching: int | None = None
+    frame: pl.DataFrame,
+    names: Sequence[str] | None = None,
+    teaching: int | None = None,
+    progress: Progress | None = None,
 ) -> list[Column]:
     """The named columns, or every number and category, except those with nothing to learn from."""
     for name in names or ():
@@ -80,17 +85,23 @@ def model_columns(
             raise StepglassError(
                 msg("“{name}” holds neither numbers nor text. Leave it out.", name=name)
             )
-    matrix = to_matrix(frame, None if names is None else list(dict.fromkeys(names)))
+    matrix = to_matrix(frame, None if names is None else list(dict.fromkeys(names)), progress)
     teaching = frame.height if teaching is None else teaching
-    columns = []
-    for name, values, labels in zip(matrix.names, matrix.values.T, matrix.categories, strict=True):
+
+    def learnt(place: int) -> Column | None:
+        source, labels = frame[matrix.names[place]], matrix.categories[place]
+        values = matrix.values[:, place]
         values[np.isinf(values)] = np.nan
         known = values[:teaching][~np.isnan(values[:teaching])]
-        if len(known) and labels is None:
-            columns.append(_number(frame[name], values, known, teaching))
-        elif len(known) and labels is not None:
-            columns.append(_category(frame[name], values, known, labels, teaching))
-    return columns
+        if not len(known):
+            return None
+        if labels is None:
+            return _number(source, values, known, teaching)
+        return _category(source, values, known, labels, teaching)
+
+    return [
+        each for each in run_pieces(learnt, range(len(matrix.names)), Progress(progress)) if each
+    ]
 
 
 def side_by_side(columns: Sequence[Column], rows: Rows, scale: bool) -> Numbers:

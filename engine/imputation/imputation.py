@@ -14,7 +14,7 @@ from engine.core.messages import Message, msg
 from engine.core.parameters import method_named
 from engine.core.progress import Progress
 from engine.core.trace import Trace
-from engine.imputation.cells import Rows, gap_rows, is_gap, with_all_cells
+from engine.imputation.cells import Cells, Rows, gap_rows, is_gap, with_all_cells, with_cells
 from engine.imputation.columns import Column, model_columns
 from engine.imputation.filling import Explanation, Filling, Step, Unfilled
 from engine.imputation.mice import fill_by_mice
@@ -44,7 +44,7 @@ DEFAULT_METHOD = "mice"
 
 @dataclass(frozen=True, eq=False)
 class Imputation:
-    frame: pl.DataFrame
+    source: pl.DataFrame  # with its gaps
     method: str
     parameters: FillParameters
     filled: Mapping[str, Rows]  # by column; only those in which something was filled
@@ -57,9 +57,20 @@ class Imputation:
         return self._filling.trace
 
     @cached_property
+    def frame(self) -> pl.DataFrame:
+        return with_all_cells(
+            self.source, {name: self._filling.cells[name] for name in self.filled}
+        )
+
+    def cells(self, name: str) -> Cells:
+        """A column's fills as `frame` has them, without making a second table."""
+        rows = self.filled[name]
+        return Cells(rows, with_cells(self.source[name], self._filling.cells[name]).gather(rows))
+
+    @cached_property
     def marks(self) -> pl.DataFrame:
         """The table's shape, and true where a cell was filled."""
-        marks = {name: np.zeros(self.frame.height, np.bool_) for name in self.frame.columns}
+        marks = {name: np.zeros(self.source.height, np.bool_) for name in self.source.columns}
         for name, rows in self.filled.items():
             marks[name][rows] = True
         return pl.DataFrame(marks)
@@ -90,26 +101,30 @@ def impute(
     names = parameters.columns
     if isinstance(parameters, ByColumnParameters):
         names = _ruled_columns(parameters)
-    columns = model_columns(frame, names)
+    columns = model_columns(frame, names, progress=progress)
     filling = fill(frame, columns, method, parameters, progress or Progress())
 
     cells = {name: each for name, each in filling.cells.items() if len(each.rows)}
     for each in cells.values():
         each.rows.setflags(write=False)
-    result = with_all_cells(frame, cells)
     filled = MappingProxyType({name: each.rows for name, each in cells.items()})
     unfilled = [each for each in filling.failures if len(each.rows)]
     explained = {each.column for each in unfilled}
-    for column in result:
-        if column.name not in explained and is_gap(column).any():
-            reason = _why_left(frame[column.name], names is None or column.name in names, columns)
-            unfilled.append(Unfilled(column.name, gap_rows(column), reason))
+    for column in frame:
+        done = filled.get(column.name, ())
+        if column.name not in explained and is_gap(column).sum() > len(done):
+            reason = _why_left(column, names is None or column.name in names, columns)
+            unfilled.append(
+                Unfilled(
+                    column.name, np.setdiff1d(gap_rows(column), np.asarray(done, np.int64)), reason
+                )
+            )
     notes = filling.notes + tuple(
         msg("The infinite values in “{name}” were kept, but not learnt from.", name=each.name)
         for each in columns
         if each.has_infinities
     )
-    return Imputation(result, method, parameters, filled, tuple(unfilled), notes, filling)
+    return Imputation(frame, method, parameters, filled, tuple(unfilled), notes, filling)
 
 
 def parameters_for(method: str, settings: Mapping[str, Any]) -> FillParameters:

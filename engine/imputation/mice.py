@@ -7,7 +7,7 @@ import numpy as np
 from engine.core.messages import Message, counted, msg
 from engine.core.progress import Progress
 from engine.imputation.cells import Numbers
-from engine.imputation.columns import Column
+from engine.imputation.columns import Column, side_by_side
 from engine.imputation.design import Design
 from engine.imputation.filling import (
     Convergence,
@@ -77,11 +77,12 @@ class _Chain:
     def explain(self, row: int, name: str) -> Explanation:
         place = next(each for each in self.order if self.columns[each].name == name)
         # When this column was last predicted, those after it still held the round before.
-        state = self.design.state[[row]]
-        for later in self.order[self.order.index(place) + 1 :]:
-            column = self.columns[later]
+        state = side_by_side(self.columns, np.array([row]), scale=True)
+        for turn, at in enumerate(self.order):
+            column = self.columns[at]
             if np.isnan(column.values[row]):
-                state[0, later] = column.scaled(self._replaced[later][column.unknown == row])[0]
+                held = self._replaced if turn > self.order.index(place) else self.values
+                state[0, at] = column.scaled(held[at][column.unknown == row])[0]
         cell = int(np.searchsorted(self.columns[place].unknown, row))
         inputs = self.design.inputs(np.array([0]), state)[0]
         guess, value = self.guesses[place], self.values[place][cell]
@@ -128,6 +129,7 @@ def fill_by_mice(
         return Step(step_caption(column, figures), cells, convergence=figures)
 
     cells = {columns[at].name: columns[at].as_cells(chain.values[at]) for at in sorted(chain.order)}
+    chain.design.state = np.empty((0, len(columns)))  # `explain` rebuilds the one row it needs
     trace = StepTrace(gaps, 1 + len(history), step_at)
     return Filling(cells, trace, chain.explain, notes=tuple(chain.notes()))
 

@@ -125,7 +125,5 @@ def impute_many(
     for each in parameters.each_fill():
         progress.advance(len(copies), parameters.copies)
         one = impute(frame, "mice", progress=progress.silent(), **dict(each))
-        copies.append(
-            {name: Cells(rows, one.frame[name].gather(rows)) for name, rows in one.filled.items()}
-        )
+        copies.append({name: one.cells(name) for name in one.filled})
     return MultipleImputation(frame, parameters, one.unfilled, one.notes, tuple(copies))

@@ -51,7 +51,7 @@ def compare_methods(
     """Each at its defaults."""
     progress, comparison = progress or Progress(), Comparison({}, {})
     progress.begin(msg("Learning what is usual"))
-    inputs, notes = read_inputs(frame, reference, columns)
+    inputs, notes = read_inputs(frame, reference, columns, progress)
     for done, (method, model) in enumerate(METHODS.items()):
         parameters = model.checked({"seed": seed})
         progress.activity = msg("Comparing: {method}", method=METHOD_NAMES[method])

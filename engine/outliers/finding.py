@@ -50,14 +50,19 @@ def find_outliers(
     method = DEFAULT_METHOD if method is None else method
     parameters, progress = method_named(method, METHODS).checked(settings), progress or Progress()
     progress.begin(msg("Learning what is usual"))
-    return fit_inputs(*read_inputs(frame, reference, columns), method, parameters, progress)
+    return fit_inputs(
+        *read_inputs(frame, reference, columns, progress), method, parameters, progress
+    )
 
 
 def read_inputs(
-    frame: pl.DataFrame, reference: pl.DataFrame | None, columns: Sequence[str] | None
+    frame: pl.DataFrame,
+    reference: pl.DataFrame | None,
+    columns: Sequence[str] | None,
+    progress: Progress,
 ) -> tuple[Inputs, tuple[Message, ...]]:
     """With notes on the columns that were left out."""
-    inputs = _inputs(frame, reference, columns)
+    inputs = _inputs(frame, reference, columns, progress)
     return inputs, _left_out_notes(frame, inputs) if columns is None else ()
 
 
@@ -87,18 +92,21 @@ def _left_out_notes(frame: pl.DataFrame, inputs: Inputs) -> tuple[Message, ...]:
 
 
 def _inputs(
-    frame: pl.DataFrame, reference: pl.DataFrame | None, columns: Sequence[str] | None
+    frame: pl.DataFrame,
+    reference: pl.DataFrame | None,
+    columns: Sequence[str] | None,
+    progress: Progress,
 ) -> Inputs:
     if frame.is_empty():
         raise StepglassError(msg("The table has no rows to check."))
     if columns is not None:
         columns = [columns] if isinstance(columns, str) else list(dict.fromkeys(columns))
     if reference is None:
-        table = basis = to_matrix(frame, columns)
+        table = basis = to_matrix(frame, columns, progress)
     else:
         if columns is None:  # the reference is the better judge of which columns name rows
             columns = [name for name in to_matrix(reference).names if name in frame.schema]
-        basis = to_matrix(reference, columns)
+        basis = to_matrix(reference, columns, progress)
         table = to_matrix_like(frame, basis)
     if len(basis.values) < FEWEST_VALUES:
         raise StepglassError(

@@ -75,6 +75,15 @@ class Outliers:
         return replace(self, threshold=threshold)
 
     def reason(self, row: int) -> Message:
+        if row not in self._reasons:
+            self._reasons[row] = self._reason(row)
+        return self._reasons[row]
+
+    @cached_property
+    def _reasons(self) -> dict[int, Message]:
+        return {}
+
+    def _reason(self, row: int) -> Message:
         if np.isnan(self.model.inputs.table.values[row]).all():
             return msg("The row is blank in every column that was checked.")
         reason = self.model.reason(int(row), self.blame(np.array([row])), self.threshold)

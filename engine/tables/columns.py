@@ -9,8 +9,10 @@ from engine.tables.gaps import is_gap, markers_among_values, markers_among_words
 from engine.tables.grid import Declared
 from engine.tables.numbers import Numbers, are_codes, looks_like_number, read_numbers
 from engine.tables.parameters import ReadParameters, listed
+from engine.tables.shapes import Kind, kind_of
 
 _CELLS_TO_GLANCE_AT = 60
+_MANY_CELLS, _FEW_LABELS = 5000, 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +35,8 @@ def judge_column(
     """`parsed` counts the column's other cells, which are known to be numbers."""
     if not (declared or parsed or given.gaps) and (standard := standard_dates(written)):
         return Column(written, dates=standard)
+    if not parsed and (labels := _plain_labels(written, declared, given)):
+        return labels
     trimmed = written.str.strip_chars()
     if trimmed.str.len_bytes().equals(written.str.len_bytes()):
         trimmed = written  # no second copy in memory
@@ -66,6 +70,19 @@ def judge_column(
         column = replace(column, is_mixed=2 * len(strays) <= known)
     usual = markers_among_words(cells) if given.usual_gaps else []
     return replace(column, cells=_without(cells, usual), markers=(*own, *usual))
+
+
+def _plain_labels(
+    written: pl.Series, declared: Declared | None, given: ReadParameters
+) -> Column | None:
+    """A long column of a few words is judged by those, if none needs trimming or is a value."""
+    if len(written) < _MANY_CELLS or written.head(_MANY_CELLS).n_unique() > _FEW_LABELS:
+        return None
+    distinct = written.unique().drop_nulls()
+    if declared not in (None, "text") or len(distinct) > _FEW_LABELS or not len(distinct):
+        return None
+    is_plain = all(each == each.strip() != "" and kind_of(each) is Kind.WORDS for each in distinct)
+    return Column(written) if is_plain and not set(distinct) & set(listed(given.gaps)) else None
 
 
 def _all_plain(cells: pl.Series) -> bool:

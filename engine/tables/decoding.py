@@ -54,6 +54,6 @@ def _previews(guess: Guess) -> dict[object, str]:
     previews: dict[object, str] = {}
     for encoding in (*guess.encodings, *_ALWAYS_OFFERED):
         preview = " ".join(guess.sample[start : start + 60].decode(encoding, "replace").split())
-        if not previews or "\ufffd" not in preview[:-1]:
+        if not previews or ("\ufffd" not in preview[:-1] and preview not in previews.values()):
             previews[encoding] = preview
     return previews

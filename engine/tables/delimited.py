@@ -42,7 +42,7 @@ class TextGrid(Grid):
 
         def quickly(span: slice) -> pl.DataFrame | None:
             text = self.text[span]
-            if len(text) * width > MOST_CELLS // 2:  # polars fills up rows that are short
+            if len(text) * width > MOST_CELLS:  # polars fills up rows that are short
                 check_size(sum(heights) + _count(text, self.dialect.line_end[-1]), width)
             if (piece := self._quickly(text, plain)) is not None:
                 heights.append(piece.height)

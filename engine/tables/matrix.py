@@ -1,7 +1,8 @@
 """A table's numbers and categories as one array, for models."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 import polars as pl
@@ -9,7 +10,14 @@ from numpy.typing import NDArray
 
 from engine.core.errors import StepglassError
 from engine.core.messages import msg
-from engine.tables.roles import Role, column_roles, role_of
+from engine.core.progress import Progress
+from engine.core.threads import run_pieces
+from engine.tables.roles import Role, role_of
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+
+_ROWS_WORTH_A_THREAD = 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,14 +31,18 @@ class Matrix:
         return np.array([labels is not None for labels in self.categories], np.bool_)
 
 
-def to_matrix(frame: pl.DataFrame, columns: Sequence[str] | None = None) -> Matrix:
+def to_matrix(
+    frame: pl.DataFrame, columns: Sequence[str] | None = None, progress: Progress | None = None
+) -> Matrix:
     """The named columns, or else every number and category; dates and identifiers stay out."""
     if columns is None:
-        roles = column_roles(frame)
-        columns = [name for name in frame.columns if roles[name] in (Role.NUMBER, Role.CATEGORY)]
+        roles = zip(
+            frame.columns, _each(role_of, frame.get_columns(), frame, progress), strict=True
+        )
+        columns = [name for name, role in roles if role in (Role.NUMBER, Role.CATEGORY)]
     _require(frame, columns)
-    categories = tuple(_labels(frame[name]) for name in columns)
-    return _filled(frame, tuple(columns), categories)
+    categories = tuple(_each(_labels, [frame[name] for name in columns], frame, progress))
+    return _filled(frame, tuple(columns), categories, progress)
 
 
 def to_matrix_like(frame: pl.DataFrame, model: Matrix) -> Matrix:
@@ -47,7 +59,7 @@ def to_matrix_like(frame: pl.DataFrame, model: Matrix) -> Matrix:
             both = pl.concat([labels.cast(pl.String), own.cast(pl.String)])
             labels = both.unique(maintain_order=True)
         categories.append(labels)
-    return _filled(frame, model.names, tuple(categories))
+    return _filled(frame, model.names, tuple(categories), None)
 
 
 def _require(frame: pl.DataFrame, columns: Sequence[str]) -> None:
@@ -63,15 +75,32 @@ def _labels(column: pl.Series) -> pl.Series | None:
     return column.drop_nulls().unique().sort()
 
 
+def _each(
+    work: Callable[[Item], Outcome],
+    items: Sequence[Item],
+    frame: pl.DataFrame,
+    progress: Progress | None,
+) -> list[Outcome]:
+    if frame.height < _ROWS_WORTH_A_THREAD:
+        return list(map(work, items))
+    return run_pieces(work, items, Progress(progress))
+
+
 def _filled(
-    frame: pl.DataFrame, names: tuple[str, ...], categories: tuple[pl.Series | None, ...]
+    frame: pl.DataFrame,
+    names: tuple[str, ...],
+    categories: tuple[pl.Series | None, ...],
+    progress: Progress | None,
 ) -> Matrix:
     values = np.empty((frame.height, len(names)), order="F")
-    for place, (name, labels) in enumerate(zip(names, categories, strict=True)):
-        column = frame[name]
-        if labels is not None:
+
+    def fill(place: int) -> None:
+        column = frame[names[place]]
+        if (labels := categories[place]) is not None:
             column = column.cast(pl.String).cast(pl.Enum(labels.cast(pl.String)))
         if labels is not None or column.dtype.is_temporal():
             column = column.to_physical()
         values[:, place] = column.cast(pl.Float64, strict=False).to_numpy()
+
+    _each(fill, range(len(names)), frame, progress)
     return Matrix(values, names, categories)

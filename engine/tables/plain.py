@@ -16,7 +16,6 @@ from engine.tables.spelling import Spelling, likelier_mark
 
 _CELLS_TO_JUDGE = 200
 _CACHED_BYTES = 2**18
-_WHOLE = "0|[1-9][0-9]*"
 
 
 @dataclass(frozen=True)
@@ -61,12 +60,12 @@ def numbers_if_all(cells: pl.Series, plain: Plain) -> pl.Series:
     """The cells as numbers, or as they are if one of them is spelled another way."""
     known = cells.replace(plain.gap, None) if plain.gap else cells
     if plain.style:
-        bare = _undressed(known, plain.style, plain.dtype is pl.Float64)
-        if bare is None:
-            return cells
-        known = bare
-    elif plain.dtype is pl.Int64:
-        if not known.str.contains(f"^-?(?:{_WHOLE})$").all():
+        from engine.tables.amounts import read_amounts  # late: other tables do without numba
+
+        amounts = read_amounts(known, plain.style, plain.dtype is pl.Float64)
+        return cells if amounts is None else amounts.cast(plain.dtype)
+    if plain.dtype is pl.Int64:
+        if not known.str.contains("^-?(?:0|[1-9][0-9]*)$").all():
             return cells
     elif plain.decimal_comma and known.str.contains(".", literal=True).any():
         return cells
@@ -95,22 +94,3 @@ def ordinary(numbers: pl.Series) -> bool:
     if numbers.dtype.is_float():
         return math.isfinite(numbers.sum())
     return bool(cast(int, numbers.max() or 0) < 10**MOST_DIGITS)
-
-
-def _undressed(cells: pl.Series, style: NumberStyle, has_fractions: bool) -> pl.Series | None:
-    """Without units and thousands, if every cell is in the style."""
-    thousands = style.thousands or ("." if style.mark == "," else ",") * has_fractions
-    before, after, group, mark = map(
-        pl.escape_regex, (style.before, style.after, thousands, style.mark)
-    )
-    digits = rf"(?:{_WHOLE}|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+)"
-    digits += f"(?:{mark}[0-9]+)?" * has_fractions
-    amount = f"(?:{before})?-?{digits}(?:{after})?"
-    if not cells.str.contains(rf"^ *(?:-?{amount}|\({amount}\)) *$").all():
-        return None
-    removed = filter(None, (style.before, style.after, thousands, ")" * style.brackets))
-    for text in removed:
-        cells = cells.str.replace_all(text, "", literal=True)
-    if style.brackets:
-        cells = cells.str.replace("(", "-", literal=True)
-    return cells.str.strip_chars()

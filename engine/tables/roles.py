@@ -3,6 +3,7 @@
 import re
 from enum import Enum
 
+import numpy as np
 import polars as pl
 
 _IDENTIFIER_WORDS = frozenset(
@@ -41,6 +42,8 @@ def column_roles(frame: pl.DataFrame) -> dict[str, Role]:
 
 
 def role_of(column: pl.Series) -> Role:
+    if column.dtype.is_float() and _has_fractions(column):  # most columns, and quickly known
+        return Role.NUMBER
     known = column.drop_nulls().drop_nans() if column.dtype.is_float() else column.drop_nulls()
     if known.is_empty():
         return Role.EMPTY
@@ -54,10 +57,15 @@ def role_of(column: pl.Series) -> Role:
     return Role.IDENTIFIER if mostly_unique else Role.CATEGORY
 
 
+def _has_fractions(floats: pl.Series) -> bool:
+    first = floats.slice(0, 100).to_numpy()
+    return bool((first > np.floor(first)).any())
+
+
 def _numbers_name_rows(known: pl.Series) -> bool:
     words = [word.lower() for word in _WORDS.findall(known.name)]
     last_word = words[-1] if words else ""
-    if known.dtype.is_float() and not (known.head(100) == known.head(100).round()).all():
+    if known.dtype.is_float() and _has_fractions(known):
         return False
     if last_word in _NEVER_A_MEASURE:
         return True

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from enum import IntEnum, auto
+from functools import lru_cache
 
 from engine.tables.dates import looks_like_date
 from engine.tables.gaps import ERROR, is_gap
@@ -17,6 +18,7 @@ class Kind(IntEnum):
     WORDS = auto()
 
 
+@lru_cache(2**12)  # labels and dates repeat
 def kind_of(text: str) -> Kind:
     if text.replace(".", "", 1).isdecimal():  # most cells, and quickly known
         return Kind.VALUE

@@ -162,15 +162,15 @@ def test_select_all_and_delete_can_be_undone(tables):
 def test_a_step_in_the_middle_is_changed_switched_off_and_removed(tables):
     tables.press_button("Fix all")
     card, steps = tables.page.step_card, tables.page.history.steps
-    tables.click_item(steps, 1)
+    tables.click_item(steps, 2)
     tables.choose(card.treatment, "Drop row")
-    assert "3 rows dropped" in lines(steps)[1] and "197 rows" in tables.caption
+    assert "3 rows dropped" in lines(steps)[2] and "197 rows" in tables.caption
     tables.click(card.enabled)
     assert cell(tables, 2, HEIGHT) == ("1750", "odd")
     tables.click(card.later)
-    assert "Fill gaps" in lines(steps)[1]
+    assert "Fill gaps" in lines(steps)[2]
     tables.press_button("Remove")
-    assert len(lines(steps)) == 2
+    assert len(lines(steps)) == 3
 
 
 def test_a_recipe_replays_on_next_months_file(tables, tmp_path):
@@ -179,7 +179,7 @@ def test_a_recipe_replays_on_next_months_file(tables, tmp_path):
     tables.press_button("Fix all")
     export(tables, "History as a recipe…", tmp_path / "monthly.recipe")
     tables.drop(written(tmp_path, CHECK_UPS.replace("00412,male,70,174", "00412,male,70,1740")))
-    assert "history had 5 steps" in tables.banner and cell(tables, 0, HEIGHT) == ("1740", "odd")
+    assert "history had 6 steps" in tables.banner and cell(tables, 0, HEIGHT) == ("1740", "odd")
     tables.drop(tmp_path / "monthly.recipe")
     assert "Skipped: No row here has the content that row 4 had" in tables.banner
     assert [cell(tables, row, 2)[0] for row in (0, 1)] == ["70", "42"]
@@ -247,17 +247,17 @@ def test_a_number_that_looks_like_a_code_for_gaps_is_asked_about_first(
 def test_a_label_in_two_spellings_is_listed_and_leads_to_the_rarer(tables, tmp_path):
     tables.drop(written(tmp_path, "k,n\n" + "ok,1\nbad,2\n" * 6 + "OK,1\n"))
     problems = tables.page.problems.list
-    tables.click_item(
-        problems, lines(problems).index("“k” spells one label in several ways: “ok”, “OK”.")
-    )
+    tables.click_item(problems, lines(problems).index("“ok”, “OK” look like one label of “k”."))
     assert tables.page.cell_card.title.text() == "Row 14, k"
+    tables.press_button("Fix all")
+    assert cell(tables, 12, 0) == ("ok", "changed")
 
 
 def test_a_broken_file_leaves_the_work_alone(tables, tmp_path):
     tables.press_button("Fix all")
     tables.drop(written(tmp_path, "PK\x03\x04", "broken.xlsx"))
     assert "broken.xlsx" in tables.banner
-    assert len(lines(tables.page.history.steps)) == 3
+    assert len(lines(tables.page.history.steps)) == 4
 
 
 @pytest.mark.parametrize("text", ["a,b\n", "<b>a</b>,b\nx,y\nx,\nz,y\n", "n\n1\n2\n3\n4\n"])

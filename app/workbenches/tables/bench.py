@@ -35,9 +35,10 @@ from engine.core.errors import StepglassError
 from engine.core.messages import Message, counted, joined, msg
 from engine.core.progress import Progress
 from engine.core.sources import Source, as_source
-from engine.core.suffixes import RECIPE
+from engine.core.suffixes import RECIPE, TEXTS
 from engine.imputation.cells import Rows
 from engine.tables.parameters import ReadParameters
+from engine.tables.suspicions import looks_like_prose
 
 _ROWS_TO_PICK_AT_ONCE = 2000  # the fingerprints of more are taken on a worker
 _LINES_TOLD = 4
@@ -210,7 +211,25 @@ class TablesBench(Workbench[TablesDocument, TablesSelection]):
             self.open_paths([recipe])
         elif offer is not None and is_new:
             self._offer_replay(offer)
+        if is_new:
+            self._offer_tokens(result.sheet)
         self._announce(result.sheet)
+
+    def _offer_tokens(self, sheet: Sheet) -> None:
+        if Path(sheet.source.name).suffix.lower() in TEXTS and looks_like_prose(sheet.table):
+            self.banner.show_notice(
+                msg(
+                    "“{name}” looks like running text, and not like a table.",
+                    name=sheet.source.name,
+                ),
+                [
+                    (
+                        msg("Open it in Tokens"),
+                        partial(self.handed_over.emit, "tokens", sheet.source),
+                    )
+                ],
+                about=self,
+            )
 
     def _offer_replay(self, recipe: Recipe) -> None:
         question = counted(

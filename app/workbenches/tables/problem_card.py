@@ -8,7 +8,7 @@ from app.widgets.basics import ElidedLabel, button, card, column, plain_tip
 from app.widgets.icons import icon
 from app.widgets.line_list import Item, LineList
 from app.workbenches.tables.treat_bar import add_treatments
-from engine.cleaning.actions import Treatment, TreatOutliers, TreatStrays
+from engine.cleaning.actions import DropRepeats, Respell, Treatment, TreatOutliers, TreatStrays
 from engine.cleaning.problems import Problems
 from engine.core.messages import msg, tr
 
@@ -19,6 +19,7 @@ _COLOURS = {
     "stray": "rejected",
     "odd": "rejected",
     "spelling": "chosen",
+    "repeat": "chosen",
     "gaps": "gap",
     "note": "faint",
 }
@@ -40,8 +41,8 @@ class ProblemCard(QWidget):
         self.fix_button.setToolTip(
             plain_tip(
                 tr(
-                    "Blank the stray words and outliers, then fill the gaps. Each change is "
-                    "marked and can be undone."
+                    "Mend spellings, blank the stray words and outliers, then fill the gaps. Each "
+                    "change is marked and can be undone."
                 )
             )
         )
@@ -61,8 +62,11 @@ class ProblemCard(QWidget):
             return Item(problem.message, colour=_COLOURS[problem.kind])
 
         self.list.set_lazy_items(len(problems), item)
-        for each in (self.fix_button, self.others_button):
-            each.setEnabled(problems.is_complete and problems.can_be_mended and not must_wait)
+        is_ready = problems.is_complete and not must_wait
+        self.fix_button.setEnabled(is_ready and problems.can_be_mended)
+        self.others_button.setEnabled(
+            is_ready and (problems.can_be_mended or len(problems.repeats) > 0)
+        )
         self.title.show_text(tr("First answer above") if must_wait else tr("To look at"))
 
     def _pick(self, place: int) -> None:
@@ -95,5 +99,9 @@ class ProblemCard(QWidget):
             add_treatments(menu.addMenu(tr("Every outlier")), outliers, self.others_button)
         if problems.strays:
             add_treatments(menu.addMenu(tr("Every stray word")), strays, self.others_button, False)
+        if problems.spellings or problems.strays:
+            menu.addAction(tr("Only mend spellings"), lambda: bench.add(Respell()))
+        if len(problems.repeats):
+            menu.addAction(str(DropRepeats().title), lambda: bench.add(DropRepeats()))
         if problems.sheet.gap_counts:
             menu.addAction(tr("Only fill the gaps"), lambda: bench.fill_with(bench.document.fill))

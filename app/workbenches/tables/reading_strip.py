@@ -24,6 +24,7 @@ from app.widgets.icons import icon
 from app.widgets.paragraphs import paragraph, say
 from app.widgets.popover import Popover
 from engine.cleaning.assumed import Assumed, assumed_in, choices_for
+from engine.core.encodings import ENCODINGS
 from engine.core.language import language
 from engine.core.messages import msg, tr
 from engine.tables import Table
@@ -170,6 +171,8 @@ class QuestionBar(QWidget):
             if question.parameter == "date_order":
                 day = QDate.fromString(preview[:10], Qt.DateFormat.ISODate)
                 preview = QLocale(language().code).toString(day, "d MMMM yyyy")
+            elif question.parameter == "encoding":
+                preview = f"{ENCODINGS.get(str(reading.value), reading.value)}: {preview}"
             answer = button(
                 msg("Choose"),
                 partial(self._answer, question, place),
@@ -181,8 +184,7 @@ class QuestionBar(QWidget):
                     preview[:_PREVIEW_LETTERS] + "…" * (len(preview) > _PREVIEW_LETTERS)
                 )
             )
-            is_encoding = question.parameter == "encoding"
-            answer.setToolTip(plain_tip(f"{reading.value}: {preview}" if is_encoding else preview))
+            answer.setToolTip(plain_tip(preview))
             take_spare_width(answer)
             self._answers.addWidget(answer, *divmod(place, 2))
             self.answers.append(answer)

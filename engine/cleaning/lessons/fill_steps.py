@@ -1,6 +1,6 @@
 """A fill that is not yet in the history: the gaps as they stand after each of its steps."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -161,7 +161,7 @@ class FillSteps(Lesson[Moment]):
 
 
 def fill_steps(sheet: Sheet, rule: FillRule, result: Imputation, progress: Progress) -> FillSteps:
-    outcome = fill_outcome(FillGaps(rule=rule), sheet, result)
+    outcome = fill_outcome(FillGaps(rule=rule), sheet, result, progress)
     lacks, spreads = np.zeros(sheet.height, np.bool_), {}
     for name in sheet.gap_counts:
         progress.check()
@@ -171,7 +171,8 @@ def fill_steps(sheet: Sheet, rule: FillRule, result: Imputation, progress: Progr
         known = sheet.column(name).filter(~sheet.dropped)
         bins = bins_for(known, cells.values, pin_wild=True)
         spreads[name] = Spread(bins, bins.counts(known))
-    rows, filled = np.flatnonzero(lacks), sheet.then(outcome)
+    # Not by `then`, which would build every filled column: only single cells are asked for.
+    rows, filled = np.flatnonzero(lacks), replace(sheet, outcomes=(*sheet.outcomes, outcome))
     return FillSteps(sheet, filled, result, rows, spreads, _convergence(result))
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from engine.cleaning.numbering import with_file_rows
+from engine.cleaning.review import FIRST_REASONS
 from engine.cleaning.sheet import Sheet
 from engine.core.lesson import Chapter, Lesson
 from engine.core.messages import Message, counted, msg
@@ -111,4 +112,8 @@ def side_by_side(
         sketcher = Sketcher(odd, across, up, None, progress)
         across, up = sketcher.across, sketcher.up
         sketches[method] = sketcher.sketch(-1, odd.threshold)
-    return SideBySide(sheet, comparison, sketches, comparison.rows, comparison.overlap)
+    lesson = SideBySide(sheet, comparison, sketches, comparison.rows, comparison.overlap)
+    for row in lesson.rows[:FIRST_REASONS].tolist():  # here, and not while the list is painted
+        progress.check()
+        lesson.reason(lesson.flagging(row)[0], row)
+    return lesson

@@ -1,5 +1,6 @@
 """What a column of the table becomes in a sheet."""
 
+from dataclasses import replace
 from typing import Any
 
 import polars as pl
@@ -18,8 +19,20 @@ def number_format(table: Table, name: str) -> str | None:
     place = table.places[table.frame.get_column_index(name)]
     dtype, code = table.frame[name].dtype, table.grid.number_formats.get(place)
     if dtype.is_numeric():
-        return code or number_style(table.spellings[name]).excel_format()
+        return code or _format_of_text(table, name)
     return code if dtype.is_temporal() and "yy" in (code or "").lower() else None
+
+
+def _format_of_text(table: Table, name: str) -> str | None:
+    """A workbook's true numbers come with a point, which must not pass for a thousands mark."""
+    spelling = table.spellings[name]
+    if table.grid.dialect is None:
+        examples = pl.Series(spelling.examples, dtype=pl.String)
+        typed = examples.filter(examples.cast(pl.Float64, strict=False).is_null())
+        if 2 * len(typed) <= len(examples):
+            return None
+        spelling = replace(spelling, examples=tuple(typed))
+    return number_style(spelling).excel_format()
 
 
 def loose_values(table: Table, name: str | None, texts: pl.Series) -> list[Any]:

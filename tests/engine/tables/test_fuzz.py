@@ -5,7 +5,17 @@ from contextlib import suppress
 
 import pytest
 
-from engine.cleaning import FillGaps, FillRule, Recipe, TreatOutliers, TreatStrays, export, replay
+from engine.cleaning import (
+    DropRepeats,
+    FillGaps,
+    FillRule,
+    Recipe,
+    Respell,
+    TreatOutliers,
+    TreatStrays,
+    export,
+    replay,
+)
 from engine.cli.table import print_frame
 from engine.core.errors import StepglassError
 from engine.core.sources import Source
@@ -13,7 +23,15 @@ from engine.tables.suspicions import suspected_gap_codes
 from tests.engine.tables import sound_files as sound
 from tests.fuzzing import damaged, rounds
 
-FIX_ALL = Recipe(actions=(TreatStrays(), TreatOutliers(), FillGaps(rule=FillRule(method="mode"))))
+FIX_ALL = Recipe(
+    actions=(
+        Respell(),
+        DropRepeats(),
+        TreatStrays(cautious=True),
+        TreatOutliers(),
+        FillGaps(rule=FillRule(method="mode")),
+    )
+)
 
 
 def damaged_within(archive, count, seed=0):

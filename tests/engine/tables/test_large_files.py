@@ -1,11 +1,16 @@
 """The fast path must stay right when a file's start is not like its middle."""
 
+import polars as pl
 import pytest
 
 from engine.core.errors import Cancelled, StepglassError
 from engine.core.progress import Progress
 from engine.core.sources import Source
 from engine.tables import delimited, read_table, stored
+from engine.tables.numbers import read_numbers
+from engine.tables.parameters import ReadParameters
+from engine.tables.plain import numbers_if_all, plain_kind
+from tests.fuzzing import damaged, rounds
 
 ROWS, LATE = 1500, 900
 
@@ -107,3 +112,15 @@ def test_units_and_thousands_throughout(usual, value, late, late_value):
 def test_a_decimal_mark_that_only_the_end_gives_away():
     table = read("1,1.234.567,w", line="{n},1.234,w")
     assert table.frame["x"][LATE - 300 : LATE + 1 : 300].to_list() == [1234, 1234567]
+
+
+@pytest.mark.parametrize("usual", ["$1,234.50", "(1.234,5 €)", "1\u00a0234 руб.", "-12.5%"])
+def test_the_quick_reader_of_amounts_agrees_with_the_full_rules(usual):
+    plain = plain_kind(pl.Series([usual]), ReadParameters(), ";")
+    texts = [each.decode(errors="ignore") for each in damaged(usual.encode(), rounds(60))]
+    for text in filter(None, [usual, *texts]):
+        quick = numbers_if_all(pl.Series([text]), plain)
+        assert text != usual or quick.dtype.is_numeric()
+        if quick.dtype.is_numeric():
+            full = read_numbers(pl.Series([text.strip()]), stored_with_point=False)
+            assert quick[0] == full.preferring(plain.decimal or "point")[0], text
