@@ -20,7 +20,8 @@ _THUMBNAIL = QSize(480, 300)
 def add_moment(window: "MainWindow", in_place: bool = False) -> bool:
     """After the scene on show, or in its place with its words. Returns whether there was one."""
     bench, lecturer = window.bench, window.lecturer
-    if bench is None or bench.page.result is None or bench.out_of_date or bench.worker.progress:
+    is_busy = bench is not None and bench.worker.progress is not None and not bench.is_live
+    if bench is None or bench.page.result is None or bench.out_of_date or is_busy:
         window.banner.show_notice(msg("There is no finished picture on show to make a scene of."))
         return False
     if len(lecturer.scenes) == MOST_SCENES and not in_place:

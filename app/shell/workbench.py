@@ -91,6 +91,11 @@ class Workbench(QWidget, Generic[Document, Selection]):
     def show_document(self) -> None:
         """Bring the input panel up to date."""
 
+    @property
+    def is_live(self) -> bool:
+        """It follows a camera, so there is always a job under way."""
+        return False
+
     def document_on_show(self) -> Document:
         """Without the inputs that the page on show does not use, since a scene is shared."""
         return self.document
