@@ -1,14 +1,13 @@
 """`detect`, trace included, against OpenCV's `detectMultiScale` at equal settings and threads."""
 
 import argparse
-import time
-from collections.abc import Callable
 from pathlib import Path
 
 import cv2
 
 from benchmarks.face_set import DATA
 from benchmarks.inputs import mosaic
+from benchmarks.timing import seconds
 from engine.core.threads import set_thread_count, thread_count
 from engine.images import to_grey
 from engine.vision import detect, load_cascade
@@ -23,12 +22,6 @@ USUAL = (
     "frontalface_alt2",
     "upperbody",
 )
-
-
-def seconds(run: Callable[[], object]) -> float:
-    began = time.perf_counter()
-    run()
-    return time.perf_counter() - began
 
 
 def compare(path: Path, sizes: dict) -> str:

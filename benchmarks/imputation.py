@@ -3,7 +3,6 @@
 import argparse
 import time
 import warnings
-from collections.abc import Callable
 
 import numpy as np
 import polars as pl
@@ -12,6 +11,7 @@ from sklearn.experimental import enable_iterative_imputer  # noqa: F401
 from sklearn.impute import IterativeImputer, KNNImputer
 from threadpoolctl import threadpool_limits
 
+from benchmarks.timing import timed
 from engine.core.threads import set_thread_count, thread_count
 from engine.imputation import METHODS, impute
 from engine.imputation.parameters import MICE_MODELS
@@ -25,15 +25,6 @@ def table(rows: int) -> tuple[np.ndarray, np.ndarray]:
     truth = random.normal(size=(rows, FACTORS)) @ random.normal(size=(FACTORS, COLUMNS))
     truth += random.normal(size=truth.shape)
     return truth, np.where(random.random(truth.shape) < GAP_SHARE, np.nan, truth)
-
-
-def timed(run: Callable[[], np.ndarray], repeats: int = 1) -> tuple[float, np.ndarray]:
-    times = []
-    for _ in range(repeats):
-        began = time.perf_counter()
-        filled = run()
-        times.append(time.perf_counter() - began)
-    return min(times), filled
 
 
 def compare(method: str, rows: int, rival: object, **settings: object) -> str:

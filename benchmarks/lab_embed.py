@@ -1,7 +1,5 @@
 """The ALS step against a loop of scikit-learn ridge fits, one thread each."""
 
-import time
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -9,6 +7,7 @@ from sklearn import config_context
 from sklearn.linear_model import Ridge
 from threadpoolctl import threadpool_limits
 
+from benchmarks.timing import processor_seconds
 from engine.labs.embed.vectors import als_step, marked, sample_negatives
 
 USERS, ITEMS, NEGATIVES, PENALTY, REPEATS = 2000, 4000, 4, 1.0, 3
@@ -37,12 +36,6 @@ def made_up(size: int, count: int = USERS) -> tuple:
     return vectors, np.append(users, who), np.append(items, what), labels, count, PENALTY
 
 
-def seconds(run: Callable[[], object]) -> float:
-    began = time.process_time()
-    run()
-    return time.process_time() - began
-
-
 def main() -> None:
     print(f"{USERS:,} users, {ITEMS:,} items; one thread, processor time, best of {REPEATS}")
     print(f"{'':28}{'ours':>11}{'the loop':>11}{'ratio':>8}  largest difference")
@@ -51,7 +44,9 @@ def main() -> None:
         ours, theirs = partial(als_step, *inputs), partial(ridge_loop, *inputs)
         apart = np.abs(ours() - theirs()).max()
         assert apart < 1e-9, apart
-        own, other = np.min([(seconds(ours), seconds(theirs)) for _ in range(REPEATS)], axis=0)
+        own, other = np.min(
+            [(processor_seconds(ours), processor_seconds(theirs)) for _ in range(REPEATS)], axis=0
+        )
         title = f"{size} numbers, {len(inputs[1]):,} rows"
         print(f"{title:28}{own * 1e3:8.1f} ms{other * 1e3:8.1f} ms{other / own:7.1f}×  {apart:.0e}")
 

@@ -8,7 +8,6 @@ Stepglass. To keep it out of the environment, install it into a folder of its ow
     PYTHONPATH=DIR python -m benchmarks.lab_forecast
 """
 
-import time
 from collections.abc import Callable
 from functools import partial
 
@@ -17,6 +16,7 @@ from sklearn.linear_model import Ridge
 from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
+from benchmarks.timing import processor_seconds
 from engine.labs.forecast.backtest import backtest, rolling_cuts
 from engine.labs.forecast.rows import Design, History
 
@@ -56,12 +56,6 @@ def rival(history: History, cuts: list[int], strategy: str) -> Callable[[], np.n
     return lambda: run(exog=factors)[1]["pred"].to_numpy()
 
 
-def seconds(run: Callable[[], object]) -> float:
-    began = time.process_time()
-    run()
-    return time.process_time() - began
-
-
 def main() -> None:
     print(
         f"{BACKTESTS} backtests, {DESIGN.lags} lags, {DESIGN.horizon} steps; "
@@ -75,7 +69,10 @@ def main() -> None:
             theirs = rival(history, cuts, strategy)
             apart = np.abs(ours().ravel() - theirs()).max()
             assert apart < 1e-6, apart
-            own, other = np.min([(seconds(ours), seconds(theirs)) for _ in range(REPEATS)], axis=0)
+            own, other = np.min(
+                [(processor_seconds(ours), processor_seconds(theirs)) for _ in range(REPEATS)],
+                axis=0,
+            )
             title, ratio = f"{strategy}, {days:,} days", other / own
             print(f"{title:24}{own * 1e3:8.1f} ms{other * 1e3:8.1f} ms{ratio:7.1f}×  {apart:.0e}")
 

@@ -17,20 +17,12 @@ from sklearn.neighbors import KernelDensity
 from threadpoolctl import threadpool_limits
 
 from benchmarks.face_set import DATA
+from benchmarks.timing import seconds
 from engine.core.threads import set_thread_count, thread_count
 from engine.outliers import METHODS, find_outliers
 
 LABELLED_SETS = DATA / "tables" / "outliers"
 SEEDS = range(5)
-
-
-def seconds(run: Callable[[], object], rounds: int = 1) -> float:
-    times = []
-    for _ in range(rounds):
-        began = time.perf_counter()
-        run()
-        times.append(time.perf_counter() - began)
-    return min(times)
 
 
 def their_forest(points: np.ndarray, seed: int = 0) -> np.ndarray:

@@ -6,11 +6,13 @@ All get one thread, since scikit-learn's tree and Annoy's queries can use no mor
 import argparse
 import time
 from collections.abc import Callable, Iterable
+from functools import partial
 
 import numpy as np
 from scipy.spatial import cKDTree
 from sklearn.neighbors import KDTree
 
+from benchmarks import timing
 from engine.core.threads import set_thread_count, thread_count
 from engine.neighbours.search import build_index
 from engine.neighbours.search.preparation import prepare_search
@@ -21,14 +23,7 @@ ANNOY_TREES = (16, 32, 100)
 Search = Callable[[np.ndarray, int], object]  # queries and effort to ids
 
 
-def timed(run: Callable[[], object], repeats: int = 1) -> tuple[float, object]:
-    """In processor time, which another program's load disturbs least."""
-    times = []
-    for _ in range(repeats):
-        began = time.process_time()
-        outcome = run()
-        times.append(time.process_time() - began)
-    return min(times), outcome
+timed = partial(timing.timed, clock=time.process_time)
 
 
 def kd_trees(count: int) -> None:

@@ -18,7 +18,7 @@ import tokenizers
 
 from benchmarks.face_set import DATA
 from benchmarks.generated_text import generated_text
-from benchmarks.outliers import seconds
+from benchmarks.timing import seconds
 from engine.core.threads import set_thread_count, thread_count
 from engine.tokens import train
 from engine.tokens.files import save_tokenizer

@@ -2,14 +2,13 @@
 
 import argparse
 import sys
-import time
-from collections.abc import Callable
 
 import numpy as np
 import polars as pl
 from sklearn.datasets import make_classification
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
+from benchmarks.timing import seconds
 from engine.core.threads import set_thread_count, thread_count
 from engine.trees import cost_complexity, grow, walking
 from engine.trees.path_errors import errors_along
@@ -24,15 +23,6 @@ def table(rows: int, columns: int, criterion: str = "gini") -> pl.DataFrame:
     if criterion == "squared_error":
         answers = answers + np.sin(values).sum(axis=1)
     return pl.DataFrame(values).with_columns(y=answers)
-
-
-def seconds(run: Callable[[], object], repeats: int) -> float:
-    times = []
-    for _ in range(repeats):
-        began = time.perf_counter()
-        run()
-        times.append(time.perf_counter() - began)
-    return min(times)
 
 
 def compare(rows: int, columns: int, criterion: str) -> str:
