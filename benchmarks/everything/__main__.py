@@ -4,6 +4,7 @@ Needs Linux and ../shared/data. Without a display, the window is drawn off scree
 """
 
 import argparse
+import compileall
 import json
 import os
 import subprocess
@@ -29,7 +30,7 @@ def read_arguments() -> argparse.Namespace:
     add("--report", action="store_true", help="only print the table of that file")
     add("--clock", choices=("seconds", "processor"), default="seconds", help="for the table")
     add("--peers", nargs="+", default=[], metavar="DIR", help="folders with more peers to import")
-    add("--minutes", type=float, default=14, help="after which no more methods are begun")
+    add("--minutes", type=float, default=13, help="after which no more methods are begun")
     return parser.parse_args()
 
 
@@ -52,7 +53,9 @@ def measured(arguments: argparse.Namespace, folder: Path) -> Iterator[Record]:
 
 
 def measure_all(arguments: argparse.Namespace, records: dict[str, Record]) -> None:
-    print("Compiling kernels, if need be…", file=sys.stderr)
+    print("Compiling bytecode and kernels, if need be…", file=sys.stderr)
+    for package in ("app", "engine", "resources"):
+        compileall.compile_dir(Path(__file__).parents[2] / package, quiet=1)
     subprocess.run([sys.executable, "-m", "engine.cli.prepare"], check=False)
     if not {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ):
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")

@@ -34,12 +34,12 @@ def set_up(area: str, name: str, peer: str | None, path: Path, folders: list[str
     return True
 
 
-def measure(is_cold: bool) -> dict[str, float]:
+def measure(is_cold: bool, once: bool = False) -> dict[str, float]:
     """The best of as many runs as fit in a short while. A first, cold run is not counted."""
-    if is_cold:
+    if is_cold and not once:
         _run()
-    held, runs = forget_peak(), []
-    while len(runs) < MOST_RUNS and sum(each["seconds"] for each in runs) < _SECONDS_TO_REPEAT:
+    held, runs, most = forget_peak(), [], 1 if once else MOST_RUNS
+    while len(runs) < most and sum(each["seconds"] for each in runs) < _SECONDS_TO_REPEAT:
         watch = Stopwatch()
         _run()
         runs.append(watch.read())

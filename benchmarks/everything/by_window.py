@@ -39,7 +39,7 @@ def _is_idle() -> bool:
 def _timed(act: Callable[[], object], seeks: tuple[float, ...] = ()) -> dict[str, float]:
     """The time runs until the result is painted. Stalls are watched for while it is stepped too."""
     session = _session()
-    forget_peak()
+    held = forget_peak()
     session.forget_stalls()
     watch = Stopwatch()
     act()
@@ -51,11 +51,14 @@ def _timed(act: Callable[[], object], seeks: tuple[float, ...] = ()) -> dict[str
     stall, working = session.longest_stall()
     assert not _mishaps, _mishaps[0]
     assert not bench.out_of_date, "The job failed."
-    return figures | {"stall": stall, "stall_working": working, "megabytes": peak_megabytes()}
+    memory = {"held": held, "megabytes": peak_megabytes() - held}
+    return figures | memory | {"stall": stall, "stall_working": working}
 
 
 def open_tab(tab: str) -> dict[str, float]:
-    return _timed(lambda: _session().window.show_tab(tab))
+    """Its memory is that of the whole window, to which a visit's is added."""
+    figures = _timed(lambda: _session().window.show_tab(tab))
+    return figures | {"megabytes": peak_megabytes()}
 
 
 def turn_to(tab: str, visit: Visit) -> dict[str, float]:

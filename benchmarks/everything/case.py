@@ -26,6 +26,7 @@ class Case:
     calls: str | None = None  # the library that does the work, so that there is nothing to race
     one_thread: bool = False  # for the API and its peers, where a peer can use no more
     quadratic: bool = False
+    once: bool = False  # it remembers its results, so `api` warms it up and it is not repeated
 
 
 def cases_of(area: str) -> dict[str, Case]:

@@ -10,7 +10,7 @@ import polars as pl
 from benchmarks import lab_embed, lab_forecast
 from benchmarks.everything.case import Case, Run, on
 from benchmarks.everything.detector import write_photo
-from benchmarks.everything.files import Input, size_of, unseen
+from benchmarks.everything.files import Input, size_of
 from benchmarks.everything.tokens import TEXT
 from benchmarks.everything.trees import CLASSES, NUMBERS
 from benchmarks.everything.visits import LabVisit
@@ -53,11 +53,17 @@ def lab(title: str, name: str, key: str, files: Input, **settings: object) -> Ca
     settings |= next(slot for slot in own.slots if slot.key == key).settings
 
     def run(path: Path) -> None:
-        given = Given({key: as_source(unseen(path))})
+        given = Given({key: as_source(path)})
         lesson = own.run(given, own.settings.changed(**settings), Progress())
         lesson.frame(len(lesson) - 1)
 
-    return Case(f"Lab: {title}", files, on(Path, run), window=LabVisit(name, {name: settings}, key))
+    def set_up(path: Path) -> Run:
+        if size_of(path) == files.small:
+            run(files.file(path.parent, files.small + 1))
+        return partial(run, path)
+
+    visit = LabVisit(name, {name: settings}, key)
+    return Case(f"Lab: {title}", files, set_up, window=visit, once=True)
 
 
 def backtests(path: Path) -> tuple:

@@ -63,7 +63,7 @@ class Runner:
         runs = record["api"] = []
         for path in self._files(case):
             self._set_up(case, None, path)
-            runs.append(self._python.call(by_api.measure, not runs))
+            runs.append(self._python.call(by_api.measure, not runs, case.once))
 
     def _peers_of(self, case: Case, record: Record) -> None:
         record["peers"] = {}

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from sklearn.covariance import EmpiricalCovariance, MinCovDet
+from sklearn.covariance import MinCovDet
 from sklearn.experimental import enable_iterative_imputer  # noqa: F401
 from sklearn.impute import IterativeImputer, KNNImputer
 from sklearn.linear_model import LinearRegression
@@ -82,6 +82,13 @@ def by_row(model: object, score: str, rows: int = FITTED_ROWS) -> dict[str, SetU
     return {"scikit-learn": on(array, lambda x: getattr(model.fit(x[:rows]), score)(x))}
 
 
+def their_mahalanobis(points: np.ndarray) -> np.ndarray:
+    """Several times as fast as scikit-learn's `EmpiricalCovariance`."""
+    fitted = points[:FITTED_ROWS]
+    apart = points - fitted.mean(axis=0)
+    return np.einsum("ij,ij->i", apart @ np.linalg.inv(np.cov(fitted.T)), apart)
+
+
 def filling(name: str, method: str, peers: dict, files: Input = HOLED, **settings: object) -> Case:
     settings["fit_column"] = False  # which no peer does
     return Case(
@@ -110,7 +117,7 @@ def mice(model: str, theirs: object, files: Input, rounds: int) -> Case:
 
 
 def projected(name: str, projection: str) -> Case:
-    files = replace(WHOLE, small=20, usual=40)
+    files = replace(WHOLE, small=10, usual=25)
     case = finding(f"density on {name}", "kernel_density", {}, files, projection=projection)
     return replace(case, calls="scikit-learn", quadratic=True)
 
@@ -145,7 +152,7 @@ CASES = (
     ),
     projected("t-SNE", "tsne"),
     projected("MDS", "mds"),
-    finding("Mahalanobis", "mahalanobis", by_row(EmpiricalCovariance(), "mahalanobis"), **PLAIN),
+    finding("Mahalanobis", "mahalanobis", {"NumPy": on(array, their_mahalanobis)}, **PLAIN),
     finding(
         "robust Mahalanobis",
         "mahalanobis",

@@ -28,7 +28,8 @@ class Visit:
     def start(self, session: Session, path: Path) -> None:
         bench = session.window.bench
         bench.open_paths([path])
-        if bench.opener.progress is not None:
+        if bench.opener.progress is not None or bench.page.name != self.page:
+            # Opening and turning are two actions, and the window may draw between them.
             session.run_until(lambda: bench.opener.progress is None)
         bench.turn_to(self.page)
 
