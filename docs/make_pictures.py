@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 from PySide6.QtCore import QRect
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QImage, QPainter, QPixmap
 
 from benchmarks.window import Session
 from engine.tables.planes import ready_set
@@ -35,6 +35,15 @@ def screenshot(session: Session, page: str, step: int | None = None, theme: str 
 
 def save_card(session: Session, picture) -> None:
     picture.save(str(ROOT / f"resources/cards/{session.window.tab_name}.jpg"), quality=90)
+
+
+def with_margins(picture: QPixmap) -> QPixmap:
+    """The Start tab cuts a card to about 2:1, which must not take a drawing's sides."""
+    sheet = QPixmap(picture.width(), max(picture.height(), picture.width() // 2))
+    sheet.fill("white")
+    with QPainter(sheet) as painter:
+        painter.drawPixmap(0, (sheet.height() - picture.height()) // 2, picture)
+    return sheet
 
 
 def detector(session: Session) -> None:
@@ -70,7 +79,10 @@ def tables(session: Session) -> None:
     bench.select(row=None)
     session.window.resize(1280, 900)
     session.run_until(session.settled)
-    save_card(session, page.grid.grab(QRect(210, 64, 440, 164)))
+    grid = page.grid
+    grid.scrollToTop()
+    first, last = (grid.visualRect(grid.model().index(*at)) for at in ((0, 3), (8, 6)))
+    save_card(session, grid.viewport().grab(first.united(last)))
 
 
 def tokens(session: Session) -> None:
@@ -130,7 +142,7 @@ def trees(session: Session) -> None:
     session.run_until(session.settled)
     bench.page.chosen_button.click()
     session.run_until(session.settled)
-    save_card(session, bench.page.tree.grab())
+    save_card(session, with_margins(bench.page.tree.grab()))
 
 
 def start(session: Session) -> None:

@@ -125,8 +125,8 @@ class Tree:
         title = msg("The tree of hypotheses, with the probability of each path")
         if first:
             title = msg("The tree of hypotheses, symbols {first} to {last}", first=first, last=last)
-        margin = 0.09 * (last - first)
-        extent = first - (margin if first else 0.7 * margin), last + margin, 0, 1
+        margin = 0.1 * (last - first)
+        extent = first - (margin if first else 0.65 * margin), last + margin, 0, 1
         return Chart(title, layers, extent, legend=_LEGEND, has_axes=False, picks=picks)
 
     def _name(self, node: Hypothesis) -> str:
