@@ -88,7 +88,9 @@ def advance(task: Task, front: Frontier) -> tuple[Block, Frontier]:
     """Splits a searched level, and the small ones after it. The new frontier is not searched."""
     room, label_room = len(front.level.weight) + _SPARE_NODES, len(front.pieces.row) + _SPARE_LABELS
     block = _room_for_nodes(room, label_room, task.rules.slots)
-    zero = nodes = labels = cells = np.int64(0)  # a literal would compile each callee twice
+    # A literal 0 would have each callee compiled twice.
+    zero: int = np.int64(0)  # type: ignore[assignment]
+    nodes = labels = cells = zero
     while True:
         level, pieces, end = front.level, front.pieces, nodes + len(front.level.weight)
         own, shares = _part_of(block, nodes, end, labels, label_room), np.empty(len(pieces.row))

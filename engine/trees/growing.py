@@ -23,7 +23,8 @@ from engine.trees.tree import NONE, Problem, Rows, Tree
 
 MOST_FORKED_CELLS = 10_000_000  # extra pieces × columns; a level with more learns a side instead
 
-_NO_MOVES = Moves(np.empty(0, np.int32), *np.empty((2, 0), np.int64), np.empty((0, 2), np.int32))
+_NO_STARTS = np.empty(0, np.int64)
+_NO_MOVES = Moves(np.empty(0, np.int32), _NO_STARTS, _NO_STARTS, np.empty((0, 2), np.int32))
 
 
 def grow(

@@ -31,6 +31,7 @@ class Regions(PlotCard):
         self._plane: Plane | None = None
         self._palette: Palette | None = None
         self._dots: list[Layer] = []
+        self._shown: object = None
         self.scatter.picked.connect(self._pick_row)
         self.scatter.painted.connect(bench.paint)
 
@@ -72,6 +73,10 @@ class Regions(PlotCard):
         assert plane is not None and palette is not None
         answers = plane.answers(scene.tree, scene.closed)
         differs = None if changed is None else plane.answers(changed, scene.closed) != answers
+        shown = plane, row, theme.colours(), answers.tobytes(), differs is None or differs.tobytes()
+        if shown == self._shown:  # most steps of a large tree change nothing on two columns
+            return
+        self._shown = shown
         layers: list[Layer] = [Picture(self._pixels(answers, differs), plane.extent), *self._dots]
         if plane.is_curve:
             across = np.linspace(*plane.extent[:2], answers.size)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
+from itertools import accumulate, pairwise
 
 import numpy as np
 import pyqtgraph as pg
@@ -47,15 +48,18 @@ class Placed:
 
 
 class Drawing:
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: Tree, before: "Drawing | None") -> None:
+        """The last tree's marks are kept, as most of its discs will come up again."""
         self.tree, self.palette = tree, Palette(tree.problem.classes, tree.problem.answers)
         is_number = tree.problem.classes is None
         self.shades = self.palette.places(
             tree.value[:, 0] if is_number else tree.value.argmax(axis=1).astype(float)
         )
+        classes = np.arange(len(tree.problem.classes or ()), dtype=float)
+        self._class_places = self.palette.places(classes).tolist()
         self.question: Callable[[int], str] = cache(partial(question, tree))
         self.outlines: dict[int, tuple[int, int, int, int]] = {}  # of those last drawn in detail
-        self._marks: NodeMarks | None = None
+        self._marks: NodeMarks | None = None if before is None else before._marks
         self._colour_names: list[str] = []
         self._fitted, self._slices = lru_cache(5000)(self._fit), cache(self._slice)
 
@@ -167,12 +171,10 @@ class Drawing:
     def _marks_for(self, painter: QPainter) -> NodeMarks:
         font = QFont(painter.font())
         if self._marks is None or not self._marks.suits(font):
-            self._marks, self._colour_names = (
-                NodeMarks(font),
-                [each.name() for each in self.palette.colours],
-            )
+            self._marks, self._colour_names = NodeMarks(font), []
             self._fitted.cache_clear()
             self._slices.cache_clear()
+        self._colour_names = self._colour_names or [each.name() for each in self.palette.colours]
         return self._marks
 
     def _fit(self, node: int, is_leaf: bool, room: int) -> tuple[str, int]:
@@ -199,13 +201,12 @@ class Drawing:
         names = self._colour_names
         if self.palette.classes is None:
             return ((names[self.shades[node]], PARTS),)
-        ends = (
-            self.tree.value[node].cumsum() / max(self.tree.weight[node], 1e-300) * PARTS
-        ).round()
-        shares = np.diff(ends, prepend=0).astype(int).tolist()
-        places = self.palette.places(np.arange(len(shares), dtype=float))
+        unit = PARTS / max(float(self.tree.weight[node]), 1e-300)
+        ends = [0, *(round(end * unit) for end in accumulate(self.tree.value[node].tolist()))]
         return tuple(
-            (names[place], share) for place, share in zip(places, shares, strict=True) if share
+            (names[place], end - start)
+            for place, (start, end) in zip(self._class_places, pairwise(ends), strict=True)
+            if end > start
         )
 
     def _dots(

@@ -89,7 +89,8 @@ class TreeView(QWidget):
     def show_scene(self, scene: Scene) -> None:
         outlook, self._fold = self._outlook, None
         if outlook is None or outlook.scene.tree is not scene.tree:
-            self._outlook, self._drawing = Outlook(scene, self.camera), Drawing(scene.tree)
+            self._outlook = Outlook(scene, self.camera)
+            self._drawing = Drawing(scene.tree, self._drawing)
             self._picture = self._chosen = self._journey = None
         else:
             was_closed, was_shown = outlook.scene.closed, outlook.shown

@@ -82,7 +82,7 @@ def slide_in(squares: Floats, ids: Ids, square: float, point: int) -> None:
     for below in range(one, np.uint64(len(ids))):
         if not comes_before(square, point, squares[below], ids[below]):
             break
-        squares[place], ids[place], place = squares[below], ids[below], below
+        squares[place], ids[place], place = squares[below], ids[below], below  # type: ignore[assignment]
     squares[place], ids[place] = square, point
 
 

@@ -12,8 +12,8 @@ from engine.core.progress import Progress
 from engine.tables.gaps import is_gap
 from engine.tables.numbers import number_as_meant, read_numbers
 from engine.trees.tree import NONE, Floats, Mask, Nodes, Problem, Rows, Tree
-from engine.trees.walking import predict, rows_at, travel
-from engine.trees.wording import question
+from engine.trees.walking import likeliest_classes, predict, rows_at, travel
+from engine.trees.wording import number, question
 
 _ROWS_LISTED, _DECISIONS_LISTED = 500, 6
 
@@ -29,11 +29,11 @@ class Journey:
 def journey(tree: Tree, values: Floats, closed: Mask) -> Journey:
     nodes, weights = travel(tree, values, closed)
     found, classes = predict(tree, values[None], closed)[0], tree.problem.classes
-    answer = (
-        numeral(found[0], ".5g")
-        if classes is None
-        else f"{classes[int(found.argmax())]} ({found.max():.0%})"
-    )
+    if classes is None:
+        answer = number(found[0], 5)
+    else:
+        (winner,) = likeliest_classes(found[None])  # so that a tie goes as it does in an export
+        answer = f"{classes[winner]} ({numeral(found[winner], '.0%')})"
     ends = int(np.count_nonzero(closed[nodes] | (tree.left[nodes] == NONE)))
     told = msg("The tree answers {answer}.", answer=answer)
     if ends > 1:
@@ -73,7 +73,7 @@ def truth_of(problem: Problem, row: int) -> str:
     answer = problem.answers[row]
     if np.isnan(answer):
         return tr("a gap")
-    return numeral(answer, ".6g") if problem.classes is None else problem.classes[int(answer)]
+    return number(answer, 6) if problem.classes is None else problem.classes[int(answer)]
 
 
 def texts_as_meant(problem: Problem, texts: Mapping[str, str]) -> dict[str, str]:
@@ -104,12 +104,12 @@ def _typed(name: str, text: str, labels: pl.Series | None) -> float:
                 return float(found.arg_true()[0])
     if not text or is_gap(text):
         return np.nan
-    number = (
+    value = (
         None
         if labels is not None
         else read_numbers(pl.Series([text]), stored_with_point=False).preferring("point")[0]
     )
-    if number is None:
+    if value is None:
         raise StepglassError(
             msg(
                 "“{text}” is not a value of “{name}”. Mend it, or leave it empty for a gap.",
@@ -117,7 +117,7 @@ def _typed(name: str, text: str, labels: pl.Series | None) -> float:
                 name=name,
             )
         )
-    return float(number)
+    return float(value)
 
 
 def rows_of_node(tree: Tree, node: int, _: Progress) -> tuple[Rows, Floats]:
