@@ -24,6 +24,7 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
 class _Column:
     distinct: Floats  # sorted
     has_gaps: bool
+    spelled: dict[tuple[float, str], str]  # by threshold and language: each is in many rules
 
 
 _columns: WeakKeyDictionary[Matrix, dict[int, _Column]] = WeakKeyDictionary()
@@ -200,8 +201,14 @@ def _joined(first: list[str], total: int) -> str:
 
 
 def _threshold(inputs: Matrix, column: int, threshold: float) -> str:
+    own, key = _column(inputs, column), (threshold, language().code)
+    if key not in own.spelled:
+        own.spelled[key] = _spelled(own.distinct, threshold)
+    return own.spelled[key]
+
+
+def _spelled(distinct: Floats, threshold: float) -> str:
     """Rounded, but never so that a value in the table seems to be on the other side."""
-    distinct = _column(inputs, column).distinct
     at = int(distinct.searchsorted(threshold, "right"))
     below = float(distinct[at - 1]) if at else -math.inf
     above = float(distinct[at]) if at < len(distinct) else math.inf
@@ -223,5 +230,5 @@ def _column(inputs: Matrix, column: int) -> _Column:
     if column not in known:
         values = inputs.values[:, column]
         gaps = np.isnan(values)
-        known[column] = _Column(np.unique(values[~gaps]), bool(gaps.any()))
+        known[column] = _Column(np.unique(values[~gaps]), bool(gaps.any()), {})
     return known[column]

@@ -41,7 +41,8 @@ def rerank(vectors: Vectors, graph: Index, brute: Index, k: int, progress: Progr
     else:
         is_good = vectors.kinds[0][ids] == vectors.kinds[1][:, None]
     inputs, half = _inputs(points, queries, ids, distances), len(queries) // 2
-    weights, scores = _fit(inputs[:half], is_good[:half], inputs[half:])
+    progress.check()
+    weights, scores = _fit(inputs[:half], is_good[:half], inputs[half:], progress)
     reranked = np.take_along_axis(is_good[half:], np.argsort(-scores, axis=1, kind="stable"), 1)
     match = vectors.match or msg("is truly among the {k} nearest", k=k)
     shares = _precisions(is_good[half:]), _precisions(reranked)
@@ -55,13 +56,14 @@ def _inputs(points: Floats, queries: Floats, ids: Ids, distances: Floats) -> Flo
 
 
 def _fit(
-    inputs: Floats, is_good: NDArray[np.bool_], others: Floats
+    inputs: Floats, is_good: NDArray[np.bool_], others: Floats, progress: Progress
 ) -> tuple[Floats | None, Floats]:
     """The model's weights, and its scores for the others."""
     from sklearn.linear_model import LogisticRegression
     from sklearn.pipeline import make_pipeline
     from sklearn.preprocessing import StandardScaler
 
+    progress.check()  # the first import takes most of a second
     if is_good.all() or not is_good.any():
         return None, np.zeros(others.shape[:2])
     model = make_pipeline(StandardScaler(), LogisticRegression(solver="newton-cholesky"))
