@@ -67,7 +67,7 @@ class Cleaner:
                     outcome = self._perform(action, sheet, reread, progress)
                 except StepglassError as error:
                     outcome = Outcome(action, skipped=(error.message,))
-                self._longest = sheet = sheet.then(outcome)
+                self._longest = sheet = sheet.then(outcome, progress)
             return sheet
 
     def _done_already(self, source: Source, table: Table, actions: Sequence[Action]) -> Sheet:

@@ -91,7 +91,7 @@ def _figures(sheet: Sheet) -> str:
         tr("Stray words left"): count_cells(sheet.open_strays),
     }
     cards = (
-        f"<div>{_tag('b', numeral(count, ','))}{escape(what)}</div>"
+        f"<div>{_tag('b', numeral(int(count), ','))}{escape(what)}</div>"
         for what, count in figures.items()
     )
     return f'<section class="figures">{"".join(cards)}</section>\n'

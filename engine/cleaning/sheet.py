@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from engine.cleaning.actions import Action, HandEdit
 from engine.core.messages import Message, counted, msg
+from engine.core.progress import Progress
 from engine.core.sources import Source
 from engine.imputation.cells import Cells, Rows, is_gap, with_cells
 from engine.imputation.filling import Explanation
@@ -90,12 +91,13 @@ class Sheet:
     def _earlier(self) -> "WeakValueDictionary[int, Sheet]":
         return WeakValueDictionary()
 
-    def then(self, outcome: Outcome) -> "Sheet":
+    def then(self, outcome: Outcome, progress: Progress) -> "Sheet":
         """Takes over the columns that are already built and that the outcome leaves alone."""
         sheet = replace(self, outcomes=(*self.outcomes, outcome))
         sheet._earlier.update({**self._earlier, len(self.outcomes): self})
         sheet._built.update(self._built)
         for name, cells in outcome.cells.items():
+            progress.check()
             if name in self._built:
                 sheet._built[name] = with_cells(self._built[name], cells)
         return sheet

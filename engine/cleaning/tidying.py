@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from engine.cleaning.actions import Respell
-from engine.cleaning.sheet import NO_ROWS, Chosen, Outcome, Sheet, nonempty
+from engine.cleaning.sheet import NO_ROWS, Chosen, Outcome, Sheet, among, nonempty
 from engine.core.progress import Progress
 from engine.imputation.cells import Cells, Rows
 from engine.tables.edited import Change
@@ -63,9 +63,10 @@ def repeated_rows(sheet: Sheet, progress: Progress) -> Rows:
     for place, name in enumerate(sheet.names):
         progress.check()
         prints ^= sheet.column(name).hash(place).to_numpy()
-    rows = rows[pl.Series(prints[rows]).is_duplicated().to_numpy()]
-    if not len(rows):
+    ordered = np.sort(prints[rows])
+    if not len(twice := ordered[1:][ordered[1:] == ordered[:-1]]):
         return NO_ROWS
+    rows = rows[among(prints[rows], twice)[0]]
     cells = pl.DataFrame(
         [sheet.written(name, rows).alias(str(at)) for at, name in enumerate(sheet.names)]
     )

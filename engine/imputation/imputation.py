@@ -9,6 +9,7 @@ from typing import Any, cast
 import numpy as np
 import polars as pl
 
+from engine.core.blas import single_threaded_blas
 from engine.core.errors import StepglassError
 from engine.core.messages import Message, msg
 from engine.core.parameters import method_named
@@ -131,6 +132,7 @@ def parameters_for(method: str, settings: Mapping[str, Any]) -> FillParameters:
     return method_named(method, METHODS).changed(**settings)
 
 
+@single_threaded_blas()
 def fill(
     frame: pl.DataFrame,
     columns: list[Column],

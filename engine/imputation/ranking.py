@@ -92,7 +92,10 @@ def rank_methods(
     parameters, progress = PunchParameters.checked(settings), progress or Progress()
     progress.begin(msg("Trying each method on hidden cells"))
     # Fixed beforehand: sampling and hiding could make a column look like identifiers, or not.
-    gaps = {each.name: int(is_gap(each.source).sum()) for each in model_columns(frame, columns)}
+    gaps = {
+        each.name: int(is_gap(each.source).sum())
+        for each in model_columns(frame, columns, progress=progress)
+    }
     names = (*gaps, *(parameters.targets or ()))
     targets = parameters.targets or tuple(name for name in gaps if gaps[name]) or names
     random, notes = np.random.default_rng(parameters.seed), []

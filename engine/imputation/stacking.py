@@ -12,6 +12,7 @@ import numpy as np
 import polars as pl
 from pydantic import Field
 
+from engine.core.blas import single_threaded_blas
 from engine.core.errors import StepglassError
 from engine.core.messages import Message, msg
 from engine.core.parameters import Ask
@@ -74,6 +75,7 @@ class StackingTest:
         )
 
 
+@single_threaded_blas()
 def compare_stacking(
     frame: pl.DataFrame, target: str, *, progress: Progress | None = None, **settings: Any
 ) -> StackingTest:

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from engine.core.blas import single_threaded_blas
 from engine.core.errors import StepglassError
 from engine.core.messages import Message, msg
 from engine.core.parameters import method_named
 from engine.core.progress import Progress
 from engine.outliers.automatic import fit_automatic
-from engine.outliers.blas import single_threaded_blas
 from engine.outliers.density import fit_density
 from engine.outliers.forest import fit_forest
 from engine.outliers.mahalanobis import fit_mahalanobis

@@ -67,6 +67,8 @@ def _layout(points: Floats, projection: str, seed: int, progress: Progress) -> F
         method = TSNE(perplexity=min(30, max(1, (len(points) - 1) / 3)), random_state=seed)
     else:
         method = MDS(init="classical_mds", n_init=1, random_state=seed)
+        if len(points) == points.shape[1]:  # MDS would warn that these may be distances
+            points = np.pad(points, ((0, 0), (0, 1)))
     if len(points) <= _DONE_IN_A_MOMENT:
         layout = method.fit_transform(points)
     else:

@@ -7,12 +7,12 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
+from engine.core.blas import single_threaded_blas
 from engine.core.errors import StepglassError
 from engine.core.messages import Message, counted, msg
 from engine.core.progress import Progress
 from engine.core.threads import run_pieces
 from engine.outliers.blame import Blame, narrowed
-from engine.outliers.blas import single_threaded_blas
 from engine.outliers.clipping import clip
 from engine.outliers.model import (
     Floats,

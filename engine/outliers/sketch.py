@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from engine.core.blas import single_threaded_blas
 from engine.core.messages import msg
 from engine.core.progress import Progress
 from engine.outliers.automatic import row_model
-from engine.outliers.blas import single_threaded_blas
 from engine.outliers.curves import (
     CIRCLE,
     Curve,

@@ -70,10 +70,10 @@ def _read(
                 at, start = start + 3, _past(text, start + 3, group)
         decimals = _past_digits(text, at + 1) - at - 1 if text[at] == mark else 0
         at += decimals + 1 if decimals else 0
-        number = count = 0
+        number, count = 0.0, 0
         for place in range(first, at):
             if _ZERO <= text[place] <= _NINE:
-                number, count = 10 * number + (np.int64(text[place]) - _ZERO), count + 1
+                number, count = 10 * number + (float(text[place]) - _ZERO), count + 1
         at = _past(text, at, after)
         if bracket and text[at] != _CLOSE:
             return False

@@ -25,7 +25,7 @@ _OTHER_DOCUMENTS = (b"<!doctype", b"<html", b"<?xml", b"<table", b"%pdf", b'{"',
 def open_grid(
     source: Source, parameters: ReadParameters, findings: Findings, progress: Progress
 ) -> Grid:
-    name, stored = source.name, stored_text(source, MOST_BYTES)
+    name, stored = source.name, stored_text(source, MOST_BYTES, progress)
     content = stored[:END_BYTES] if stored else source.read(MOST_BYTES)
     if content.startswith(_WORKBOOKS):
         return workbook_grid(content, name, parameters.sheet, findings, progress)

@@ -53,7 +53,7 @@ def frame_of_rows(rows: Sequence[Sequence[str]]) -> pl.DataFrame:
     # A list: polars takes a generator a thousand items at a time, as if they were rows.
     return pl.DataFrame(
         [
-            pl.Series(str(place), cells, pl.String).replace("", None)
+            pl.Series(str(place), [cell or None for cell in cells], pl.String)
             for place, cells in enumerate(columns)
         ]
     )

@@ -39,8 +39,10 @@ def read_table(
     grid = open_grid(source, given, opening, progress)
     if not grid.head.width:
         raise no_cells(source.name)
+    progress.check()
     header = find_header(grid, given, opening)
     plain = _plain_columns(grid, header, given)
+    progress.check()
     separator = grid.dialect.separator if grid.dialect else ""
     while True:
         findings = deepcopy(opening)
@@ -50,6 +52,7 @@ def read_table(
         if not names:
             raise no_cells(source.name)
         columns = _judged(body, names, header, grid, given, progress)
+        progress.check()
         frame, strays, spellings = settle_values(body, names, columns, given, separator, findings)
         # A column that turns out to be text, or to have the other decimal mark, is read again.
         confirmed = {

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from engine.core.errors import StepglassError
 from engine.core.messages import msg
+from engine.core.progress import Progress
 from engine.core.sources import Source
 
 SMALLEST_BYTES = 2**25
@@ -49,7 +50,7 @@ class StoredText:
         return self[start:end].count(byte)
 
 
-def stored_text(source: Source, most_bytes: int) -> StoredText | None:
+def stored_text(source: Source, most_bytes: int, progress: Progress) -> StoredText | None:
     """None unless the file is large, and can be parsed just as it lies."""
     version = source.version()
     if version is None or not SMALLEST_BYTES <= version[1] <= most_bytes:
@@ -57,6 +58,7 @@ def stored_text(source: Source, most_bytes: int) -> StoredText | None:
     has_quotes, last = False, b""
     with source.open() as stream:
         while block := stream.read(_BLOCK_BYTES):
+            progress.check()
             if not block.isascii():
                 return None
             has_quotes, last = has_quotes or b'"' in block, block

@@ -3,6 +3,7 @@
 import re
 import zipfile
 from collections import Counter, defaultdict
+from functools import lru_cache
 from itertools import pairwise
 from operator import itemgetter
 from pathlib import PurePosixPath
@@ -106,5 +107,6 @@ def number_formats(archive: zipfile.ZipFile, cells: bytes) -> dict[int, str]:
     return {place: code for place, code in usual.items() if code.lower() not in ("", "general")}
 
 
+@lru_cache(2**10)
 def _place(letters: bytes) -> int:
     return sum((letter - ord("@")) * 26**power for power, letter in enumerate(letters[::-1])) - 1

@@ -90,7 +90,7 @@ def test_random_hand_edits_equal_a_plain_model_at_every_step(seed):
     cleaner = Cleaner()
     whole = clean(*actions, cleaner=cleaner)
     for steps in random.permutation(12) + 1:
-        unbuilt = whole.after(steps - 1).then(whole.outcomes[steps - 1])
+        unbuilt = whole.after(steps - 1).then(whole.outcomes[steps - 1], Progress())
         taken = unbuilt.take("Weight", unbuilt.alive[::-1]).reverse().to_list()
         assert taken == [each["Weight"] for each in states[steps - 1]]
         assert clean(*actions[:steps], cleaner=cleaner).live.to_dicts() == states[steps - 1]
