@@ -10,6 +10,7 @@ from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
+from app.lectures.moments import add_moment
 from app.shell import theme
 from engine.images import read_image, to_grey
 from engine.vision import detect
@@ -385,7 +386,8 @@ def test_the_camera_runs_live_and_a_picture_can_be_kept(detector, camera):
 def test_a_moment_added_while_the_camera_runs_holds_its_picture(detector, camera):
     start_camera(detector)
     shown = detector.page.result.photo.pixels
-    (picture,) = detector.bench.document_on_show().inputs
+    assert add_moment(detector.window)
+    (picture,) = detector.window.lecturer.scene.document.inputs
     assert np.array_equal(read_image(picture), shown)
 
 

@@ -2,7 +2,8 @@
 
 import json
 import os
-from itertools import chain
+from collections.abc import Iterator
+from itertools import chain, islice
 from typing import Any
 
 from engine.core.errors import StepglassError
@@ -83,17 +84,23 @@ def _parsed(content: bytes, name: str) -> tuple[str, dict[str, Any]]:
                 name=name,
             )
         )
-    if _is_too_deep(document):
+    if next(islice(_levels(document), MOST_LEVELS, None), None):
         raise _too_intricate(name)
+    # The library sets memory aside for the highest id, before anything can be checked.
+    for level in _levels([model["vocab"], document.get("added_tokens")]):
+        if any(type(each) in (int, float) and each > MOST_VALUES for each in level):
+            why = msg("an id is above the limit of {n:,}", n=MOST_VALUES)
+            raise damaged(name, "model.vocab, added_tokens", why)
     return text, document
 
 
-def _is_too_deep(document: Any) -> bool:
-    level = [document]
-    for _ in range(MOST_LEVELS):
-        inner = chain.from_iterable(each.values() if type(each) is dict else each for each in level)
-        level = [each for each in inner if type(each) in (dict, list)]
-    return bool(level)
+def _levels(value: Any) -> Iterator[list[Any]]:
+    """The value, then all that it holds, then all that those hold."""
+    level = [value]
+    while level:
+        yield level
+        holders = (each for each in level if type(each) in (dict, list))
+        level = [*chain.from_iterable(e.values() if type(e) is dict else e for e in holders)]
 
 
 def _too_intricate(name: str) -> StepglassError:

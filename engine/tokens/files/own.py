@@ -158,6 +158,7 @@ def _model(part: Mapping[str, Any], signs: Signs, is_wordpiece: bool) -> Model:
         if isinstance(vocab, dict)
         else [row[0] for row in vocab]
     )
+    "".join(names).encode()  # refuses lone surrogates, which stand for our own units
     if not all(names) or not are_short(names):
         raise ValueError("training makes no such token")
     units = {signs.unknown: UNKNOWN, signs.mark: ord("#") if is_wordpiece else END_OF_WORD}

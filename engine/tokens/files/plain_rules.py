@@ -14,12 +14,19 @@ _PLAIN = (
     *("NFC", "NFD", "NFKC", "NFKD", "BertPreTokenizer", "Whitespace", "WhitespaceSplit", "Split"),
     *("Punctuation", "Digits", "Metaspace", "PrefixSpace", "ByteLevel", "WordPiece"),
 )
+_OF_A_MODEL = {
+    *("type", "vocab", "merges", "unk_token", "unk_id", "fuse_unk", "dropout", "ignore_merges"),
+    *("continuing_subword_prefix", "end_of_word_suffix", "byte_fallback", "byte_level"),
+    "max_input_chars_per_word",
+}
 _LONGEST_STEP = 300  # characters of JSON, its table aside
 _LONGEST_ADDED = 2_000_000  # likewise, all added tokens
 
 
 def are_plain(document: Mapping[str, Any]) -> bool:
-    """The document may be any JSON. Each kind of step may come once, as repeats multiply."""
+    """Its parts may be any JSON. Each kind of step may come once, as repeats multiply."""
+    if not _OF_A_MODEL.issuperset(document.get("model", ())):  # such as the size of a cache
+        return False
     for part in _PARTS:
         steps = steps_of(document.get(part))
         if not all(map(_is_plain, steps)) or len({each["type"] for each in steps}) < len(steps):

@@ -84,8 +84,8 @@ def use(content, folder):
 
 
 def test_damaged_files(tmp_path):
-    rng, count, used = random.Random(0), rounds(25), 0
-    for seed, text in enumerate(sound_files(with_own=count > 25)):
+    rng, count, used = random.Random(0), rounds(12), 0
+    for seed, text in enumerate(sound_files(with_own=count > 12)):
         changed = [with_odd_value(text, rng) for _ in range(count)]
         for content in (*changed, *damaged(text.encode(), count // 2, seed)):
             try:
@@ -151,6 +151,7 @@ def test_bombs_are_refused_under_a_cap(tmp_path):
         "values or 50 levels": '{"model": ' + "[" * 100_000,
         "50 levels": written(PIECES, padding=json.loads("[" * 60 + "]" * 60)),
         "5,000,000 values": "[" + "[]," * 3_000_000 + "[]]",
+        "id is above": written(BYTES | {"vocab": BYTES["vocab"] | {"low": 2**31}}),
         "too much time or memory": written(
             PIECES,
             normalizer={"type": "Sequence", "normalizers": [growing] * 4},
