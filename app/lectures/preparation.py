@@ -116,7 +116,8 @@ def compose(
         draft = Scene(tab=built_in.tab, **{**cue.fields, "selection": selection})
         yield from visit(window, draft, 0)
         yield
-        if bench.page.name != draft.page or bench.page.shown_job != bench.page.job():
+        is_posed = (bench.page.name, bench.document) == (draft.page, draft.document)
+        if not is_posed or bench.page.shown_job != bench.page.job():
             return  # it failed, and the banner says why, or a dropped file has come between
         scenes.append(cue.tell(bench.page.result).fill(draft, bench.page.player.length))
         yield from _rehearse(window, scenes[-1])

@@ -48,6 +48,9 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
             return [(0.3, [each for each in ticks if low <= each <= high])]
         if self.logarithmic or self.whole or self.names:
             spacing = max(spacing, 1)
+        elif math.ceil(low / spacing) > math.floor(high / spacing):  # a narrow plot still gets one
+            spacing = 10.0 ** math.floor(math.log10(high - low))
+            return [(spacing, [round((low + high) / 2 / spacing) * spacing])]
         self.room_a_name = int(pixels * spacing / (high - low)) - theme.TIGHT
         steps = range(math.ceil(low / spacing), math.floor(high / spacing) + 1)
         return [(spacing, [step * spacing for step in steps[:200]])]

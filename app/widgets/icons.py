@@ -1,8 +1,11 @@
 """Icons that take the theme's colours at the moment they are drawn."""
 
+from functools import cache
+
 import qtawesome
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QIconEngine, QPainter, QPixmap, QPixmapCache
+from qtawesome.iconic_font import IconicFont
 
 from app.shell import theme
 from app.widgets.stamps import pixel_ratio
@@ -16,9 +19,13 @@ def magnify_icons(factor: float) -> None:
     _magnification = factor
 
 
-def load_icon_fonts() -> None:
-    """Happens by itself with the first icon, but takes long enough to deserve its own moment."""
-    qtawesome.font("mdi6", 16)
+@cache
+def load_icon_fonts() -> IconicFont:
+    """Only ours: qtawesome's own functions load all twelve of its fonts, which is felt."""
+    _, names = qtawesome.get_fonts_info()
+    (font,) = (name for name in names if name.startswith("materialdesignicons6"))
+    charmap = font.replace("-webfont-", "-webfont-charmap-").removesuffix(".ttf") + ".json"
+    return IconicFont(("mdi6", font, charmap))
 
 
 def icon(name: str, colour: str = "text") -> QIcon:
@@ -41,7 +48,7 @@ class _ThemedIcon(QIconEngine):
             pixmap = QPixmap(size)
             pixmap.fill(Qt.GlobalColor.transparent)
             with QPainter(pixmap) as painter:
-                drawn = qtawesome.icon(f"mdi6.{self._name}", color=QColor(colour))
+                drawn = load_icon_fonts().icon(f"mdi6.{self._name}", color=QColor(colour))
                 drawn.paint(painter, QRect(QPoint(), size))
             QPixmapCache.insert(key, pixmap)
         return pixmap
