@@ -4,7 +4,7 @@ import sys
 import warnings
 from pathlib import Path
 
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import threadpool_limits
 
 from benchmarks.everything.case import Run, cases_of
 from benchmarks.everything.meters import Stopwatch, forget_peak
@@ -15,11 +15,12 @@ _CORES = thread_count()
 MOST_RUNS, _SECONDS_TO_REPEAT = 7, 0.3
 
 _run: Run
+_library_threads: int | None  # for BLAS and OpenMP; None leaves them as Stepglass sets them
 
 
 def set_up(area: str, name: str, peer: str | None, path: Path, folders: list[str]) -> bool:
     """False if the peer is not installed."""
-    global _run
+    global _run, _library_threads
     warnings.simplefilter("ignore")
     sys.path += [each for each in folders if each not in sys.path]
     case = cases_of(area)[name]
@@ -30,15 +31,20 @@ def set_up(area: str, name: str, peer: str | None, path: Path, folders: list[str
         if peer is None:
             raise
         return False
-    ThreadpoolController().limit(limits=thread_count())  # now that the peer's libraries are loaded
+    _library_threads = thread_count() if peer or case.one_thread else None
     return True
 
 
 def measure(is_cold: bool, once: bool = False) -> dict[str, float]:
     """The best of as many runs as fit in a short while. A first, cold run is not counted."""
-    if is_cold and not once:
-        _run()
-    held, runs, most = forget_peak(), [], 1 if once else MOST_RUNS
+    with threadpool_limits(_library_threads):
+        if is_cold and not once:
+            _run()
+        return _best_of(1 if once else MOST_RUNS)
+
+
+def _best_of(most: int) -> dict[str, float]:
+    held, runs = forget_peak(), []
     while len(runs) < most and sum(each["seconds"] for each in runs) < _SECONDS_TO_REPEAT:
         watch = Stopwatch()
         _run()
