@@ -59,10 +59,10 @@ def empty_strays(sheet: Sheet) -> Chosen:
 def repeated_rows(sheet: Sheet, progress: Progress) -> Rows:
     """Those that are the same as an earlier one, in every cell."""
     rows = sheet.alive
-    prints = np.zeros(sheet.height, np.uint64)
+    prints = np.zeros(sheet.height, np.int64)
     for place, name in enumerate(sheet.names):
         progress.check()
-        prints ^= sheet.column(name).hash(place).to_numpy()
+        prints ^= sheet.column(name).hash(place).to_numpy().view(np.int64)
     ordered = np.sort(prints[rows])
     if not len(twice := ordered[1:][ordered[1:] == ordered[:-1]]):
         return NO_ROWS

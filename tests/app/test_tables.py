@@ -373,3 +373,11 @@ def test_a_gaps_spread_and_the_stacking_test(tables):
     tables.click(plot, plot.to_widget(*plot.points[0]))
     assert "Row 19: the fills run from" in tables.page.card.text.text()
     assert "with stacked fills" in tables.page.card.text.text()
+
+
+def test_a_book_opened_as_a_table_is_offered_to_tokens(tables, tmp_path):
+    book = "It rained all day and nobody came to the lighthouse at all\n" * 20
+    tables.bench.open_paths([written(tmp_path, book, "book.txt")])
+    tables.settle()
+    tables.press_button("Open it in Tokens")
+    assert tables.window.tab_name == "tokens"

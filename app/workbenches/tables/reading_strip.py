@@ -24,7 +24,6 @@ from app.widgets.icons import icon
 from app.widgets.paragraphs import paragraph, say
 from app.widgets.popover import Popover
 from engine.cleaning.assumed import Assumed, assumed_in, choices_for
-from engine.core.encodings import ENCODINGS
 from engine.core.language import language
 from engine.core.messages import msg, tr
 from engine.tables import Table
@@ -172,7 +171,7 @@ class QuestionBar(QWidget):
                 day = QDate.fromString(preview[:10], Qt.DateFormat.ISODate)
                 preview = QLocale(language().code).toString(day, "d MMMM yyyy")
             elif question.parameter == "encoding":
-                preview = f"{ENCODINGS.get(str(reading.value), reading.value)}: {preview}"
+                preview = f"{reading.value}: {preview}"
             answer = button(
                 msg("Choose"),
                 partial(self._answer, question, place),
