@@ -32,17 +32,18 @@ class Tab(QWidget):
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(0)
-        self._grid.addLayout(self.stack, 1, 0)
+        self._grid.addLayout(self.stack, 1, 0, 2, 1)
+        self._grid.setRowMinimumHeight(2, 3 * theme.WIDE)  # a floating notice clears the player
         self._grid.setRowStretch(1, 1)
         self.banner.floats.connect(self._place_banner)
         self._place_banner(False)
 
     def _place_banner(self, floating: bool) -> None:
         self._grid.removeWidget(self.banner)
-        self.banner.setMinimumWidth(self.width() * 2 // 5 if floating else 0)
+        self.banner.setMinimumWidth(self.width() * 2 // 7 if floating else 0)
         if floating:
             self._grid.addWidget(
-                self.banner, 1, 0, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight
+                self.banner, 1, 0, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight
             )
         else:
             self._grid.addWidget(self.banner, 0, 0)
