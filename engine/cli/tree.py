@@ -102,7 +102,7 @@ def run(arguments: argparse.Namespace) -> int:
         with speaking("en"):  # programs read the thresholds out of the conditions
             print(json.dumps(_summary(tree, parts, pruning), ensure_ascii=False))
         return 0
-    print(*rule_lines(tree, pruning.closed), "", sep="\n")
+    print("\n".join(rule_lines(tree, pruning.closed)), end="\n\n")
     if pruning.alpha is not None:  # with every digit, or --alpha might not give this tree again
         print(tr("Pruned at α = {alpha}.", alpha=str(pruning.alpha)))
     if len(parts.test):

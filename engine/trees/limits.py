@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -50,15 +50,16 @@ def _narrowed(limits: Limits, tree: Tree, child: int) -> Limits:
     limit, labels = limits.get(column, Limit()), tree.problem.inputs.categories[column]
     threshold = float(tree.threshold[node])
     gap_share = float(tree.gaps_left[node] if is_left else 1 - tree.gaps_left[node])
+    above, at_most, label_shares = limit.above, limit.at_most, limit.label_shares
     if labels is not None:
         seen = slice(tree.label_starts[node], tree.label_starts[node + 1])
         shares = np.full(len(labels), gap_share)
         shares[tree.labels[seen]] = tree.label_goes_left[seen] == is_left
-        if limit.label_shares is not None:
-            shares *= limit.label_shares
-        limit = replace(limit, label_shares=shares)
+        if label_shares is not None:
+            shares *= label_shares
+        label_shares = shares
     elif is_left:
-        limit = replace(limit, at_most=min(limit.at_most, threshold))
-    elif limit.above is None or threshold > limit.above:
-        limit = replace(limit, above=threshold)
-    return {**limits, column: replace(limit, gap_share=limit.gap_share * gap_share)}
+        at_most = min(at_most, threshold)
+    elif above is None or threshold > above:
+        above = threshold
+    return {**limits, column: Limit(above, at_most, limit.gap_share * gap_share, label_shares)}

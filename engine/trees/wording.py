@@ -11,7 +11,7 @@ import polars as pl
 from engine.core.language import language
 from engine.core.messages import Message, counted, msg, numeral, tr
 from engine.tables.matrix import Matrix
-from engine.trees.limits import Limit, Limits, limits_at
+from engine.trees.limits import Limit, limits_at
 from engine.trees.tree import NONE, Floats, Nodes, Rows, Tree
 
 _LABELS_IN_A_BOX, _LABELS_IN_A_RULE, _MOST_CLASSES = 3, 8, 6
@@ -57,11 +57,8 @@ def answer(tree: Tree, node: int) -> str:
 
 def conditions(tree: Tree, node: int) -> list[Message]:
     """One for each column that is asked about on the way from the root."""
-    return worded(tree.problem.inputs, limits_at(tree, node), _LABELS_IN_A_RULE)
-
-
-def worded(inputs: Matrix, limits: Limits, most_labels: int | None = None) -> list[Message]:
-    return [_condition(inputs, column, limit, most_labels) for column, limit in limits.items()]
+    inputs, limits = tree.problem.inputs, limits_at(tree, node)
+    return [worded(inputs, column, limit, _LABELS_IN_A_RULE) for column, limit in limits.items()]
 
 
 def contents(tree: Tree, node: int) -> Message:
@@ -134,7 +131,7 @@ def _plural(count: str, weight: float) -> int:
     return 1 if count == "1" else max(2, round(weight))
 
 
-def _condition(inputs: Matrix, column: int, limit: Limit, most_labels: int | None) -> Message:
+def worded(inputs: Matrix, column: int, limit: Limit, most_labels: int | None = None) -> Message:
     name, labels = inputs.names[column], inputs.categories[column]
     gap_share = limit.gap_share if _column(inputs, column).has_gaps else 0
     if labels is not None and limit.label_shares is not None:
