@@ -19,6 +19,8 @@ from engine.tokens.files import load_tokenizer, save_tokenizer, save_vocabulary
 from engine.tokens.parameters import METHODS
 from engine.tokens.texts import MOST_BYTES, gather_texts, read_texts
 
+_IDS_AT_ONCE = 50_000
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     jobs = parser.add_subparsers(required=True, metavar=tr("JOB"))
@@ -144,7 +146,9 @@ def _encode(arguments: argparse.Namespace) -> None:
         return
     if unknowns:
         tell(tr("Unknown tokens: {n:,} of {all:,}.", n=unknowns, all=len(ids)))
-    print(" ".join(map(str, ids.tolist())))
+    for start in range(0, len(ids), _IDS_AT_ONCE):  # a string for each of millions fills the memory
+        print(" " * bool(start) + " ".join(map(str, ids[start:][:_IDS_AT_ONCE].tolist())), end="")
+    print()
 
 
 def _gather(paths: list[Path]) -> list[Source]:

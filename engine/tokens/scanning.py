@@ -17,7 +17,7 @@ from engine.tokens.units import END_OF_WORD, FIRST_BYTE, WHITE_SPACE, Units
 
 MOST_CHARACTERS = 100_000_000
 AHEAD = 12  # items to fetch early: enough to hide a read from main memory
-OPENS, WHITE = 1, 2  # the flags of a character, under Rule.CHUNKS
+OPENS, CLOSES, WHITE = 1, 2, 4  # the flags of a character, under Rule.CHUNKS
 
 Bytes = NDArray[np.uint8]
 Table = NDArray[np.int32]
@@ -34,7 +34,7 @@ class Rule(IntEnum):
     PLAIN = 0
     MARKED = 1
     BYTES = 2
-    CHUNKS = 3  # a word runs up to a character that opens one, unless that follows white space
+    CHUNKS = 3  # cut before what opens and after what closes, but never after white space
 
 
 def scan(
@@ -180,7 +180,7 @@ def _chunk(data: Bytes, at: int, flags: Bytes) -> tuple[int, int]:
     while at < len(data):
         code, size = _character_at(data, at)
         here = flags[np.uint64(code)]
-        if (here & OPENS) & (before < WHITE):
+        if ((here & OPENS) | (before & CLOSES) != 0) & (before < WHITE):
             break
         length, at, before = length + 1, at + size, here
     return length, at

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from engine.tokens.files.letters import GPT2_WORD
 from engine.tokens.files.plain_rules import steps_of
 from engine.tokens.files.probe import Probe
-from engine.tokens.scanning import OPENS, WHITE
+from engine.tokens.scanning import CLOSES, OPENS, WHITE
 from engine.tokens.units import END_OF_WORD, WHITE_SPACE, units_of
 
 Part = Mapping[str, Any]
@@ -31,11 +31,14 @@ def character_flags(document: Part, probe: Probe) -> NDArray[np.uint8]:
     if any(each["rstrip"] or each["single_word"] for each in document["added_tokens"]):
         return flags
     is_bert = document["pre_tokenizer"]["type"] == "BertPreTokenizer"
+    # Other normalisers may join a character to the accent that follows it.
+    is_alone = (document["normalizer"] or {}).get("type") in (None, "BertNormalizer")
+    whole_word = OPENS | CLOSES * is_alone
     for character in " \r\n" + _FREQUENT_PUNCTUATION * is_bert:
         if character not in added and _can_open(character, probe):
-            flags[ord(character)] |= OPENS
+            flags[ord(character)] |= OPENS if character.isspace() else whole_word
     if is_bert and added.isascii() and _can_open(chr(_IDEOGRAPHS.start), probe):
-        flags[_IDEOGRAPHS] = OPENS
+        flags[_IDEOGRAPHS] = whole_word
     return flags
 
 

@@ -59,8 +59,11 @@ def _panics_as_errors() -> Iterator[None]:
 def _serve() -> None:
     """Answers calls until the pipe closes, and ends itself if one takes too long or too much."""
     library = None
-    while sys.stdin.buffer.peek(1):
-        method, arguments, seconds, memory = pickle.load(sys.stdin.buffer)
+    while True:
+        try:
+            method, arguments, seconds, memory = pickle.load(sys.stdin.buffer)
+        except EOFError:
+            return
         faulthandler.dump_traceback_later(seconds, exit=True)  # its thread needs no GIL
         _cap_memory(memory)
         try:

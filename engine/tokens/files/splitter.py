@@ -28,7 +28,7 @@ from engine.tokens.units import (
 from engine.tokens.words import ByteSplitter, Splitter, Words
 
 _SEPARATOR = "\x1f"
-_CHARACTERS_A_PIECE = 1 << 15
+_CHARACTERS_A_PIECE = 1 << 16
 _MOST_ADDED_TO_SEARCH = 300  # each is looked for in the whole text
 
 
