@@ -8,6 +8,7 @@ from typing import Any
 
 import polars as pl
 
+from engine.core.blas import single_threaded_blas
 from engine.core.errors import StepglassError
 from engine.core.files import replacing, spreadsheet_text
 from engine.core.lesson import Lesson
@@ -117,6 +118,10 @@ class Lab:
     lasting: frozenset[str] = frozenset()  # the choices that opening a file does not clear
     # Of the slots that hold a file, those that it reads under some settings.
     slots_used: Callable[[Any, Collection[str]], Collection[str]] = lambda _, filled: filled
+
+    def __post_init__(self) -> None:
+        # A lab's many small products take up to 17 times as long when BLAS waits for a busy core.
+        object.__setattr__(self, "run", single_threaded_blas()(self.run))
 
 
 def cell_number(text: str, where: Message) -> float:

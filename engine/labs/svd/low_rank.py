@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.core.blas import single_threaded_blas
 from engine.core.progress import Progress
 from engine.labs.svd.algebra import Floats
 
@@ -35,6 +36,7 @@ class Layers:
         """To store: a column, a row and a singular value for each layer."""
         return rank * (len(self.columns) + len(self.rows[0]) + 1)
 
+    @single_threaded_blas()  # it runs at every step, on the thread that draws
     def rebuilt(self, rank: int) -> Pixels:
         picture = np.empty((len(self.columns), self.rows.shape[1]), np.uint8)
         for top in range(0, len(picture), _ROWS_AT_ONCE):
