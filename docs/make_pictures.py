@@ -1,6 +1,6 @@
 """Redraws the manual's pictures and the cards: `python -m docs.make_pictures [PART...]`.
 
-The parts are the tabs' names, `lesson` and `animation`. Run `start` again if a card has changed.
+The parts are the tabs' names, `start`, `lesson` and `animation`.
 """
 
 import os
@@ -146,9 +146,8 @@ def trees(session: Session) -> None:
 
 
 def start(session: Session) -> None:
-    session.window.show_tab("start")
     session.window.resize(1280, 720)
-    session.run_until(lambda: True)
+    session.run_until(session.window.updatesEnabled)
     save_window(session, "install-start")
 
 
@@ -175,15 +174,26 @@ def animation(_: Session) -> None:
     subprocess.run([sys.executable, "-m", "app", *words], cwd=PICTURES, env=environment, check=True)
 
 
-if __name__ == "__main__":
+PARTS = {
+    each.__name__: each
+    for each in (detector, tables, tokens, trees, neighbours, labs, start, lesson, animation)
+}
+
+
+def draw(name: str) -> None:
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(STEPGLASS_HOME=home, LANGUAGE="en")
-        session = Session()
-        for draw in (detector, tables, tokens, trees, neighbours, labs, start, lesson, animation):
-            if draw.__name__ in (sys.argv[1:] or [draw.__name__]):
-                session.window.resize(1440, 860)
-                session.window.choose_theme("light")
-                if draw.__name__ in session.window.hosts:
-                    session.window.show_tab(draw.__name__)
-                    session.run_until(session.settled)
-                draw(session)
+        session = Session(1440, 860)
+        session.window.choose_theme("light")
+        if name in session.window.hosts:
+            session.window.show_tab(name)
+            session.run_until(session.settled)
+        PARTS[name](session)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) == 2:
+        draw(sys.argv[1])
+    else:  # a window each: a lesson would ask about the edits, and Start reads its cards once
+        for part in sys.argv[1:] or PARTS:
+            subprocess.run([sys.executable, "-m", "docs.make_pictures", part], check=True)
