@@ -13,7 +13,7 @@ from engine.core.progress import Progress
 from engine.neighbours.search.arrays import Bytes, Floats, Ids, ShortIds, Singles
 from engine.neighbours.search.index import Index, taken
 from engine.neighbours.search.journal import MEASURED, Answers, note
-from engine.neighbours.search.nearest import clear, finish, offer, squared_distance
+from engine.neighbours.search.nearest import clear, finish, kth_least, offer, squared_distance
 from engine.neighbours.search.sketch import Sketch, encode, fetch_soon, rough_square, sketch_of
 
 _AHEAD = 24  # candidates that are on their way from memory while one is measured
@@ -38,6 +38,7 @@ class Batch(NamedTuple):
     codes: Bytes
     blurs: Floats
     found: Candidates
+    exact_squares: Floats  # of the best candidates
     answers: Answers
 
 
@@ -82,14 +83,12 @@ def forget(found: Candidates, count: int) -> None:
 def shortlist(batch: Batch, row: int, count: int) -> int:
     """Keeps the candidates that, for all the blur, could be among the k nearest."""
     found, squares, ids = batch.found, batch.answers.distances[row], batch.answers.ids[row]
-    clear(squares, ids)
-    for place in range(count):
-        offer(squares, ids, np.float64(found.squares[place]), place)
-    reach = (np.sqrt(squares[0]) + 2 * (batch.sketch.blur + batch.blurs[row])) * _ROUNDING
+    kth = kth_least(found.squares[:count], squares, ids)
+    reach = (np.sqrt(kth) + 2 * (batch.sketch.blur + batch.blurs[row])) * _ROUNDING
     kept, limit = 0, reach * reach + 1e-30
     for place in range(count):
-        if found.squares[place] <= limit:
-            found.ids[kept], kept = found.ids[place], kept + 1
+        found.ids[np.uint64(kept)] = found.ids[place]
+        kept += found.squares[place] <= limit
     return kept
 
 
@@ -103,8 +102,11 @@ def settle(batch: Batch, row: int, count: int) -> None:
         for column in range(0, points.shape[1], LINE // 8):
             prefetch(points, point * points.shape[1] + column)
     clear(squares, ids)
-    for point in best:
-        offer(squares, ids, squared_distance(points, point, batch.queries[row]), batch.order[point])
+    exact = batch.exact_squares
+    for place in range(len(best)):  # apart from the offers, whose branches would stall the sums
+        exact[place] = squared_distance(points, best[place], batch.queries[row])
+    for place in range(len(best)):
+        offer(squares, ids, exact[place], batch.order[best[place]])
     finish(squares, ids)
 
 
@@ -137,5 +139,6 @@ class Approximate(Index):
             queries,
             *encode(self.sketch, queries),
             found,
+            np.empty(self.count),
             answers,
         )

@@ -36,6 +36,14 @@ def search_lists(starts: Ids, nearest_lists: Ids, batch: Batch) -> None:
         settle(batch, row, count)
 
 
+@kernel
+def add_by_home(points: Floats, homes: Ids, sums: Floats) -> None:
+    for row in range(len(points)):
+        total = sums[homes[row]]
+        for column in range(len(total)):
+            total[column] += points[row, column]
+
+
 def nearest_centres(centres: Floats, points: Floats, progress: Progress) -> Ids:
     return BruteForce(centres).query(points, 1, progress=progress.silent())[0][:, 0]
 
@@ -44,7 +52,8 @@ def moved_centres(centres: Floats, points: Floats, progress: Progress) -> Floats
     """One round of k-means. A centre with no points stays where it is."""
     homes = nearest_centres(centres, points, progress)
     sizes = np.bincount(homes, minlength=len(centres))[:, None]
-    sums = np.column_stack([np.bincount(homes, column, len(centres)) for column in points.T])
+    sums = np.zeros_like(centres)
+    add_by_home(points, homes, sums)
     return np.where(sizes > 0, sums / sizes.clip(1), centres)
 
 

@@ -1,11 +1,15 @@
-"""The nearest points so far: a heap of squared distances and ids, with the farthest on top."""
+"""The nearest points so far: a heap of squared distances and ids, with the farthest on top.
+
+A short heap is kept sorted, which costs less than sifting it and then sorting it at the end.
+"""
 
 import numpy as np
 
 from engine.core.kernels import inlined
-from engine.neighbours.search.arrays import Floats, Ids
+from engine.neighbours.search.arrays import Floats, Ids, Singles
 
 NOBODY = -1
+_MOST_KEPT_SORTED = 32
 
 
 @inlined
@@ -69,7 +73,11 @@ def clear(squares: Floats, ids: Ids) -> None:
 
 @inlined
 def offer(squares: Floats, ids: Ids, square: float, point: int) -> None:
-    if square <= squares[0] and comes_before(square, point, squares[0], ids[0]):
+    if square > squares[0]:
+        return
+    if len(ids) <= _MOST_KEPT_SORTED:
+        slide_in(squares, ids, square, point)
+    elif comes_before(square, point, squares[0], ids[0]):
         replace_top(squares, ids, len(ids), square, point)
 
 
@@ -87,8 +95,37 @@ def slide_in(squares: Floats, ids: Ids, square: float, point: int) -> None:
 
 
 @inlined
+def kth_least(values: Singles, squares: Floats, ids: Ids) -> float:
+    """Infinite if there are too few. The heap, of k places, is only room to work in."""
+    clear(squares, ids)
+    for place in range(len(values)):
+        value = np.float64(values[place])
+        if value >= squares[0]:
+            continue
+        if len(ids) > _MOST_KEPT_SORTED:
+            replace_top(squares, ids, len(ids), value, place)
+        else:  # with no ids to move, it slides in without a branch
+            for rank in range(len(ids) - 1):
+                squares[rank] = max(squares[rank + 1], min(squares[rank], value))
+            squares[-1] = min(squares[-1], value)
+    return float(squares[0])
+
+
+@inlined
+def finish_sorted(squares: Floats, ids: Ids) -> None:
+    """As `finish`, for a heap that is kept sorted."""
+    for near in range((len(ids) + 1) // 2):
+        far = len(ids) - 1 - near
+        squares[near], squares[far] = np.sqrt(squares[far]), np.sqrt(squares[near])
+        ids[near], ids[far] = ids[far], ids[near]
+
+
+@inlined
 def finish(squares: Floats, ids: Ids) -> None:
     """Turns the heap into distances, nearest first."""
+    if len(ids) <= _MOST_KEPT_SORTED:
+        finish_sorted(squares, ids)
+        return
     for size in range(len(ids), 0, -1):
         square, point = squares[0], ids[0]
         pop(squares, ids, size)

@@ -10,7 +10,7 @@ from engine.core.kernels import inlined, kernel
 from engine.core.progress import Progress
 from engine.neighbours.search.arrays import Floats, Ids
 from engine.neighbours.search.journal import Answers
-from engine.neighbours.search.nearest import clear, slide_in, squared_distance
+from engine.neighbours.search.nearest import clear, finish_sorted, slide_in, squared_distance
 from engine.neighbours.search.settings import TreeSettings
 from engine.neighbours.search.trees import KDTree, Stack, Tree, search_tree, walk_tree
 
@@ -44,10 +44,7 @@ def follow(
     walk_tree(tree, query, stack, row, answers, held)
     for point in before:
         held[np.uint64(point)] = 0
-    for near in range((len(ids) + 1) // 2):
-        far = len(ids) - 1 - near
-        squares[near], squares[far] = np.sqrt(squares[far]), np.sqrt(squares[near])
-        ids[near], ids[far] = ids[far], ids[near]
+    finish_sorted(squares, ids)
 
 
 @kernel
