@@ -4,8 +4,9 @@ import io
 
 import numpy as np
 import pytest
+from sklearn.linear_model import LogisticRegression
 
-from engine.core.errors import StepglassError
+from engine.core.errors import Cancelled, StepglassError
 from engine.core.progress import Progress
 from engine.core.sources import Source
 from engine.neighbours.search.journal import MEASURED as NOTED
@@ -90,6 +91,13 @@ def test_the_race_on_generated_points():
     assert 4 <= lesson.useless_from <= 16
     assert lesson.reranking.by_model[9] > lesson.reranking.by_distance[9] + 0.15
     assert lesson.reranking.by_model[-1] == pytest.approx(lesson.reranking.by_distance[-1])
+
+
+def test_cancel_is_heard_during_the_last_fit_of_the_race(monkeypatch):
+    progress = Progress()
+    monkeypatch.setattr(LogisticRegression, "fit", lambda *_: progress.cancel())
+    with pytest.raises(Cancelled):
+        Races()((npy(POINTS), None), RaceSettings(data="file"), progress)
 
 
 @pytest.mark.parametrize("rows", [np.zeros((20, 1)), np.arange(90).reshape(30, 3)], ids=len)

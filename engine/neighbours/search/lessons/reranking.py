@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.core.blas import single_threaded_blas
 from engine.core.messages import Message, msg
 from engine.core.progress import Progress
 from engine.neighbours.search.arrays import Floats, Ids
@@ -60,16 +61,19 @@ def _fit(
 ) -> tuple[Floats | None, Floats]:
     """The model's weights, and its scores for the others."""
     from sklearn.linear_model import LogisticRegression
-    from sklearn.pipeline import make_pipeline
     from sklearn.preprocessing import StandardScaler
 
     progress.check()  # the first import takes most of a second
     if is_good.all() or not is_good.any():
         return None, np.zeros(others.shape[:2])
-    model = make_pipeline(StandardScaler(), LogisticRegression(solver="newton-cholesky"))
-    model.fit(inputs.reshape(is_good.size, -1), is_good.ravel())
-    scores = model.decision_function(others.reshape(-1, others.shape[2]))
-    return model[-1].coef_[0], scores.reshape(others.shape[:2])
+    scaler, model = StandardScaler(), LogisticRegression(solver="newton-cholesky")
+    with single_threaded_blas():  # a fit cannot be cancelled, and threads drag it out
+        scaled = scaler.fit_transform(inputs.reshape(is_good.size, -1))
+        progress.check()
+        model.fit(scaled, is_good.ravel())
+        progress.check()
+        scores = model.decision_function(scaler.transform(others.reshape(-1, others.shape[2])))
+    return model.coef_[0], scores.reshape(others.shape[:2])
 
 
 def _precisions(is_good: NDArray[np.bool_]) -> Floats:
