@@ -45,11 +45,11 @@ class Use:
 
     @property
     def templates(self) -> list[ast.expr]:
-        return self.call.args[: TEMPLATES[self.call.func.id]]
+        return self.call.args[: TEMPLATES[ast.unparse(self.call.func)]]
 
     @property
     def key(self) -> Key:
-        one, many, *_ = *(each.value for each in self.templates), ""
+        one, many, *_ = *(ast.literal_eval(each) for each in self.templates), ""
         return one, many
 
     @property
@@ -96,7 +96,8 @@ def compiled() -> bytes:
 
 
 def update() -> None:
-    known, parts = translations(), {name: [] for name in PARTS}
+    known = translations()
+    parts: dict[str, list[polib.POEntry]] = {name: [] for name in PARTS}
     for (one, many), use in first_uses().items():
         blank = polib.POEntry(
             msgid=one, msgid_plural=many, msgstr_plural=dict.fromkeys(range(3 * bool(many)), "")

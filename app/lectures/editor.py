@@ -57,6 +57,7 @@ class Editor(QWidget):
         layout.setStretch(1, 1)
         layout.setStretch(2, 1)
         undo, redo = partial(self._travel, History.undo), partial(self._travel, History.redo)
+        keys: dict[str, Callable[[], object]]
         keys = {"Ctrl+Z": undo, "Ctrl+Y": redo, "Ctrl+Shift+Z": redo, "Esc": self.close}
         self._keys = {QKeySequence(key): run for key, run in keys.items()}
         self._lecturer.moved.connect(self.follow)
@@ -67,7 +68,10 @@ class Editor(QWidget):
         self.move(room.right() - self.width(), room.top())
 
     def _scene_list(self) -> QWidget:
-        self.scenes = QListWidget(accessibleName=tr("Scenes"), iconSize=_THUMBNAIL, wordWrap=True)
+        self.scenes = QListWidget()
+        self.scenes.setAccessibleName(tr("Scenes"))
+        self.scenes.setIconSize(_THUMBNAIL)
+        self.scenes.setWordWrap(True)
         self.scenes.setProperty("role", "boxed")
         self.scenes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scenes.setDragDropMode(QAbstractItemView.DragDropMode.InternalMove)
@@ -91,14 +95,16 @@ class Editor(QWidget):
         self.title = TextBox(msg("Title of the scene"))
         self.title.setMaxLength(LONGEST_TITLE)
         self.title.textEdited.connect(lambda text: self._write("title", text))
-        self.notes = QPlainTextEdit(accessibleName=tr("Notes"), tabChangesFocus=True)
+        self.notes = QPlainTextEdit(tabChangesFocus=True)
+        self.notes.setAccessibleName(tr("Notes"))
         self.notes.setPlaceholderText(tr("What you will say, and what students read at home"))
         self.notes.textChanged.connect(
             lambda: self._write("notes", self.notes.toPlainText()[:LONGEST_NOTES])
         )
         self.steps, steps = {}, QGridLayout()
         for place, (name, title) in enumerate(_STEP_FIELDS.items()):
-            box = self.steps[name] = QSpinBox(minimum=1, keyboardTracking=False)
+            box = self.steps[name] = QSpinBox(minimum=1)
+            box.setKeyboardTracking(False)
             box.setAccessibleName(str(title))
             box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
             box.valueChanged.connect(partial(self._set_steps, name))

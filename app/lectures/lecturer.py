@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Generator, Sequence
 from functools import partial
+from inspect import GEN_RUNNING, getgeneratorstate
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -22,6 +23,11 @@ if TYPE_CHECKING:
 
 Task = Generator[None, None, None]
 """Work for the GUI thread that gives the window a turn at each `yield`."""
+
+
+def _is_running(task: Task) -> bool:
+    """An import within it may pause to let events through."""
+    return getgeneratorstate(task) == GEN_RUNNING
 
 
 class Lecturer(QObject):
@@ -139,7 +145,7 @@ class Lecturer(QObject):
     def stop(self) -> None:
         task, self._task = self._task, None
         self._timer.stop()
-        if task is not None and not task.gi_running:
+        if task is not None and not _is_running(task):
             task.close()
 
     # Moving.
@@ -237,7 +243,7 @@ class Lecturer(QObject):
 
     def _go_on(self) -> None:
         task = self._task
-        if task is None or task.gi_running:  # an import pauses to let events through
+        if task is None or _is_running(task):
             return
         if next(task, self) is self and task is self._task:
             self.stop()

@@ -28,7 +28,8 @@ class Curtain(QWidget):
         self.title, self.text = label(role="title", wrap=True), label(role="muted")
         for each in (self.title, self.text):
             each.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._bar = QProgressBar(textVisible=False, maximum=0, accessibleName=tr("Progress"))
+        self._bar = QProgressBar(textVisible=False, maximum=0)
+        self._bar.setAccessibleName(tr("Progress"))
         self._bar.setFixedWidth(16 * theme.WIDE)
         cancel = button(msg("Cancel"), self._cancel)
         centred = (row(None, ..., each, ...) for each in (self._bar, cancel))

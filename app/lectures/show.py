@@ -189,12 +189,12 @@ class Show(QObject):
         QTimer.singleShot(0, self, partial(self.slide.where.setText, tr("End of the lesson")))
 
     def _show_tools_in_use(self) -> None:
-        for owner in filter(None, (self.slide, self.console)):
+        for buttons in (self.slide.buttons, *([self.console.buttons] if self.console else [])):
             for tool in ("pen", "spotlight"):
-                owner.buttons[tool].setCheckable(True)
-                owner.buttons[tool].setChecked(self.stage.tool == tool)
-            owner.buttons["swap"].setVisible(self.console is not None)
-            owner.buttons["return"].setVisible(self._lecturer.scene is not None)
+                buttons[tool].setCheckable(True)
+                buttons[tool].setChecked(self.stage.tool == tool)
+            buttons["swap"].setVisible(self.console is not None)
+            buttons["return"].setVisible(self._lecturer.scene is not None)
 
     def _take_screens(self) -> None:
         audience, own = self._screens

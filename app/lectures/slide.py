@@ -33,7 +33,8 @@ class Slide(QWidget):
 
     def __init__(self, use: Callable[[str], None], pin_menu: QMenu) -> None:
         super().__init__(autoFillBackground=True, focusPolicy=Qt.FocusPolicy.ClickFocus)
-        self.progress = QProgressBar(textVisible=False, accessibleName=tr("Progress"))
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setAccessibleName(tr("Progress"))
         self.progress.setProperty("role", "edge")
         self.title, self.where = label(role="title", wrap=True), label(role="muted")
         self.notes, self.pins = label(role="caption", wrap=True), PinStrip()

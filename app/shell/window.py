@@ -149,8 +149,8 @@ class MainWindow(QMainWindow):
         if self.editor is not None:
             self.editor.hide()
         self.tabs.show()
-        for layout in (self._parts, self.layout()):  # or the tabs' least width would outlast them
-            layout.activate()
+        for layout in filter(None, (self._parts, self.layout())):
+            layout.activate()  # or the tabs' least width would outlast them
         (self.bench.page if self.bench else self).setFocus()
 
     def open_paths(self, paths: Sequence[Path]) -> None:

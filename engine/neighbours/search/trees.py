@@ -171,6 +171,9 @@ def walk_tree(
                 least_square(tree, 2 * node + 1, query),
             )
             nearer = 2 * node + (right < left)
+            if tree.has_balls and left == right:  # inside both balls, so the centres decide
+                to_left = squared_distance(tree.bounds, 2 * node, query)
+                nearer += squared_distance(tree.bounds, 2 * node + 1, query) < to_left
             nodes[waiting], bounds[waiting] = nearer ^ 1, max(left, right)
             nodes[waiting + 1], bounds[waiting + 1] = nearer, min(left, right)
             waiting, work = waiting + 2, work + 2
