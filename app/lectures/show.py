@@ -101,6 +101,7 @@ class Show(QObject):
         if bench is not None and self._dressed.get(window.tab_name) != look.why:
             self._dressed[window.tab_name] = look.why
             bench.panels.set_bare(True, look.why)
+        slide.quiz_card = bench.page.player.quiz.card if bench else None
         slide.pins.show_pins(bench, look.pins.get(page, ()))
         is_on_scene = scene is not None and lecturer.is_on_scene
         slide.title.setText(scene.title if scene and is_on_scene else window.page_title)

@@ -12,7 +12,6 @@ from app.lectures.pins import PinStrip
 from app.shell import theme
 from app.widgets.basics import column, frame, icon_button, label, row
 from app.widgets.icons import icon
-from app.widgets.quiz_card import QuizCard
 from engine.core.messages import msg, tr
 
 _LEAST_HEIGHT = 450
@@ -38,6 +37,7 @@ class Slide(QWidget):
         self.progress.setProperty("role", "edge")
         self.title, self.where = label(role="title", wrap=True), label(role="muted")
         self.notes, self.pins = label(role="caption", wrap=True), PinStrip()
+        self.quiz_card: QWidget | None = None  # of the page on show
         heading = row(None, self.title, self.where)
         heading.setStretch(0, 1)
         words = column(None, heading, self.notes, spacing=theme.TIGHT)
@@ -60,8 +60,8 @@ class Slide(QWidget):
 
     def least_room(self, width: int) -> QSize:
         """Notes, pins and a question must not crush the pictures."""
-        cards = self.findChildren(QuizCard)
-        extras = [each.sizeHint().height() for each in (self.pins, *cards) if each.isVisible()]
+        parts = filter(None, (self.pins, self.quiz_card))
+        extras = [each.sizeHint().height() for each in parts if each.isVisible()]
         notes = self.notes.heightForWidth(width) if self.notes.isVisible() else 0
         tall = _LEAST_HEIGHT + sum(extras) + notes
         return self.minimumSizeHint().expandedTo(QSize(1, tall))
