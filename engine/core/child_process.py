@@ -37,16 +37,11 @@ def run_in_child(function: Callable[..., Outcome], *arguments: Any, progress: Pr
     )
     talk = threading.Thread(target=lambda: replies.append(_ask(child, request)), daemon=True)
     try:
-        talk.start()
-        while talk.is_alive():
-            progress.check()
-            talk.join(_SECONDS_BETWEEN_CHECKS)
+        run_watched(talk, progress)
     finally:
         child.kill()
         talk.join()
-        with suppress(OSError), child:  # closes the pipes, though a request may be half sent
-            pass
-        child.wait()
+        end_child(child)
     try:
         outcome, error = pickle.loads(replies[0])
     except (EOFError, pickle.UnpicklingError):
@@ -56,6 +51,21 @@ def run_in_child(function: Callable[..., Outcome], *arguments: Any, progress: Pr
     if error is not None:
         raise error
     return cast(Outcome, outcome)
+
+
+def run_watched(talk: threading.Thread, progress: Progress) -> None:
+    """Cancel ends the wait, though not the thread."""
+    talk.start()
+    while talk.is_alive():
+        progress.check()
+        talk.join(_SECONDS_BETWEEN_CHECKS)
+
+
+def end_child(child: "subprocess.Popen[bytes]") -> None:
+    child.kill()
+    with suppress(OSError), child:  # closes the pipes, though a request may be half sent
+        pass
+    child.wait()
 
 
 def _ask(child: "subprocess.Popen[bytes]", request: bytes) -> bytes:

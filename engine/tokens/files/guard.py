@@ -15,6 +15,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
+from engine.core.child_process import end_child, run_watched
 from engine.core.errors import StepglassError
 from engine.core.messages import msg
 from engine.core.progress import Progress
@@ -26,7 +27,6 @@ SECONDS, SECONDS_A_CHARACTER = 3.0, 5e-6  # far more than a real tokenizer needs
 MEMORY, MEMORY_A_CHARACTER = 2**30, 200
 
 _LONGEST_REASON = 120
-_SECONDS_BETWEEN_CHECKS = 0.02
 _START = "import runpy, sys; _, f, *sys.path[:] = sys.argv; runpy.run_path(f, None, '__main__')"
 
 
@@ -79,7 +79,7 @@ class _Apart:
         with self._turn:
             if self._child is None:
                 self._child = _started()
-                self._stop = weakref.finalize(self, _end, self._child)
+                self._stop = weakref.finalize(self, end_child, self._child)
                 self._ask(self._child, "open", (self._text,), progress)
             return self._ask(self._child, method, arguments, progress)
 
@@ -94,11 +94,8 @@ class _Apart:
         memory = MEMORY + MEMORY_A_CHARACTER * size + 20 * len(self._text)
         request = method, arguments, SECONDS + SECONDS_A_CHARACTER * size, memory
         talk = threading.Thread(target=_talk, args=(child, request, replies), daemon=True)
-        talk.start()
         try:
-            while talk.is_alive():
-                progress.check()
-                talk.join(_SECONDS_BETWEEN_CHECKS)
+            run_watched(talk, progress)
         finally:
             if not replies or isinstance(replies[0], ValueError):
                 child.kill()
@@ -130,13 +127,6 @@ def _talk(child: "subprocess.Popen[bytes]", request: object, replies: list[Any])
         pickle.dump(request, child.stdin)
         child.stdin.flush()
         replies.append(pickle.load(child.stdout))
-
-
-def _end(child: "subprocess.Popen[bytes]") -> None:
-    child.kill()
-    with suppress(OSError), child:  # closes the pipes, though a request may be half sent
-        pass
-    child.wait()
 
 
 def _too_costly() -> StepglassError:
