@@ -19,7 +19,7 @@ from engine.neighbours.search.nearest import clear, finish, offer, squared_dista
 
 _BLOCK = 8  # points that are screened together
 _FAR = 1e15  # beyond this a query could overflow float32, and every point passes its screen anyway
-_UNDERFLOW = 1e-30
+UNDERFLOW = 1e-30
 
 Four = tuple[Lanes, Lanes, Lanes, Lanes]
 
@@ -42,6 +42,11 @@ class _Group(NamedTuple):
     limits: Singles  # a point passes with |p|² − 2 p·q below this
 
 
+def rounding_share(dimensions: int) -> float:
+    """In float32, |p|² − 2 p·q + |q|² is off by less than this share of |p|² + |q|²."""
+    return 2 * (dimensions + 8) * float(np.finfo(np.float32).eps)
+
+
 @inlined
 def take_queries(screen: Screen, queries: Floats, first: int, group: _Group) -> None:
     for lane in range(LANES):
@@ -50,7 +55,7 @@ def take_queries(screen: Screen, queries: Floats, first: int, group: _Group) -> 
             value = (queries[row, column] - screen.centre[column]) * screen.scale
             group.columns[column * LANES + lane] = min(max(value, -_FAR), _FAR)
             length += value * value
-        group.lengths[lane] = length * screen.shrink - _UNDERFLOW if length < _FAR**2 else -np.inf
+        group.lengths[lane] = length * screen.shrink - UNDERFLOW if length < _FAR**2 else -np.inf
         group.limits[lane] = np.inf if first + lane < len(queries) else -np.inf
 
 
@@ -133,7 +138,7 @@ class BruteForce(Index):
             np.full(padded, np.inf, np.float32),  # the padding never passes
             centre,
             scale=1 / max(float(reach), 1e-100),
-            shrink=1 - 2 * (self.dimensions + 8) * float(np.finfo(np.float32).eps),
+            shrink=1 - rounding_share(self.dimensions),
         )
         by_rows(self._fill_screen, points, progress)
 

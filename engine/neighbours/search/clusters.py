@@ -4,11 +4,13 @@ import math
 
 import numpy as np
 
+from engine.core.blas import single_threaded_blas
 from engine.core.kernels import inlined, kernel
 from engine.core.progress import Progress
 from engine.neighbours.search.arrays import Floats, Ids
 from engine.neighbours.search.brute import BruteForce
 from engine.neighbours.search.candidates import Approximate, Batch, measure, settle
+from engine.neighbours.search.homes import HomeFinder
 from engine.neighbours.search.journal import OPENED, Answers, note
 from engine.neighbours.search.settings import ClusterSettings
 
@@ -37,24 +39,28 @@ def search_lists(starts: Ids, nearest_lists: Ids, batch: Batch) -> None:
 
 
 @kernel
-def add_by_home(points: Floats, homes: Ids, sums: Floats) -> None:
-    for row in range(len(points)):
-        total = sums[homes[row]]
+def moved_centres(centres: Floats, points: Floats, rows: Ids, homes: Ids) -> Floats:
+    """Each goes to the mean of its points. A centre with no points stays where it is."""
+    moved, sizes = np.zeros(centres.shape), np.zeros(len(centres), np.int64)
+    for place in range(len(homes)):
+        total, point = moved[homes[place]], points[rows[place]]
+        sizes[homes[place]] += 1
         for column in range(len(total)):
-            total[column] += points[row, column]
+            total[column] += point[column]
+    for home, size in enumerate(sizes):
+        for column in range(centres.shape[1]):
+            moved[home, column] = moved[home, column] / size if size else centres[home, column]
+    return moved
 
 
-def nearest_centres(centres: Floats, points: Floats, progress: Progress) -> Ids:
-    return BruteForce(centres).query(points, 1, progress=progress.silent())[0][:, 0]
-
-
-def moved_centres(centres: Floats, points: Floats, progress: Progress) -> Floats:
-    """One round of k-means. A centre with no points stays where it is."""
-    homes = nearest_centres(centres, points, progress)
-    sizes = np.bincount(homes, minlength=len(centres))[:, None]
-    sums = np.zeros_like(centres)
-    add_by_home(points, homes, sums)
-    return np.where(sizes > 0, sums / sizes.clip(1), centres)
+@kernel
+def fill_lists(rows: Ids, homes: Ids, starts: Ids) -> Ids:
+    """Gives the rows, list after list."""
+    order, ends = np.empty(len(rows), np.int64), starts.copy()
+    for place, home in enumerate(homes):
+        order[ends[home]] = rows[place]
+        ends[home] += 1
+    return order
 
 
 class InvertedLists(Approximate):
@@ -62,16 +68,22 @@ class InvertedLists(Approximate):
 
     def __init__(self, points: Floats, settings: ClusterSettings, progress: Progress) -> None:
         wanted = min(settings.clusters or math.isqrt(len(points)), len(points))
-        order = np.random.default_rng(settings.seed).permutation(len(points))
-        sample = points[order[: wanted * _SAMPLE_A_CLUSTER]]
-        self.history = [sample[:wanted].copy()]  # of the centres
-        for done in range(settings.rounds):
-            progress.advance(done, settings.rounds + 1)
-            self.history.append(moved_centres(self.history[-1], sample, progress))
+        rows = np.random.default_rng(settings.seed).permutation(len(points))
+        self.history = [points[rows[:wanted]]]  # of the centres
+        sampled = min(wanted * _SAMPLE_A_CLUSTER, len(points))
+        rows[:sampled].sort()  # memory is quickest when read in order
+        rows[sampled:].sort()
+        finder = HomeFinder(points, rows, progress)
+        with single_threaded_blas():
+            for done in range(settings.rounds):
+                progress.advance(done, settings.rounds + 1)
+                homes = finder.homes(self.history[-1], sampled)
+                self.history.append(moved_centres(self.history[-1], points, rows, homes))
+            homes = finder.homes(self.history[-1], len(points))
+        del finder  # its copy of the points makes room for ours
         self._centres = BruteForce(self.history[-1])
-        homes = nearest_centres(self.history[-1], points, progress)
-        super().__init__(points, progress, np.argsort(homes, kind="stable"))
-        self.starts = np.cumsum([0, *np.bincount(homes, minlength=wanted)])
+        self.starts = np.bincount(homes + 1, minlength=wanted + 1).cumsum()
+        super().__init__(points, progress, fill_lists(rows, homes, self.starts))
 
     @property
     def full_effort(self) -> int:

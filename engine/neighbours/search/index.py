@@ -18,7 +18,7 @@ from engine.neighbours.search.journal import Answers, new_journal
 from engine.neighbours.search.nearest import NOBODY
 
 _LONGEST_PIECE, _SHORTEST_PIECE = 50e6, 0.3e6  # nanoseconds
-_NANOSECONDS_A_NUMBER = 50
+_NANOSECONDS_A_NUMBER = 4
 
 
 class _Request(Parameters):
@@ -37,14 +37,15 @@ def in_pieces(
 
 
 def by_rows(work: Callable[[slice], object], rows: Floats, progress: Progress) -> None:
-    """For a few passes of numpy over a table that may be large."""
+    """For a pass or two over a table that may be large."""
     in_pieces(work, len(rows), _NANOSECONDS_A_NUMBER * rows.shape[1], progress.silent())
 
 
 def taken(rows: Floats, order: Ids, progress: Progress) -> Floats:
     """`rows[order]`, for an order of all the rows."""
     copy = np.empty_like(rows)
-    by_rows(lambda piece: np.copyto(copy[piece], rows[order[piece]]), rows, progress)
+    # In its default mode, `take` would write to a buffer first.
+    by_rows(lambda piece: rows.take(order[piece], 0, copy[piece], "clip"), rows, progress)
     return copy
 
 

@@ -6,6 +6,7 @@ A short heap is kept sorted, which costs less than sifting it and then sorting i
 import numpy as np
 
 from engine.core.kernels import inlined
+from engine.core.lanes import LANES, lane, load, multiply_add, spread
 from engine.neighbours.search.arrays import Floats, Ids, Singles
 
 NOBODY = -1
@@ -19,6 +20,20 @@ def squared_distance(points: Floats, row: int, query: Floats) -> float:
     for column in range(len(query)):
         gap = points[np.uint64(row), column] - query[column]
         total += gap * gap
+    return total
+
+
+@inlined
+def quick_square(point: Floats, other: Floats) -> float:
+    """Summed in another order, so it serves for estimates but not for answers."""
+    sums, whole, total = spread(0.0), len(point) - len(point) % LANES, 0.0
+    for column in range(0, whole, LANES):
+        gaps = load(point, column, None) - load(other, column, None)
+        sums = multiply_add(gaps, gaps, sums)
+    for column in range(whole, len(point)):
+        total += (point[column] - other[column]) ** 2
+    for each in range(LANES):
+        total += lane(sums, each)
     return total
 
 

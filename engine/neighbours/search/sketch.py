@@ -4,16 +4,17 @@ Waiting for memory is most of a search, and a byte a number is an eighth of the 
 would blur neighbours together, or save nothing, the sketch holds float32.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from engine.core.kernels import inlined
+from engine.core.kernels import inlined, kernel
 from engine.core.lanes import LINE, prefetch, squared_gap
 from engine.core.progress import Progress
 from engine.neighbours.search.arrays import Bytes, Floats
+from engine.neighbours.search.extent import extent_of
 from engine.neighbours.search.index import by_rows
+from engine.neighbours.search.nearest import quick_square
 
 _SINGLES_A_LINE = LINE // 4
 _MOST_BLUR = 0.1  # of the distance between neighbours
@@ -30,8 +31,8 @@ class Sketch(NamedTuple):
 
 
 def sketch_of(points: Floats, progress: Progress) -> Sketch:
-    low, dimensions = points.min(axis=0), points.shape[1]
-    scale = 255 / max(float((points.max(axis=0) - low).max()), 1e-100)
+    (low, high), dimensions = extent_of(points), points.shape[1]
+    scale = 255 / max(float((high - low).max()), 1e-100)
     usual_blur = np.sqrt(dimensions / 12) / scale
     in_bytes = dimensions > _SINGLES_A_LINE and bool(usual_blur < _MOST_BLUR * _spacing(points))
     size = dimensions * (1 if in_bytes else 4)
@@ -39,21 +40,33 @@ def sketch_of(points: Floats, progress: Progress) -> Sketch:
         low = np.median(points[:: len(points) // 1000 + 1], axis=0)
     empty = Sketch(np.empty((0, 0), np.uint8), size + -size % LINE, in_bytes, low, scale, 0.0)
     codes, blurs = _room_for_codes(empty, len(points)), np.empty(len(points))
-    by_rows(lambda own: _fill_codes(empty, points[own], codes[own], blurs[own]), points, progress)
+    by_rows(lambda own: fill_codes(empty, points[own], codes[own], blurs[own]), points, progress)
     return empty._replace(codes=codes, blur=float(blurs.max()))
 
 
 def _spacing(points: Floats) -> float:
     """The usual distance from a point to the nearest other, within a sample."""
-    sample = points[:: len(points) // 2000 + 1]
-    squares = (((sample - each) ** 2).sum(axis=1) for each in sample[:: len(sample) // 15 + 1])
-    return float(np.sqrt(np.median([each[each > 0].min(initial=np.inf) for each in squares])))
+    squares = sorted(nearest_squares(points, len(points) // 2000 + 1).tolist())
+    return float(np.sqrt((squares[len(squares) // 2] + squares[(len(squares) - 1) // 2]) / 2))
+
+
+@kernel
+def nearest_squares(points: Floats, stride: int) -> Floats:
+    """From a few of every `stride`-th point to the nearest of those that is not its twin."""
+    probes = range(0, len(points), stride * (len(points) // stride // 15 + 1))
+    least = np.full(len(probes), np.inf)
+    for row in range(0, len(points), stride):
+        for place, probe in enumerate(probes):
+            square = quick_square(points[row], points[probe])
+            if 0 < square < least[place]:
+                least[place] = square
+    return least
 
 
 def encode(sketch: Sketch, rows: Floats) -> tuple[Bytes, Floats]:
     """The codes, and how far each is from its row."""
     codes, blurs = _room_for_codes(sketch, len(rows)), np.empty(len(rows))
-    _fill_codes(sketch, rows, codes, blurs)
+    fill_codes(sketch, rows, codes, blurs)
     return codes, blurs
 
 
@@ -63,14 +76,22 @@ def _room_for_codes(sketch: Sketch, count: int) -> Bytes:
     return codes.reshape(count, sketch.width)
 
 
-def _fill_codes(sketch: Sketch, rows: Floats, codes: Bytes, blurs: Floats) -> None:
-    table = codes.view(np.uint8 if sketch.in_bytes else np.float32)
-    exact = rows - sketch.low
-    exact *= sketch.scale
-    rounded: NDArray[Any] = table[:, : rows.shape[1]]
-    rounded[:] = (exact + 0.5).clip(0, 255) if sketch.in_bytes else exact.clip(-_FAR, _FAR)
-    exact -= rounded
-    blurs[:] = np.sqrt(np.einsum("ij,ij->i", exact, exact))
+@kernel
+def fill_codes(sketch: Sketch, rows: Floats, codes: Bytes, blurs: Floats) -> None:
+    low, scale, singles = sketch.low, sketch.scale, codes.view(np.float32)
+    exact, rounded = np.empty(len(low)), np.empty(len(low))
+    for row in range(len(rows)):
+        for column in range(len(low)):
+            exact[column] = (rows[row, column] - low[column]) * scale
+        if sketch.in_bytes:
+            for column in range(len(low)):
+                code = np.int32(min(max(exact[column] + 0.5, 0.0), 255.0))
+                codes[row, column], rounded[column] = code, code
+        else:
+            for column in range(len(low)):
+                single = np.float32(min(max(exact[column], -_FAR), _FAR))
+                singles[row, column], rounded[column] = single, single
+        blurs[row] = np.sqrt(quick_square(exact, rounded))
 
 
 @inlined

@@ -11,6 +11,7 @@ import numpy as np
 from engine.core.kernels import inlined, kernel
 from engine.core.progress import Progress
 from engine.neighbours.search.arrays import Floats, Ids
+from engine.neighbours.search.extent import fit_box
 from engine.neighbours.search.halving import depth_for, select, span
 from engine.neighbours.search.index import Index, in_pieces, taken
 from engine.neighbours.search.journal import MEASURED, OPENED, SKIPPED, Answers, note
@@ -19,7 +20,6 @@ from engine.neighbours.search.settings import TreeSettings
 
 _ROUNDING = 1e-12  # a ball is taken to be this much nearer, lest rounding hide a tie
 _QUERIES_WORTH_SORTING = 2000
-_ROWS_IN_CACHE = 256
 
 Stack = tuple[Ids, Floats]  # the halves that wait, and their bounds
 
@@ -33,25 +33,6 @@ class Tree(NamedTuple):
     cuts: Floats
     depth: int
     has_balls: bool
-
-
-@inlined
-def fit_box(points: Floats, box: Floats) -> int:
-    """Gives its widest axis."""
-    dimensions, widest = points.shape[1], 0
-    for axis in range(dimensions):
-        box[axis] = box[dimensions + axis] = points[0, axis]
-    for first in range(0, len(points), _ROWS_IN_CACHE):
-        rows = points[first : first + _ROWS_IN_CACHE]
-        for axis in range(dimensions):
-            low, high = box[axis], box[dimensions + axis]
-            for row in range(len(rows)):
-                low, high = min(low, rows[row, axis]), max(high, rows[row, axis])
-            box[axis], box[dimensions + axis] = low, high
-    for axis in range(dimensions):
-        if box[dimensions + axis] - box[axis] > box[dimensions + widest] - box[widest]:
-            widest = axis
-    return widest
 
 
 @inlined

@@ -100,6 +100,19 @@ def test_effort_buys_recall_for_a_share_of_the_work(method, enough, columns):
     assert index.sketch.in_bytes == (columns == 40)
 
 
+def test_k_means_gives_each_point_its_nearest_centre_and_moves_that_to_the_mean():
+    for seed in range(60):
+        points = awkward(seed)[0]
+        index = build_index(points, "ivf", seed=seed, rounds=1)
+        before, after = index.history
+        homes = textbook(before, points, 1)[0][:, 0]
+        for home in set(homes):
+            own = points[homes == home]
+            assert np.allclose(after[home], own.mean(axis=0), 0, 1e-12 * abs(own).max()), seed
+        lists = np.repeat(np.arange(len(after)), np.diff(index.starts))
+        assert np.array_equal(lists, textbook(after, index.points, 1)[0][:, 0]), seed
+
+
 def test_duplicates_do_not_cut_the_graph_apart():
     points, queries = clumps(300, 20)
     points = points.repeat(12, axis=0)
