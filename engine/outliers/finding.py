@@ -81,7 +81,8 @@ def fit_inputs(
 
 
 def _left_out_notes(frame: pl.DataFrame, inputs: Inputs) -> tuple[Message, ...]:
-    names = ", ".join(name for name in frame.columns if name not in inputs.table.names)
+    used = set(inputs.table.names)
+    names = ", ".join(name for name in frame.columns if name not in used)
     if not names:
         return ()
     if inputs.fits_itself:
@@ -116,7 +117,7 @@ def _inputs(
                 fewest=FEWEST_VALUES,
             )
         )
-    if not any(np.isfinite(column).sum() >= FEWEST_VALUES for column in basis.values.T):
+    if not any(np.count_nonzero(np.isfinite(column)) >= FEWEST_VALUES for column in basis.values.T):
         raise StepglassError(
             msg(
                 "There is no column to check: one needs at least {fewest} numbers or categories, "

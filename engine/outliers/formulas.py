@@ -8,13 +8,13 @@ import numpy as np
 from engine.core.messages import Message, counted, msg
 from engine.outliers.automatic import AutomaticModel, row_model
 from engine.outliers.density import DensityModel
+from engine.outliers.measuring import MEAN_DEVIATION_TO_SIGMA, MEDIAN_DEVIATION_TO_SIGMA
 from engine.outliers.model import Floats, Step
 from engine.outliers.parameters import IqrParameters, RobustZScoreParameters
 from engine.outliers.result import Outliers
 from engine.outliers.shapes import NumberShape
 from engine.outliers.space import scaled
 from engine.outliers.wording import number, span
-from engine.outliers.yardsticks import MEAN_DEVIATION_TO_SIGMA, MEDIAN_DEVIATION_TO_SIGMA
 
 Formula = tuple[Message, ...]
 

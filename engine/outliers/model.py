@@ -100,15 +100,19 @@ class Fit:
 
 
 def score_in_pieces(
-    score: Callable[[slice], Floats], shape: tuple[int, ...], progress: Progress
+    score: Callable[[slice], Floats],
+    shape: tuple[int, ...],
+    progress: Progress,
+    cells: int = _CELLS_A_PIECE,
 ) -> Floats:
     progress.begin(msg("Scoring the rows"))
-    return np.concatenate([np.empty(0), *run_pieces(score, row_pieces(*shape), progress)])
+    pieces = row_pieces(shape[0], shape[1], cells)
+    return np.concatenate([np.empty(0), *run_pieces(score, pieces, progress)])
 
 
-def row_pieces(rows: int, cells_a_row: int) -> list[slice]:
+def row_pieces(rows: int, cells_a_row: int, cells: int = _CELLS_A_PIECE) -> list[slice]:
     """A few rows at a time, so that memory stays bounded and Cancel is prompt."""
-    size = max(16, _CELLS_A_PIECE // max(cells_a_row, 20))
+    size = max(16, cells // max(cells_a_row, 20))
     return [slice(start, start + size) for start in range(0, rows, size)]
 
 

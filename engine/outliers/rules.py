@@ -10,6 +10,7 @@ from engine.core.messages import Message, msg
 from engine.core.progress import Progress
 from engine.core.threads import run_pieces
 from engine.outliers.blame import Blame, of_cells
+from engine.outliers.measuring import ROUNDING
 from engine.outliers.model import (
     FEWEST_VALUES,
     SMALL_TABLE,
@@ -17,21 +18,25 @@ from engine.outliers.model import (
     Floats,
     Indices,
     Inputs,
+    Mask,
     Model,
     Rows,
     Step,
-    finite,
     score_in_pieces,
 )
 from engine.outliers.wording import listed, number, span
 from engine.outliers.yardsticks import (
-    ROUNDING,
+    NO_SLOT,
     Rule,
     Yardstick,
     measure,
+    measure_others,
     nominal_cutoff,
     small_sample_cutoff,
+    worst_cells,
 )
+
+_CELLS_AT_ONCE = 250_000  # a kernel does fewer before another thread has woken
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +45,7 @@ class ColumnRule:
     whole: Yardstick
     without_each: Yardstick | None  # one for each row of a small table
     cutoff: float
+    weight: float
 
     def yardstick(self, rows: Rows) -> Yardstick:
         if self.without_each is None:
@@ -49,36 +55,55 @@ class ColumnRule:
 
 @dataclass(frozen=True, eq=False)
 class RuleModel(Model):
-    rules: tuple[ColumnRule, ...]
+    """Its arrays have a line for each column that is checked."""
+
+    places: Indices
+    cutoffs: Floats
+    wholes: Floats  # (columns, 3): the parts of a yardstick
+    slots: Indices  # in `without_each`, or `NO_SLOT`
+    without_each: Floats  # (slots, 3, rows)
+
+    @cached_property
+    def rules(self) -> tuple[ColumnRule, ...]:
+        return tuple(
+            ColumnRule(
+                int(self.places[at]),
+                Yardstick(*self.wholes[at, :, None]),
+                None if slot == NO_SLOT else Yardstick(*self.without_each[slot]),
+                float(self.cutoffs[at]),
+                float(self._weights[at]),
+            )
+            for at, slot in enumerate(self.slots)
+        )
 
     @cached_property
     def threshold(self) -> float:
-        return min(rule.cutoff for rule in self.rules)
+        return float(self.cutoffs.min())
+
+    @cached_property
+    def _weights(self) -> Floats:
+        """Below 1 for a column with fewer values, which must lie further out."""
+        least, wider = max(self.threshold, ROUNDING), self.cutoffs > self.threshold
+        return np.divide(least, self.cutoffs, out=np.ones(len(wider)), where=wider)
 
     def score(self, values: Floats) -> Floats:
-        return self._worst(values, [rule.whole for rule in self.rules])
+        return self._worst(values, slice(0, len(values)), np.full_like(self.slots, NO_SLOT))
 
-    def row_scores(self, rows: Rows) -> Floats:
-        yardsticks = [rule.yardstick(rows) for rule in self.rules]
-        return self._worst(self.inputs.table.values[rows], yardsticks)
+    def row_scores(self, rows: slice) -> Floats:
+        return self._worst(self.inputs.table.values, rows, self.slots)
 
     def cell_scores(self, rows: Rows) -> Floats:
         values = self.inputs.table.values[rows]
         scores = np.zeros(values.shape, order="F")
         for rule in self.rules:
             own = scores[:, rule.place], values[:, rule.place]
-            rule.yardstick(rows).raise_scores(*own, self._weight(rule))
+            rule.yardstick(rows).raise_scores(*own, rule.weight)
         return scores
 
-    def _worst(self, values: Floats, yardsticks: list[Yardstick]) -> Floats:
-        scores = np.zeros(len(values))
-        for rule, yardstick in zip(self.rules, yardsticks, strict=True):
-            yardstick.raise_scores(scores, values[:, rule.place], self._weight(rule))
-        return scores
-
-    def _weight(self, rule: ColumnRule) -> float:
-        """Below 1 for a column with fewer values, which must lie further out."""
-        return max(self.threshold, ROUNDING) / rule.cutoff if rule.cutoff > self.threshold else 1.0
+    def _worst(self, values: Floats, rows: slice, slots: Indices) -> Floats:
+        columns = np.ascontiguousarray(values.T, np.float64)
+        rules = self.places, self._weights, self.wholes, slots, self.without_each
+        return worst_cells(columns, rows.start, rows.stop, *rules)
 
     def fences(self, rule: ColumnRule, yardstick: Yardstick, threshold: float) -> Floats:
         """The low ones, and the high ones."""
@@ -148,19 +173,10 @@ class RuleModel(Model):
 
 
 def fit_rule(inputs: Inputs, rule: Rule, progress: Progress) -> Fit:
-    names = inputs.basis.names
-    fitted = run_pieces(lambda place: _fit_column(inputs, place, rule), range(len(names)), progress)
-    rules = [each for each in fitted if each is not None]
-    skipped = [name for name, each in zip(names, fitted, strict=True) if each is None]
-    if not rules:
-        raise StepglassError(
-            msg(
-                "This rule needs a column of numbers other than 0 and 1, and the table has none. "
-                "Use the automatic method."
-            )
-        )
-    model = RuleModel(inputs, tuple(rules))
-    scores = score_in_pieces(model.row_scores, inputs.table.values.shape, progress)
+    model = _fit_columns(inputs, rule, progress)
+    scores = score_in_pieces(model.row_scores, inputs.table.values.shape, progress, _CELLS_AT_ONCE)
+    checked = set(model.places.tolist())
+    skipped = [name for place, name in enumerate(inputs.basis.names) if place not in checked]
     widened = msg(
         "In a small table each value is scored against the others, without itself. The cut-off "
         "widens from {nominal:g} to {used:.3g} to allow for that.",
@@ -175,32 +191,47 @@ def fit_rule(inputs: Inputs, rule: Rule, progress: Progress) -> Fit:
     return Fit(model, scores, model.threshold, notes)
 
 
-def _fit_column(inputs: Inputs, place: int, rule: Rule) -> ColumnRule | None:
-    column = inputs.basis.values[:, place]
-    known = finite(column)
-    if (
-        inputs.basis.is_category[place]
-        or len(known) < FEWEST_VALUES
-        or _is_yes_or_no(inputs, place)
-    ):
-        return None
-    whole = measure(known[None], rule)
-    if len(known) > SMALL_TABLE:
-        return ColumnRule(place, whole, None, nominal_cutoff(rule))
-    without_each = _without_each(column, whole, rule) if inputs.fits_itself else None
-    cutoff = small_sample_cutoff(rule, len(known) - inputs.fits_itself)
-    return ColumnRule(place, whole, without_each, cutoff)
+def _fit_columns(inputs: Inputs, rule: Rule, progress: Progress) -> RuleModel:
+    columns, places = inputs.basis.values.T, _numbers(inputs)
+    size = max(_CELLS_AT_ONCE // columns.shape[1], 1)
+    pieces = [places[start : start + size] for start in range(0, max(len(places), 1), size)]
+    found = run_pieces(lambda piece: measure(_lines(columns, piece), rule), pieces, progress)
+    wholes, counts = (np.concatenate(part) for part in zip(*found, strict=True))
+    enough = counts >= FEWEST_VALUES
+    places, wholes, counts = places[enough], wholes[enough], counts[enough]
+    if not len(places):
+        raise StepglassError(
+            msg(
+                "This rule needs a column of numbers other than 0 and 1, and the table has none. "
+                "Use the automatic method."
+            )
+        )
+    cutoffs = np.full(len(places), float(nominal_cutoff(rule)))
+    small = (counts <= SMALL_TABLE).nonzero()[0]
+    for count in set(counts[small].tolist()):
+        cutoffs[counts == count] = small_sample_cutoff(rule, count - inputs.fits_itself)
+    slots, without_each = np.full(len(places), NO_SLOT), np.empty((0, 3, 0))
+    if inputs.fits_itself and len(small):
+        slots[small] = np.arange(len(small))
+        without_each = measure_others(_lines(columns, places[small]), wholes[small], rule)
+    return RuleModel(inputs, places, cutoffs, wholes, slots, without_each)
 
 
-def _is_yes_or_no(inputs: Inputs, place: int) -> bool:
-    basis, table = inputs.basis.values[:, place], inputs.table.values[:, place]
-    columns = (basis[:100], basis, table)  # the first few mostly settle it
-    return all(((each == 0) | (each == 1) | np.isnan(each)).all() for each in columns)
+def _lines(columns: Floats, places: Indices) -> Floats:
+    """Neighbouring columns need no copy."""
+    if len(places) and places[-1] - places[0] == len(places) - 1:
+        return np.ascontiguousarray(columns[places[0] : places[-1] + 1])
+    return np.ascontiguousarray(columns[places])
 
 
-def _without_each(column: Floats, whole: Yardstick, rule: Rule) -> Yardstick:
-    known = finite(column)
-    others = np.broadcast_to(known, (len(known),) * 2)[~np.eye(len(known), dtype=np.bool_)]
-    parts = np.repeat(np.array(whole), len(column), axis=1)
-    parts[:, np.isfinite(column)] = measure(others.reshape(len(known), -1), rule)
-    return Yardstick(*parts)
+def _numbers(inputs: Inputs) -> Indices:
+    """The columns that hold neither categories nor only 0 and 1."""
+    basis, table = inputs.basis.values, inputs.table.values
+    numbers = ~inputs.basis.is_category
+    for place in (numbers & _is_yes_or_no(basis[:20])).nonzero()[0]:  # a few mostly settle it
+        numbers[place] = not (_is_yes_or_no(basis[:, place]) and _is_yes_or_no(table[:, place]))
+    return numbers.nonzero()[0]
+
+
+def _is_yes_or_no(values: Floats) -> Mask:
+    return np.asarray(((values == 0) | (values == 1) | np.isnan(values)).all(axis=0))

@@ -8,20 +8,23 @@ from scipy import special
 
 from engine.core.kernels import inlined, kernel
 from engine.outliers.cutoffs import simulated_cutoff, student_cutoff
-from engine.outliers.model import (
-    FARTHEST,
-    Floats,
-    quantiles,
+from engine.outliers.measuring import (
+    MEAN_DEVIATION,
+    MEDIAN_DEVIATION,
+    QUANTILE_RANGE,
+    ROUNDING,
+    STANDARD_DEVIATION,
+    Gauge,
+    measure_whole,
+    measure_without_each,
 )
+from engine.outliers.model import FARTHEST, Floats, Indices
 from engine.outliers.parameters import IqrParameters, RobustZScoreParameters, ZScoreParameters
 
 Rule = ZScoreParameters | IqrParameters
 
-MEDIAN_DEVIATION_TO_SIGMA = 1.4826
-MEAN_DEVIATION_TO_SIGMA = 1.2533
 _SIMULATED_VALUES = 100_000
-_WORTH_SELECTING = 5000
-ROUNDING = 1e-12  # a smaller share of a value is the arithmetic's error, not a spread
+NO_SLOT = -1
 
 
 class Yardstick(NamedTuple):
@@ -51,8 +54,8 @@ def _raised(
     return own if own > score else score  # never so for a gap
 
 
-@kernel
-def _raise_scores(
+@inlined
+def _raise_all(
     scores: Floats, values: Floats, lows: Floats, highs: Floats, spreads: Floats, weight: float
 ) -> None:
     if len(lows) == 1:
@@ -65,61 +68,64 @@ def _raise_scores(
             scores[row] = _raised(scores[row], values[row], lows[row], highs[row], steep, weight)
 
 
-def measure(samples: Floats, rule: Rule) -> Yardstick:
-    """One yardstick for each row of `samples`."""
+@kernel
+def _raise_scores(
+    scores: Floats, values: Floats, lows: Floats, highs: Floats, spreads: Floats, weight: float
+) -> None:
+    _raise_all(scores, values, lows, highs, spreads, weight)
+
+
+@kernel
+def worst_cells(
+    columns: Floats,
+    start: int,
+    stop: int,
+    places: Indices,
+    weights: Floats,
+    wholes: Floats,
+    slots: Indices,
+    without_each: Floats,
+) -> Floats:
+    """Each row's highest score. A column with a slot in `without_each` is measured by that."""
+    scores = np.zeros(min(stop, columns.shape[1]) - start)
+    for at in range(len(places)):
+        if slots[at] == NO_SLOT:
+            own = wholes[at]
+            lows, highs, spreads = own[0:1], own[1:2], own[2:3]
+        else:
+            each = without_each[slots[at]]
+            lows, highs, spreads = each[0][start:stop], each[1][start:stop], each[2][start:stop]
+        _raise_all(scores, columns[places[at]][start:stop], lows, highs, spreads, weights[at])
+    return scores
+
+
+def measure(samples: Floats, rule: Rule) -> tuple[Floats, Indices]:
+    """For each row of `samples`: the three parts of its yardstick, and its number of values."""
+    parts, counts = np.zeros((len(samples), 3)), np.empty(len(samples), np.int64)
+    measure_whole(_prepared(samples, rule), _gauge(rule), parts, counts)
+    return parts, counts
+
+
+def measure_others(columns: Floats, wholes: Floats, rule: Rule) -> Floats:
+    """(columns, 3, rows): each cell's yardstick from the rest of its column."""
+    parts = wholes[:, :, None].repeat(columns.shape[1], axis=2)
+    measure_without_each(columns, _prepared(columns, rule), _gauge(rule), parts)
+    return parts
+
+
+def _prepared(samples: Floats, rule: Rule) -> Floats:
+    return samples if type(rule) is ZScoreParameters else np.sort(samples)
+
+
+@lru_cache(maxsize=16)
+def _gauge(rule: Rule) -> Gauge:
     if isinstance(rule, IqrParameters):
-        levels = [rule.lower_quantile, 0.5, rule.upper_quantile]
-        low, median, high = _selected(samples, levels)
-        spread = high - low
-        if not spread.all():
-            sigmas = max(float(np.ptp(_normal_quantiles(rule))), ROUNDING)
-            spread = np.where(spread > 0, spread, sigmas * _mean_deviation(samples, median))
-        if rule.measured_from == "median":
-            low = high = median
-    elif isinstance(rule, RobustZScoreParameters):
-        low = high = _median(samples)
-        spread = np.zeros(len(samples))
-        if rule.deviation == "median":
-            spread = MEDIAN_DEVIATION_TO_SIGMA * _median(np.abs(samples - low[:, None]))
-        if not spread.all():  # also when most values are equal, which makes the median distance 0
-            spread = np.where(spread > 0, spread, _mean_deviation(samples, low))
-    else:
-        low = high = samples.mean(axis=1)
-        offsets = samples - low[:, None]
-        spread = np.sqrt(np.vecdot(offsets, offsets) / (samples.shape[1] - 1))
-    return Yardstick(low, high, np.maximum(spread, np.abs(low) * ROUNDING + 1e-300))
-
-
-def _selected(samples: Floats, levels: list[float]) -> Floats:
-    """Quantiles. In a long column, only the values that they are read from are put in place."""
-    count = samples.shape[1]
-    if count < _WORTH_SELECTING:
-        return quantiles(np.sort(samples), levels)
-    partly = samples.copy()
-
-    def settle(start: int, stop: int, places: list[int]) -> None:
-        if places:
-            middle = len(places) // 2
-            place = places[middle]
-            partly[:, start:stop].partition(place - start)
-            settle(start, place, places[:middle])
-            settle(place + 1, stop, places[middle + 1 :])
-
-    places = sorted({int(level * (count - 1)) for level in levels})
-    settle(0, count, places)
-    for place, stop in zip(places, [*places[1:], count], strict=True):
-        if place + 1 < stop:
-            partly[:, place + 1] = partly[:, place + 1 : stop].min(axis=1)
-    return quantiles(partly, levels)
-
-
-def _median(samples: Floats) -> Floats:
-    return np.asarray(_selected(samples, [0.5])[0])
-
-
-def _mean_deviation(samples: Floats, median: Floats) -> Floats:
-    deviation: Floats = np.abs(samples - median[:, None]).mean(axis=1)
-    return MEAN_DEVIATION_TO_SIGMA * deviation
+        sigmas = max(float(np.ptp(_normal_quantiles(rule))), ROUNDING)
+        levels = float(rule.lower_quantile), float(rule.upper_quantile)
+        return Gauge(QUANTILE_RANGE, *levels, rule.measured_from == "median", sigmas)
+    if isinstance(rule, RobustZScoreParameters):
+        return Gauge(MEDIAN_DEVIATION if rule.deviation == "median" else MEAN_DEVIATION)
+    return Gauge(STANDARD_DEVIATION)
 
 
 def _normal_quantiles(rule: IqrParameters) -> Floats:
@@ -148,4 +154,5 @@ def small_sample_cutoff(rule: Rule, others: int) -> float:
     if type(rule) is ZScoreParameters:
         return min(student_cutoff(_normal_rate(rule), others), FARTHEST / 2)
     samples = np.random.default_rng(rule.seed).normal(size=(_SIMULATED_VALUES // others, others))
-    return max(nominal_cutoff(rule), simulated_cutoff(_normal_rate(rule), *measure(samples, rule)))
+    parts = measure(samples, rule)[0].T
+    return max(nominal_cutoff(rule), simulated_cutoff(_normal_rate(rule), *parts))

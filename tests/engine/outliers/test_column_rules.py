@@ -98,3 +98,14 @@ def test_the_quantiles_of_a_long_column_are_exact(low, high):
     values = normal(6000, 1)[:, 0]
     found = find_outliers(table(values[:, None]), "iqr", lower_quantile=low, upper_quantile=high)
     assert found.scores == pytest.approx(tukey(values, values, low, high))
+
+
+@pytest.mark.parametrize(("method", "settings", "textbook"), TEXTBOOK)
+@pytest.mark.parametrize("rows", [30, 31])
+def test_leaving_out_is_exact_among_ties_gaps_and_a_huge_value(method, settings, textbook, rows):
+    values = normal(rows, 1)[:, 0].round(1)
+    values[[3, 7]] = np.nan, 1e15
+    found = find_outliers(table(values[:, None]), method, **settings)
+    for row in set(range(rows)) - {3}:
+        expected = textbook(values[row], np.delete(values, [3, row]))
+        assert found.scores[row] == pytest.approx(min(expected, 1e6), rel=1e-9, abs=1e-15)
