@@ -33,11 +33,13 @@ def column_named(frame: pl.DataFrame, name: str) -> pl.Series:
 
 
 def is_gap(column: pl.Series) -> pl.Series:
-    return column.is_nan().fill_null(True) if column.dtype.is_float() else column.is_null()
+    return column.is_null() | column.is_nan() if column.dtype.is_float() else column.is_null()
 
 
 def gap_rows(column: pl.Series) -> Rows:
-    return is_gap(column).arg_true().to_numpy().astype(np.int64)
+    if not column.dtype.is_float() and not column.has_nulls():
+        return np.empty(0, np.int64)
+    return is_gap(column).to_numpy().nonzero()[0]
 
 
 def with_cells(column: pl.Series, cells: Cells) -> pl.Series:
@@ -46,6 +48,8 @@ def with_cells(column: pl.Series, cells: Cells) -> pl.Series:
     if column.dtype.is_integer() and values.dtype.is_float() and _has_long_integers(column):
         values = values.round()  # making room for fractions would change the known cells
     kind = next(each for each in _types_to_try(column, values) if _holds(each, values))
+    if kind in (pl.Float64, pl.Int64):  # far quicker, but polars cannot do it for every type
+        return column.cast(kind).clone().scatter(cells.rows, values.cast(kind))
     both = pl.concat([column.cast(kind), values.cast(kind)], rechunk=True)
     order = np.arange(len(column), dtype=np.uint32)
     order[cells.rows] = np.arange(len(column), len(both))
@@ -53,7 +57,8 @@ def with_cells(column: pl.Series, cells: Cells) -> pl.Series:
 
 
 def with_all_cells(frame: pl.DataFrame, cells: dict[str, Cells]) -> pl.DataFrame:
-    return frame.with_columns(with_cells(frame[name], each) for name, each in cells.items())
+    filled = {name: with_cells(frame[name], each) for name, each in cells.items()}
+    return pl.DataFrame(frame.to_dict() | filled)
 
 
 def _has_long_integers(column: pl.Series) -> bool:
@@ -73,6 +78,8 @@ def _types_to_try(column: pl.Series, values: pl.Series) -> list[pl.DataType]:
 
 
 def _holds(kind: pl.DataType, values: pl.Series) -> bool:
+    if values.dtype == kind:
+        return True
     if kind.is_integer() and values.dtype.is_float() and (values != values.round()).any():
         return False
     if kind == pl.Boolean and values.dtype != pl.Boolean:

@@ -1,5 +1,6 @@
 """A table's columns as the methods see them: numbers or codes, and what is known about each."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,9 +11,8 @@ import polars as pl
 from engine.core.errors import StepglassError
 from engine.core.messages import msg
 from engine.core.progress import Progress
-from engine.core.threads import run_pieces
-from engine.imputation.cells import Cells, Numbers, Rows, is_gap
-from engine.tables.matrix import to_matrix
+from engine.imputation.cells import Cells, Numbers, Rows, gap_rows, is_gap
+from engine.tables.matrix import each_column, to_matrix
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,11 +37,17 @@ class Column:
 
     @cached_property
     def unknown(self) -> Rows:
-        return np.flatnonzero(np.isnan(self.values))
+        return np.isnan(self.values).nonzero()[0]
 
     @cached_property
+    def gaps(self) -> Rows:
+        """The unknown rows, less those that hold an infinity."""
+        only_nulls = len(self.unknown) == self.source.null_count()
+        return self.unknown.copy() if only_nulls else gap_rows(self.source)
+
+    @property
     def has_infinities(self) -> bool:
-        return len(self.unknown) > is_gap(self.source).sum()
+        return len(self.unknown) > len(self.gaps)
 
     def known(self) -> Rows:
         return np.flatnonzero(~np.isnan(self.values[: self.teaching]))
@@ -54,7 +60,7 @@ class Column:
 
     def fitted(self, values: Numbers) -> Numbers:
         """Within the range of the known values, and whole if they are."""
-        return np.clip(np.rint(values) if self.whole else values, self.low, self.high) + 0.0
+        return (np.rint(values) if self.whole else values).clip(self.low, self.high) + 0.0
 
     def as_series(self, values: Numbers) -> pl.Series:
         if self.labels is not None:
@@ -79,8 +85,9 @@ def model_columns(
     progress: Progress | None = None,
 ) -> list[Column]:
     """The named columns, or every number and category, except those with nothing to learn from."""
+    schema = frame.schema
     for name in names or ():
-        kind = frame.schema.get(name, pl.Null)
+        kind = schema.get(name, pl.Null)
         if kind.is_nested() or kind in (pl.Binary, pl.Object):
             raise StepglassError(
                 msg("“{name}” holds neither numbers nor text. Leave it out.", name=name)
@@ -99,9 +106,8 @@ def model_columns(
             return _number(source, values, known, teaching)
         return _category(source, values, known, labels, teaching)
 
-    return [
-        each for each in run_pieces(learnt, range(len(matrix.names)), Progress(progress)) if each
-    ]
+    found = each_column(learnt, range(len(matrix.names)), frame.height, progress)
+    return [each for each in found if each]
 
 
 def side_by_side(columns: Sequence[Column], rows: Rows, scale: bool) -> Numbers:
@@ -113,12 +119,14 @@ def side_by_side(columns: Sequence[Column], rows: Rows, scale: bool) -> Numbers:
 def _number(source: pl.Series, values: Numbers, known: Numbers, teaching: int) -> Column:
     low, high = float(known.min()), float(known.max())
     # Dividing by a power of two is exact, and keeps the squares of huge numbers finite.
-    unit = float(np.ldexp(0.5, np.frexp(max(-low, high))[1]))
+    unit = math.ldexp(0.5, math.frexp(max(-low, high))[1])
     small = known / unit
-    centre, spread = float(small.mean()) * unit, float(small.std()) * unit
+    mean = float(small.sum()) / len(small)
+    small -= mean
+    centre, spread = mean * unit, math.sqrt(np.square(small, out=small).sum() / len(small)) * unit
     if low == high:
         centre, spread = low, 1.0
-    whole = bool((known == np.rint(known)).all())
+    whole = low.is_integer() and bool((known == np.rint(known)).all())
     return Column(source, values, None, teaching, centre, spread, low, high, whole)
 
 

@@ -15,7 +15,7 @@ from engine.core.messages import Message, msg
 from engine.core.parameters import method_named
 from engine.core.progress import Progress
 from engine.core.trace import Trace
-from engine.imputation.cells import Cells, Rows, gap_rows, is_gap, with_all_cells, with_cells
+from engine.imputation.cells import Cells, Rows, gap_rows, with_all_cells, with_cells
 from engine.imputation.columns import Column, model_columns
 from engine.imputation.filling import Explanation, Filling, Step, Unfilled
 from engine.imputation.mice import fill_by_mice
@@ -111,15 +111,14 @@ def impute(
     filled = MappingProxyType({name: each.rows for name, each in cells.items()})
     unfilled = [each for each in filling.failures if len(each.rows)]
     explained = {each.column for each in unfilled}
+    gaps = {each.name: each.gaps for each in columns}
     for column in frame:
-        done = filled.get(column.name, ())
-        if column.name not in explained and is_gap(column).sum() > len(done):
-            reason = _why_left(column, names is None or column.name in names, columns)
-            unfilled.append(
-                Unfilled(
-                    column.name, np.setdiff1d(gap_rows(column), np.asarray(done, np.int64)), reason
-                )
-            )
+        name = column.name
+        rows = gaps[name] if name in gaps else gap_rows(column)
+        done = filled.get(name, rows[:0])
+        if name not in explained and len(rows) > len(done):
+            reason = _why_left(column, names is None or name in names, columns)
+            unfilled.append(Unfilled(name, np.setdiff1d(rows, done), reason))
     notes = filling.notes + tuple(
         msg("The infinite values in “{name}” were kept, but not learnt from.", name=each.name)
         for each in columns
@@ -143,7 +142,7 @@ def fill(
     """A method's values, not yet written into the table."""
     by_name = {each.name: each for each in columns}
     if isinstance(parameters, KnnParameters | MiceParameters):
-        if not any(is_gap(each.source).any() for each in columns):
+        if not any(len(each.gaps) for each in columns):
             return fill_by_rules(frame, by_name, {}, {}, parameters, progress)
         if isinstance(parameters, KnnParameters):
             return fill_from_neighbours(columns, parameters, progress)
@@ -151,7 +150,8 @@ def fill(
     if isinstance(parameters, ByColumnParameters):
         rules = {name: parameters.rules[name] for name in _ruled_columns(parameters)}
         return fill_by_rules(frame, by_name, rules, parameters.values, parameters, progress)
-    empty = [each.name for each in frame if is_gap(each).all()]
+    others = (each for each in frame if each.name not in by_name)
+    empty = [each.name for each in others if len(gap_rows(each)) == frame.height]
     names = [*by_name, *empty] if parameters.columns is None else parameters.columns
     value = parameters.value if isinstance(parameters, ConstantParameters) else None
     rules, values = dict.fromkeys(names, cast(Rule, method)), dict.fromkeys(names, value)

@@ -11,7 +11,7 @@ from engine.core.messages import Message, counted, msg
 from engine.core.progress import Progress
 from engine.core.threads import run_pieces
 from engine.distances import GapIndex
-from engine.imputation.cells import Cells, Numbers, Rows, gap_rows
+from engine.imputation.cells import Cells, Numbers, Rows
 from engine.imputation.columns import Column, side_by_side
 from engine.imputation.filling import (
     Donor,
@@ -157,7 +157,7 @@ def fill_from_neighbours(
         cells[column.name] = column.as_cells(guesses)
         for failed, reason in _failures(np.isnan(guesses), alone[own]):
             if failed.any():
-                rows = np.intersect1d(column.unknown[failed], gap_rows(column.source))
+                rows = np.intersect1d(column.unknown[failed], column.gaps)
                 failures.append(Unfilled(column.name, rows, reason))
     record, rows_in_all = _Record(search, cells), columns[0].teaching
     trace = StepTrace(len(values), sum(len(each.rows) for each in cells.values()), record.step)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from math import isfinite
+from typing import cast
 
 import numpy as np
 import polars as pl
@@ -45,7 +46,7 @@ def fill_by_rules(
     progress.begin(msg("Filling the gaps"))
     for done, (name, rule) in enumerate(rules.items()):
         progress.advance(done, len(rules))
-        rows = gap_rows(frame[name])
+        rows = columns[name].gaps if name in columns else gap_rows(frame[name])
         if not len(rows) or (name not in columns and rule != "constant"):
             continue
         if rule not in _FOR_ANY_COLUMN and not _can_apply(rule, columns[name]):
@@ -76,9 +77,12 @@ def fill_by_rules(
         drawn = (Donor(int(donors[name][place]), value, 1.0),) if name in donors else ()
         return Explanation(msg("{value} is {source}.", value=shown(value), source=source), drawn)
 
-    steps = [_step(name, each, used[name]) for name, each in cells.items()]
+    def step_at(index: int) -> Step:
+        name = list(cells)[index]
+        return _step(name, cells[name], used[name])
+
     gaps = sum(len(each.rows) for each in cells.values())
-    trace = StepTrace(gaps, len(steps), steps.__getitem__)
+    trace = StepTrace(gaps, len(cells), step_at)
     return Filling(cells, trace, explain, tuple(failures), tuple(notes))
 
 
@@ -98,8 +102,9 @@ def _statistic(column: Column, rule: Rule, fit_column: bool) -> pl.Series:
     known = column.source.gather(column.known())
     if rule == "mode":
         return known.mode().sort().head(1)
-    end, step = (known.bottom_k(1), -1) if rule == "min_minus_one" else (known.top_k(1), 1)
-    return pl.Series([end.item() + step], dtype=pl.Int128 if end.dtype.is_integer() else None)
+    end, step = (known.min(), -1) if rule == "min_minus_one" else (known.max(), 1)
+    beyond = cast(float, end) + step
+    return pl.Series([beyond], dtype=pl.Int128 if known.dtype.is_integer() else None)
 
 
 def _constant(column: pl.Series, value: Constant | None) -> pl.Series | None:

@@ -17,7 +17,7 @@ from engine.tables.roles import Role, role_of
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
-_ROWS_WORTH_A_THREAD = 50_000
+_ROWS_WORTH_A_THREAD = 15_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,22 +36,22 @@ def to_matrix(
 ) -> Matrix:
     """The named columns, or else every number and category; dates and identifiers stay out."""
     if columns is None:
-        roles = zip(
-            frame.columns, _each(role_of, frame.get_columns(), frame, progress), strict=True
-        )
-        columns = [name for name, role in roles if role in (Role.NUMBER, Role.CATEGORY)]
-    _require(frame, columns)
-    categories = tuple(_each(_labels, [frame[name] for name in columns], frame, progress))
-    return _filled(frame, tuple(columns), categories, progress)
+        chosen = frame.get_columns()
+        roles = zip(chosen, each_column(role_of, chosen, frame.height, progress), strict=True)
+        chosen = [column for column, role in roles if role in (Role.NUMBER, Role.CATEGORY)]
+    else:
+        chosen = _named(frame, columns)
+    categories = tuple(each_column(_labels, chosen, frame.height, progress))
+    return _filled(chosen, frame.height, categories, progress)
 
 
 def to_matrix_like(frame: pl.DataFrame, model: Matrix) -> Matrix:
     """Another table with the same columns and codes. Its new labels get further codes."""
-    _require(frame, model.names)
+    chosen = _named(frame, model.names)
     categories: list[pl.Series | None] = []
-    for name, labels in zip(model.names, model.categories, strict=True):
-        own = _labels(frame[name])
-        if role_of(frame[name]) is not Role.EMPTY and (labels is None) != (own is None):
+    for column, labels in zip(chosen, model.categories, strict=True):
+        name, own = column.name, _labels(column)
+        if role_of(column) is not Role.EMPTY and (labels is None) != (own is None):
             raise StepglassError(
                 msg("“{name}” holds numbers in one table and words in the other.", name=name)
             )
@@ -59,14 +59,15 @@ def to_matrix_like(frame: pl.DataFrame, model: Matrix) -> Matrix:
             both = pl.concat([labels.cast(pl.String), own.cast(pl.String)])
             labels = both.unique(maintain_order=True)
         categories.append(labels)
-    return _filled(frame, model.names, tuple(categories), None)
+    return _filled(chosen, frame.height, tuple(categories), None)
 
 
-def _require(frame: pl.DataFrame, columns: Sequence[str]) -> None:
+def _named(frame: pl.DataFrame, columns: Sequence[str]) -> list[pl.Series]:
     present = set(frame.columns)
     for name in columns:
         if name not in present:
             raise StepglassError(msg("The table has no column named “{name}”.", name=name))
+    return [frame.get_column(name) for name in columns]
 
 
 def _labels(column: pl.Series) -> pl.Series | None:
@@ -75,32 +76,37 @@ def _labels(column: pl.Series) -> pl.Series | None:
     return column.drop_nulls().unique().sort()
 
 
-def _each(
+def each_column(
     work: Callable[[Item], Outcome],
     items: Sequence[Item],
-    frame: pl.DataFrame,
+    rows: int,
     progress: Progress | None,
 ) -> list[Outcome]:
-    if frame.height < _ROWS_WORTH_A_THREAD:
-        return list(map(work, items))
-    return run_pieces(work, items, Progress(progress))
+    """On short columns, threads would spend longer waiting for the GIL than working."""
+    progress, outcomes = Progress(progress), []
+    if rows >= _ROWS_WORTH_A_THREAD:
+        return run_pieces(work, items, progress)
+    for item in items:
+        progress.check()
+        outcomes.append(work(item))
+    return outcomes
 
 
 def _filled(
-    frame: pl.DataFrame,
-    names: tuple[str, ...],
+    columns: list[pl.Series],
+    rows: int,
     categories: tuple[pl.Series | None, ...],
     progress: Progress | None,
 ) -> Matrix:
-    values = np.empty((frame.height, len(names)), order="F")
+    values = np.empty((rows, len(columns)), order="F")
 
     def fill(place: int) -> None:
-        column = frame[names[place]]
+        column = columns[place]
         if (labels := categories[place]) is not None:
             column = column.cast(pl.String).cast(pl.Enum(labels.cast(pl.String)))
         if labels is not None or column.dtype.is_temporal():
             column = column.to_physical()
         values[:, place] = column.cast(pl.Float64, strict=False).to_numpy()
 
-    _each(fill, range(len(names)), frame, progress)
-    return Matrix(values, names, categories)
+    each_column(fill, range(len(columns)), rows, progress)
+    return Matrix(values, tuple(column.name for column in columns), categories)

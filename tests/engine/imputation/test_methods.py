@@ -153,3 +153,13 @@ def test_cancel_and_a_wrong_method():
         impute(people(), "mice", progress=progress)
     with pytest.raises(StepglassError, match="knn"):
         impute(people(), "magic")
+
+
+def test_filling_leaves_the_source_and_its_memory_alone():
+    numbers = np.array([1.5, np.nan, 2.5])
+    frame = pl.DataFrame({"": numbers, "b": [2, None, 4]})
+    filled = impute(frame, "mean").frame
+    assert filled.to_dict(as_series=False) == {"": [1.5, 2, 2.5], "b": [2, 3, 4]}
+    assert np.isnan(numbers[1])
+    assert np.isnan(frame.row(1)[0])
+    assert frame.row(1)[1] is None
