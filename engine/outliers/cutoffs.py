@@ -7,6 +7,7 @@ import numpy as np
 from scipy import special
 
 from engine.outliers.model import Floats
+from engine.outliers.ordered import quantile_at
 
 FALSE_ALARMS = 0.02  # rows flagged in a whole table of normal data, whatever its size
 _FEWEST_FOR_A_TAIL = 30
@@ -33,7 +34,8 @@ def tail_cutoff(scores: Floats, rate: float) -> float:
     """The score that a share `rate` would pass, if they went on thinning out as in their bulk."""
     if len(scores) < _FEWEST_FOR_A_TAIL:
         return -math.inf
-    return _extended(lambda share: np.quantile(scores, 1 - share), rate)
+    ordered = np.sort(scores)
+    return _extended(lambda share: quantile_at(ordered, 1 - share), rate)
 
 
 def tail_excess(squared_distances: Floats, rate: float, columns: int) -> float:

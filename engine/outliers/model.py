@@ -123,13 +123,6 @@ def finite(values: Floats) -> Floats:
     return values[np.isfinite(values)].clip(-LARGEST_VALUE, LARGEST_VALUE)
 
 
-def quantiles(ordered: Floats, levels: list[float]) -> Floats:
-    """Along the sorted last axis. Sorting first is several times faster than `np.quantile`."""
-    places = np.array(levels) * (ordered.shape[-1] - 1)
-    below, above = ordered[..., places.astype(int)], ordered[..., np.ceil(places).astype(int)]
-    return np.asarray(below + places % 1 * (above - below)).T
-
-
 def draw_rows(rows: int, most: int, seed: int) -> Indices:
     if rows <= most:
         return np.arange(rows)

@@ -6,15 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import special
 
-from engine.outliers.model import (
-    FARTHEST,
-    FEWEST_VALUES,
-    LARGEST_VALUE,
-    Floats,
-    Indices,
-    finite,
-    quantiles,
-)
+from engine.core.kernels import kernel
+from engine.outliers.model import FARTHEST, FEWEST_VALUES, LARGEST_VALUE, Floats, finite
+from engine.outliers.ordered import census, fanned_out, past_break, quantile_at, tame_moments
 
 STRAY = 10.0  # how many spreads out a label counts as lying when it looks like a slip
 _PILE_REACH = 2.0
@@ -29,7 +23,7 @@ class NumberShape:
     median: float
     count: int  # the values behind `mean` and `spread`
     spread: float = 1
-    mean: float = 0
+    mean: float = 0.0
     least_spread: float = 0  # counts are no finer than their step
     learnt_from: tuple[float, float] = (math.inf, -math.inf)
     bend: float = 0  # of the log scale; above 0 for a long right tail
@@ -38,15 +32,18 @@ class NumberShape:
     slips_below: float = -math.inf  # lower values count as twice as far out
 
     def scaled(self, values: Floats) -> Floats:
-        with np.errstate(over="ignore"):
-            scaled = self.unbent(values)
-            scaled -= self.mean
-            scaled *= 1 / self.spread
-        if self.pile is not None:
-            scaled = np.where(values == self.pile, scaled.clip(-_PILE_REACH, _PILE_REACH), scaled)
-        if self.slips_below > 0:
-            scaled = np.where(values < self.slips_below, 2 * scaled.clip(-FARTHEST), scaled)
-        return scaled.clip(-FARTHEST, FARTHEST, out=scaled)
+        scaled = np.empty(values.shape)
+        self.scale_into(scaled.ravel(), values.ravel())
+        return scaled
+
+    def scale_into(self, scaled: Floats, values: Floats) -> None:
+        values = np.ascontiguousarray(values, np.float64)
+        straight, median = values, float(self.median)
+        if self.bend:  # numpy's logarithm is several times as fast as a kernel's
+            with np.errstate(over="ignore"):
+                straight, median = self.unbent(values), 0.0
+        pile = math.nan if self.pile is None else self.pile
+        _scale(scaled, values, straight, median, self.mean, 1 / self.spread, pile, self.slips_below)
 
     def value_at(self, spreads: float) -> float:
         """The value that lies so many spreads from the mean."""
@@ -78,6 +75,25 @@ class NumberShape:
         return (np.log(curved) + np.minimum(stretched - self.knee, 0) * self._slope) / self.bend
 
 
+@kernel
+def _scale(
+    scaled: Floats,
+    values: Floats,
+    straight: Floats,
+    median: float,
+    mean: float,
+    steep: float,
+    pile: float,
+    slips_below: float,
+) -> None:
+    for row in range(len(values)):
+        own = (straight[row] - median - mean) * steep
+        reach = _PILE_REACH if values[row] == pile else FARTHEST
+        own = 2 * own if values[row] < slips_below else own
+        own = reach if own > reach else own  # never so for a gap
+        scaled[row] = -reach if own < -reach else own
+
+
 @dataclass(frozen=True, eq=False)
 class LabelShape:
     counts: Floats  # of each code; the last stands for every label that was not seen
@@ -86,6 +102,9 @@ class LabelShape:
     def scaled(self, codes: Floats) -> Floats:
         known = np.fmin(codes, len(self.rarity) - 1).astype(np.int64)
         return np.where(np.isnan(codes), np.nan, self.rarity[known])
+
+    def scale_into(self, scaled: Floats, codes: Floats) -> None:
+        scaled[:] = self.scaled(codes)
 
 
 Shape = NumberShape | LabelShape
@@ -106,26 +125,27 @@ def label_shape(codes: Floats) -> LabelShape:
 
 
 def number_shape(column: Floats, straighten: bool) -> NumberShape:
-    values = np.sort(finite(column))
+    values = np.sort(column)
+    if not (len(values) and -LARGEST_VALUE < values[0] <= values[-1] < LARGEST_VALUE):
+        values = finite(values)
     if len(values) < FEWEST_VALUES:  # nothing to learn from, so only an infinity stands out
         return NumberShape((-math.inf, math.inf), 0, 3, LARGEST_VALUE, least_spread=LARGEST_VALUE)
     outer = int(_outer_level(len(values)) * (len(values) - 1))
     low, high = float(values[outer]), float(values[-1 - outer])
-    firsts, counts = _runs(values)
-    distinct = values[firsts]
-    commonest, pile = float(distinct[counts.argmax()]), None
-    share, at_an_end = counts.max() / len(values), commonest in quantiles(values, [0.02, 0.98])
-    if share == 1 or (counts.max() >= 5 and share > (0.2 if at_an_end else 0.5)):
+    (commonest, most, steps), pile = census(values), None
+    share = most / len(values)
+    at_an_end = commonest in (quantile_at(values, 0.02), quantile_at(values, 0.98))
+    if share == 1 or (most >= 5 and share > (0.2 if at_an_end else 0.5)):
         pile, rest = commonest, values[values != commonest]
         if len(rest) < _FEWEST_FOR_SKEW:
             spread = _spread_around_pile(pile, rest)
-            return NumberShape((low, high), pile, len(values), spread, 0, spread, pile=pile)
+            return NumberShape((low, high), pile, len(values), spread, 0.0, spread, pile=pile)
         values = rest
-    step = max(float(np.sort(np.diff(distinct))[(len(distinct) - 2) // 4]), 1 / LARGEST_VALUE)
-    if straighten and len(distinct) > _FEWEST_FOR_BREAKS / 2 and len(values) >= _FEWEST_FOR_BREAKS:
+    steps.partition(quartile := (len(steps) - 1) // 4)
+    step = max(float(steps[quartile]), 1 / LARGEST_VALUE)
+    if straighten and len(steps) >= _FEWEST_FOR_BREAKS / 2 and len(values) >= _FEWEST_FOR_BREAKS:
         values = _up_to_breaks(values)
-    shape = NumberShape((low, high), 0, len(values), least_spread=step, pile=pile)
-    shape = _standardised(_bent(shape, values, straighten), values)
+    shape = _standardised(_bent(values, (low, high), step, pile, straighten), values)
     if straighten and pile is None and low > shape.median / 2 > 0:
         # In a measure that keeps well clear of 0, a slipped decimal point is far off by ratio.
         slip = min(shape.median / _SLIP_RATIO, shape.value_at(-_SLIP_SPREADS))
@@ -148,60 +168,42 @@ def _outer_level(count: int) -> float:
 
 def _up_to_breaks(ordered: Floats) -> Floats:
     """Without the ends past a wide empty stretch, so that many errors do not pass for a tail."""
-    median, most = ordered[len(ordered) // 2], len(ordered) // 8
-
-    def past_break(distances: Floats) -> int:
-        breaks = np.flatnonzero((distances[1:] > 2 * distances[:-1]) & (distances[:-1] > 0))
-        return most - int(breaks[0]) if len(breaks) else 0
-
-    first = past_break(median - ordered[most::-1])
-    return ordered[first : len(ordered) - past_break(ordered[-most - 1 :] - median)]
+    first, last = past_break(ordered[::-1].copy()), past_break(ordered)
+    return ordered[first : len(ordered) - last]
 
 
-def _bent(shape: NumberShape, ordered: Floats, straighten: bool) -> NumberShape:
+def _bent(
+    ordered: Floats, usual: tuple[float, float], step: float, pile: float | None, straighten: bool
+) -> NumberShape:
     """The shifted log scale on which two outer quantiles are equally far from the median."""
-    level = _outer_level(len(ordered))
-    low, median, high = quantiles(_untied(ordered, shape.least_spread), [level, 0.5, 1 - level])
+    level, untied = _outer_level(len(ordered)), fanned_out(ordered, step)
+    untied.sort()  # with ties fanned out, the quantiles of counts are smooth
+    low, median, high = (quantile_at(untied, each) for each in (level, 0.5, 1 - level))
     below, above = median - low, high - median
-    shape = replace(shape, median=float(median))
+    bend, knee, width = 0.0, 0.0, below + above
     if straighten and len(ordered) >= _FEWEST_FOR_SKEW and min(below, above) > 0:
         skew = math.log(above / below)
         spans_magnitudes = ordered[0] >= 0 and high > 4 * low and skew > 0
         chance = 0 if spans_magnitudes else 5 / math.sqrt(len(ordered))
         if abs(skew) > max(0.1, chance):
-            knee = min(below, above) / max(below, above)
-            shape = replace(shape, bend=1 / below - 1 / above, knee=knee)
-    width = np.ptp(shape.unbent(np.array([low, high]))) / (-2 * special.ndtri(level))
-    return replace(shape, spread=max(float(width), shape.least_spread))
-
-
-def _runs(ordered: Floats) -> tuple[Indices, Indices]:
-    """Where each distinct value begins, and how often it occurs."""
-    edges = np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1], [True]]))
-    return edges[:-1], np.diff(edges)
-
-
-def _untied(ordered: Floats, step: float) -> Floats:
-    """Equal values fanned out over their step, so that the quantiles of counts are smooth."""
-    firsts, counts = _runs(ordered)
-    if len(firsts) == len(ordered):
-        return ordered
-    ranks = np.arange(len(ordered)) - np.repeat(firsts, counts)
-    return np.sort(ordered + step * ((ranks + 0.5) / np.repeat(counts, counts) - 0.5))
+            bend, knee = 1 / below - 1 / above, min(below, above) / max(below, above)
+            width = 2 * skew / bend  # the scale puts each quantile at skew / bend
+    spread = max(width / (-2 * float(special.ndtri(level))), step)
+    return NumberShape(
+        usual, median, len(ordered), spread, least_spread=step, bend=bend, knee=knee, pile=pile
+    )
 
 
 def _standardised(shape: NumberShape, ordered: Floats) -> NumberShape:
     """The mean and standard deviation of all but the wild values."""
-    unbent = shape.unbent(ordered)
-    tame = np.abs(unbent) <= wild_limit(len(ordered)) * shape.spread
-    if tame.sum() >= FEWEST_VALUES:
-        unbent, ordered = unbent[tame], ordered[tame]
+    limit = wild_limit(len(ordered)) * shape.spread
+    mean, spread, start, stop = tame_moments(shape.unbent(ordered), limit)
     return replace(
         shape,
-        mean=float(unbent.mean()),
-        spread=max(float(unbent.std(ddof=1)), shape.least_spread),
-        count=len(unbent),
-        learnt_from=(float(ordered[0]), float(ordered[-1])),
+        mean=mean,
+        spread=max(spread, shape.least_spread),
+        count=stop - start,
+        learnt_from=(float(ordered[start]), float(ordered[stop - 1])),
     )
 
 

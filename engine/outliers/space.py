@@ -8,7 +8,6 @@ import numpy as np
 
 from engine.core.messages import Message, counted, msg
 from engine.core.progress import Progress
-from engine.core.threads import run_pieces
 from engine.outliers.bell import Bell, fit_bell, fit_bell_with_gaps
 from engine.outliers.blame import MOST_NAMED, Blame, heaviest
 from engine.outliers.cutoffs import has_rows_for_covariance
@@ -33,7 +32,7 @@ from engine.outliers.shapes import (
     wild_limit,
 )
 from engine.outliers.wording import listed, number, span
-from engine.tables.matrix import Matrix
+from engine.tables.matrix import Matrix, each_column
 
 _MOST_ROWS = 20_000
 
@@ -61,7 +60,7 @@ class Space:
 def scaled(values: Floats, shapes: tuple[Shape, ...]) -> Floats:
     points = np.empty(values.shape, order="F")
     for place, shape in enumerate(shapes):
-        points[:, place] = shape.scaled(values[:, place])
+        shape.scale_into(points[:, place], values[:, place])
     return points
 
 
@@ -80,7 +79,7 @@ def fit_space(
             return label_shape(whole)
         return _sampled_shape(whole, values[:, place], straighten, seed)
 
-    shapes = run_pieces(shape_of, range(len(basis.names)), progress)
+    shapes = each_column(shape_of, range(len(basis.names)), len(values), progress)
     points = scaled(values, tuple(shapes))
     limit = wild_limit(len(rows))
     tame = np.asarray(~((points > limit) | (points < -limit)).any(axis=1))
