@@ -6,14 +6,23 @@ So a neighbour is missed only if it never became a candidate, and every distance
 from typing import NamedTuple
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from engine.core.kernels import inlined
-from engine.core.lanes import LINE, prefetch
+from engine.core.lanes import LANES, LINE, load, prefetch, spread, store, to_bits
 from engine.core.progress import Progress
 from engine.neighbours.search.arrays import Bytes, Floats, Ids, ShortIds, Singles
 from engine.neighbours.search.index import Index, taken
 from engine.neighbours.search.journal import MEASURED, Answers, note
-from engine.neighbours.search.nearest import clear, finish, kth_least, offer, squared_distance
+from engine.neighbours.search.nearest import (
+    Offers,
+    clear,
+    finish,
+    kth_least_or_more,
+    measure_offers,
+    offer_all,
+    room_for_offers,
+)
 from engine.neighbours.search.sketch import Sketch, encode, fetch_soon, rough_square, sketch_of
 
 _AHEAD = 24  # candidates that are on their way from memory while one is measured
@@ -38,12 +47,12 @@ class Batch(NamedTuple):
     codes: Bytes
     blurs: Floats
     found: Candidates
-    exact_squares: Floats  # of the best candidates
+    offers: Offers  # the best candidates
     answers: Answers
 
 
 def room_for_candidates(count: int) -> Candidates:
-    ids, squares = np.empty(count + 1, np.int32), np.empty(count + 1, np.float32)
+    ids, squares = np.empty(count + 1, np.int32), np.empty(count + LANES, np.float32)
     return Candidates(ids, squares, np.zeros(count, np.uint8))
 
 
@@ -83,12 +92,15 @@ def forget(found: Candidates, count: int) -> None:
 def shortlist(batch: Batch, row: int, count: int) -> int:
     """Keeps the candidates that, for all the blur, could be among the k nearest."""
     found, squares, ids = batch.found, batch.answers.distances[row], batch.answers.ids[row]
-    kth = kth_least(found.squares[:count], squares, ids)
+    kth = kth_least_or_more(found.squares[:count], squares, ids, batch.offers)
     reach = (np.sqrt(kth) + 2 * (batch.sketch.blur + batch.blurs[row])) * _ROUNDING
-    kept, limit = 0, reach * reach + 1e-30
-    for place in range(count):
-        found.ids[np.uint64(kept)] = found.ids[place]
-        kept += found.squares[place] <= limit
+    kept, limit = 0, np.float32(reach * reach + 1e-30)
+    store(found.squares, count, spread(np.float32(np.nan)))  # which never passes
+    for first in range(0, count, LANES):
+        passed = to_bits(spread(limit) >= load(found.squares, first, None))
+        while passed:
+            found.ids[np.uint64(kept)] = found.ids[np.uint64(first + trailing_zeros(passed))]
+            kept, passed = kept + 1, passed & (passed - 1)
     return kept
 
 
@@ -102,11 +114,12 @@ def settle(batch: Batch, row: int, count: int) -> None:
         for column in range(0, points.shape[1], LINE // 8):
             prefetch(points, point * points.shape[1] + column)
     clear(squares, ids)
-    exact = batch.exact_squares
-    for place in range(len(best)):  # apart from the offers, whose branches would stall the sums
-        exact[place] = squared_distance(points, best[place], batch.queries[row])
     for place in range(len(best)):
-        offer(squares, ids, exact[place], batch.order[best[place]])
+        batch.offers.ids[place] = best[place]
+    measure_offers(points, batch.offers, len(best), batch.queries[row])
+    for place in range(len(best)):
+        batch.offers.ids[place] = batch.order[best[place]]
+    offer_all(squares, ids, batch.offers, len(best))
     finish(squares, ids)
 
 
@@ -139,6 +152,6 @@ class Approximate(Index):
             queries,
             *encode(self.sketch, queries),
             found,
-            np.empty(self.count),
+            room_for_offers(self.count),
             answers,
         )

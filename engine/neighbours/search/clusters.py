@@ -7,33 +7,38 @@ import numpy as np
 from engine.core.blas import single_threaded_blas
 from engine.core.kernels import inlined, kernel
 from engine.core.progress import Progress
-from engine.neighbours.search.arrays import Floats, Ids
-from engine.neighbours.search.brute import BruteForce
-from engine.neighbours.search.candidates import Approximate, Batch, measure, settle
+from engine.neighbours.search.arrays import Bytes, Floats, Ids
+from engine.neighbours.search.candidates import Approximate, Batch, settle
 from engine.neighbours.search.homes import HomeFinder
-from engine.neighbours.search.journal import OPENED, Answers, note
+from engine.neighbours.search.index import blank_answers
+from engine.neighbours.search.journal import MEASURED, OPENED, Answers, note
 from engine.neighbours.search.settings import ClusterSettings
+from engine.neighbours.search.sketch import encode, rough_squares
 
 _SAMPLE_A_CLUSTER = 100  # more points than this hardly move a centre
 
 
 @inlined
-def read_lists(starts: Ids, lists: Ids, batch: Batch) -> int:
-    """Gives the number of candidates."""
-    count = 0
+def read_lists(starts: Ids, lists: Ids, code: Bytes, batch: Batch) -> int:
+    """Gives the number of candidates. A list lies together in memory, so nothing is prefetched."""
+    count, found, journal = 0, batch.found, batch.answers.journal
     for cluster in lists:
-        note(batch.answers.journal, OPENED, cluster, 0.0)
-        for point in range(starts[cluster], starts[cluster + 1]):
-            batch.found.ids[np.uint64(count)], count = point, count + 1
+        note(journal, OPENED, cluster, 0.0)
+        first, size = starts[cluster], starts[cluster + 1] - starts[cluster]
+        ids, squares = found.ids[count : count + size], found.squares[count : count + size]
+        for place in range(size):
+            ids[place] = first + place
+        rough_squares(batch.sketch, first, code, squares)
+        count += size
+    for place in range(count if len(journal) else 0):
+        note(journal, MEASURED, found.ids[place], 0.0)
     return count
 
 
 @kernel
 def search_lists(starts: Ids, nearest_lists: Ids, batch: Batch) -> None:
     for row in range(len(batch.queries)):
-        count = read_lists(starts, nearest_lists[row], batch)
-        code = batch.codes[row]
-        measure(batch.sketch, batch.found, 0, count, code, batch.answers.journal)
+        count = read_lists(starts, nearest_lists[row], batch.codes[row], batch)
         batch.answers.work[row] = len(starts) - 1 + count
         settle(batch, row, count)
 
@@ -81,20 +86,35 @@ class InvertedLists(Approximate):
                 self.history.append(moved_centres(self.history[-1], points, rows, homes))
             homes = finder.homes(self.history[-1], len(points))
         del finder  # its copy of the points makes room for ours
-        self._centres = BruteForce(self.history[-1])
         self.starts = np.bincount(homes + 1, minlength=wanted + 1).cumsum()
         super().__init__(points, progress, fill_lists(rows, homes, self.starts))
+        codes, blurs = encode(self.sketch, self.history[-1])
+        self._centre_sketch = self.sketch._replace(codes=codes, blur=float(blurs.max()))
 
     @property
     def full_effort(self) -> int:
-        return len(self._centres)
+        return len(self.starts) - 1
 
     def _nanoseconds(self, k: int, effort: int) -> float:
-        lists = len(self._centres)
-        return lists * self.dimensions / 30 + effort * (
-            300 + self.count / lists * self._nanoseconds_a_point
+        lists = self.full_effort
+        return (
+            100 * (k + effort) + (lists + effort * self.count / lists) * self._nanoseconds_a_point
         )
 
     def _search(self, queries: Floats, effort: int, answers: Answers) -> None:
-        lists = self._centres.answer_here(queries, effort).ids
-        search_lists(self.starts, lists, self._batch(queries, answers))
+        batch = self._batch(queries, answers)
+        search_lists(self.starts, self._nearest_lists(batch, effort), batch)
+
+    def _nearest_lists(self, batch: Batch, effort: int) -> Ids:
+        """The centres are searched as one list. It is read whole, so the answer is exact."""
+        lists, nearest = self.full_effort, blank_answers(len(batch.queries), effort)
+        among_centres = batch._replace(
+            points=self.history[-1],
+            order=np.arange(lists),
+            sketch=self._centre_sketch,
+            answers=nearest,
+        )
+        search_lists(
+            np.array([0, lists]), np.zeros((len(batch.queries), 1), np.int64), among_centres
+        )
+        return nearest.ids

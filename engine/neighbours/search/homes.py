@@ -67,7 +67,7 @@ def choose_homes(
             second = where(loser < second, loser, second)
             best, winners = where(wins, scores, best), where(wins, np.int32(centre), winners)
         for each in range(min(LANES, len(homes) - first - column)):
-            place, home = first + column + each, np.int64(lane(winners, each))
+            place, home = first + column + each, int(lane(winners, each))
             doubt = 2 * share * (points.lengths[place] + centres.lengths[home]) + UNDERFLOW
             limit = 2 * lane(best, each) + doubt
             if 2 * lane(second, each) <= limit:

@@ -77,7 +77,7 @@ class Index:
         """As `query`, with the work that each took."""
         request, rows = _Request.checked({"k": k, "effort": effort}), self._checked(queries)
         k, effort = min(request.k, self.count), min(request.effort, self.full_effort)
-        answers = _blank(len(rows), request.k)
+        answers = blank_answers(len(rows), request.k)
         order = self._best_order(rows)
 
         def work(piece: slice) -> None:
@@ -91,7 +91,7 @@ class Index:
 
     def answer_here(self, queries: Floats, k: int, effort: int = 1, notes: int = 0) -> Answers:
         """On this thread, in one piece, and with nothing checked."""
-        answers = _blank(len(queries), k, notes)
+        answers = blank_answers(len(queries), k, notes)
         self._search(queries, effort, answers)
         return answers
 
@@ -123,6 +123,6 @@ class Index:
         raise NotImplementedError
 
 
-def _blank(queries: int, k: int, room: int = 0) -> Answers:
+def blank_answers(queries: int, k: int, room: int = 0) -> Answers:
     ids, work = np.empty((queries, k), np.int64), np.zeros(queries, np.int64)
     return Answers(ids, np.empty((queries, k)), work, new_journal(room))

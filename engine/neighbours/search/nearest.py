@@ -3,14 +3,44 @@
 A short heap is kept sorted, which costs less than sifting it and then sorting it at the end.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
-from engine.core.kernels import inlined
-from engine.core.lanes import LANES, lane, load, multiply_add, spread
+from engine.core.kernels import inlined, kernel
+from engine.core.lanes import (
+    LANES,
+    convert,
+    lane,
+    load,
+    multiply_add,
+    spread,
+    store,
+    store_transposed,
+    where,
+)
 from engine.neighbours.search.arrays import Floats, Ids, Singles
 
 NOBODY = -1
 _MOST_KEPT_SORTED = 32
+_MOST_RANKED, _FEWEST_RANKED = 64, 3  # in all, and newcomers
+_GROUPS = 4 * LANES
+
+
+class Offers(NamedTuple):
+    """Points that are offered to a heap together. The arrays have room to work in."""
+
+    squares: Floats
+    ids: Ids
+    ranks: Ids
+    block: Floats  # eight columns of eight points
+
+
+@kernel
+def room_for_offers(count: int) -> Offers:
+    size = max(count, _MOST_RANKED) + LANES
+    ranks, block = np.empty(2 * _MOST_RANKED, np.int64), np.empty(LANES * LANES)
+    return Offers(np.empty(size), np.empty(size, np.int64), ranks, block)
 
 
 @inlined
@@ -21,6 +51,27 @@ def squared_distance(points: Floats, row: int, query: Floats) -> float:
         gap = points[np.uint64(row), column] - query[column]
         total += gap * gap
     return total
+
+
+@inlined
+def measure_offers(points: Floats, offers: Offers, count: int, query: Floats) -> None:
+    """`squared_distance` to the rows `offers.ids`, to the last bit, with a point in each lane."""
+    dimensions = len(query)
+    if dimensions < LANES:
+        for place in range(count):
+            offers.squares[place] = squared_distance(points, offers.ids[place], query)
+        return
+    store(offers.ids, count, spread(np.int64(0)))
+    for first in range(0, count, LANES):
+        starts, totals = load(offers.ids, first, None) * dimensions, spread(0.0)
+        for column in range(0, dimensions, LANES):
+            shift = min(column, dimensions - LANES)  # the last block may overlap the one before
+            store_transposed(offers.block, 0, points, starts, shift)
+            for each in range(LANES):
+                gaps = load(offers.block, LANES * each, None) - query[np.uint64(shift + each)]
+                if shift + each >= column:
+                    totals += gaps * gaps
+        store(offers.squares, first, totals)
 
 
 @inlined
@@ -107,6 +158,61 @@ def slide_in(squares: Floats, ids: Ids, square: float, point: int) -> None:
             break
         squares[place], ids[place], place = squares[below], ids[below], below  # type: ignore[assignment]
     squares[place], ids[place] = square, point
+
+
+@inlined
+def rank_all(values: Floats, count: int, ranks: Ids) -> bool:
+    """Counts for each value how many are less. Tells whether all differ."""
+    store(values, count, spread(np.inf))
+    for first in range(0, count, LANES):
+        own, less = load(values, first, None), spread(np.int64(0))
+        for other in range(count):
+            less = where(spread(values[other]) < own, less + 1, less)
+        store(ranks, first, less)
+    total = 0
+    for place in range(count):
+        total += ranks[place]
+    return 2 * total == count * (count - 1)
+
+
+@inlined
+def offer_all(squares: Floats, ids: Ids, offers: Offers, count: int) -> None:
+    """As `offer` for each. A few are placed by counting, which has no branch to guess wrong."""
+    k = len(ids)
+    if k <= _MOST_KEPT_SORTED and _FEWEST_RANKED <= count <= _MOST_RANKED - k:
+        total = count
+        for place in range(k):
+            at = np.uint64(total)
+            offers.squares[at], offers.ids[at] = squares[place], ids[place]
+            total += ids[place] != NOBODY
+        if rank_all(offers.squares, total, offers.ranks):
+            by_rank = offers.ranks[_MOST_RANKED:]
+            for place in range(total):
+                by_rank[np.uint64(offers.ranks[place])] = place
+            for rank in range(min(k, total)):
+                source, target = np.uint64(by_rank[rank]), np.uint64(k - 1 - rank)
+                squares[target], ids[target] = offers.squares[source], offers.ids[source]
+            return
+    for place in range(count):
+        offer(squares, ids, offers.squares[place], offers.ids[place])
+
+
+@inlined
+def kth_least_or_more(values: Singles, squares: Floats, ids: Ids, offers: Offers) -> float:
+    """A bound that few more than k values are under: the k-th of the least of each group."""
+    if len(values) < _GROUPS or 2 * len(ids) > _GROUPS:
+        return kth_least(values, squares, ids)
+    for group in range(0, _GROUPS, LANES):
+        least = load(values, group, None)
+        for first in range(group + _GROUPS, len(values) - LANES + 1, _GROUPS):
+            more = load(values, first, None)
+            least = where(more < least, more, least)
+        store(offers.squares, group, convert(least, np.float64))
+    rank_all(offers.squares, _GROUPS, offers.ranks)
+    bound = 0.0
+    for group in range(_GROUPS):
+        bound = max(bound, offers.squares[group] if offers.ranks[group] < len(ids) else 0.0)
+    return bound
 
 
 @inlined

@@ -11,7 +11,7 @@ import numpy as np
 from engine.core.kernels import inlined, kernel
 from engine.core.lanes import LINE, prefetch, squared_gap
 from engine.core.progress import Progress
-from engine.neighbours.search.arrays import Bytes, Floats
+from engine.neighbours.search.arrays import Bytes, Floats, Singles
 from engine.neighbours.search.extent import extent_of
 from engine.neighbours.search.index import by_rows
 from engine.neighbours.search.nearest import quick_square
@@ -111,3 +111,20 @@ def rough_square(sketch: Sketch, point: int, code: Bytes) -> np.float32:
         for line in range(0, sketch.width, LINE):
             total += squared_gap(sketch.codes, start + line, code, line, np.float32)
     return total
+
+
+@inlined
+def rough_squares(sketch: Sketch, first: int, code: Bytes, squares: Singles) -> None:
+    """`rough_square` for the points from `first` on. Line by line, the loop has no choice in it."""
+    for place in range(len(squares)):
+        squares[place] = 0
+    for line in range(0, sketch.width, LINE):
+        start = first * sketch.width + line
+        if sketch.in_bytes:
+            for place in range(len(squares)):
+                at = start + place * sketch.width
+                squares[place] += squared_gap(sketch.codes, at, code, line, np.uint8)
+        else:
+            for place in range(len(squares)):
+                at = start + place * sketch.width
+                squares[place] += squared_gap(sketch.codes, at, code, line, np.float32)
