@@ -4,12 +4,15 @@ The root is node 1. The points are kept in such an order that those of any node 
 """
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from engine.core.kernels import inlined
+from engine.core.lanes import LANES, lane, load, running_total, spread, store, to_bits, where
 from engine.neighbours.search.arrays import Floats, Ids, ShortIds
 from engine.neighbours.search.nearest import comes_before
 
 _SAMPLE = 9
+_MOST_GUESSES = 8
 
 AnyIds = Ids | ShortIds
 
@@ -73,3 +76,46 @@ def select(keys: Floats, items: AnyIds, start: int, stop: int, middle: int) -> N
         if border == middle:
             break
         start, stop = (border + 1, stop) if border < middle else (start, border)
+
+
+@inlined
+def count_below(keys: Floats, count: int, limit: float) -> int:
+    below = spread(np.int64(0))
+    for first in range(0, count, LANES):
+        below = where(load(keys, first, None) < limit, below + 1, below)
+    return lane(running_total(below), LANES - 1)  # type: ignore[no-any-return]
+
+
+@inlined
+def find_ranked(
+    keys: Floats, count: int, rank: int, low: float, high: float, spare: Floats, places: Ids
+) -> int:
+    """The place of the key that a stable sort would put at `rank`. `keys` needs 8 spare places.
+
+    Counting is far cheaper than moving. So guesses between `low` and `high`, which need only be
+    about the keys' range, close in on it from both sides, and `select` gets the few in between.
+    """
+    store(keys, count, spread(np.inf))
+    floor, ceiling, under_floor, under_ceiling = -np.inf, np.inf, 0, count
+    for _ in range(_MOST_GUESSES):
+        between = under_ceiling - under_floor
+        if between <= 4 + count // 128:
+            break
+        # Aim a little past it, so that the farther side is the one that moves.
+        past = 0.5 * np.sqrt(between) * (1 if 2 * rank < under_floor + under_ceiling else -1)
+        guess = low + (high - low) * (rank + 0.5 + past - under_floor) / between
+        under = count_below(keys, count, guess)
+        if under <= rank:
+            floor, low, under_floor = guess, guess, under
+        else:
+            ceiling, high, under_ceiling = guess, guess, under
+    kept = 0
+    for first in range(0, count, LANES):
+        some = load(keys, first, None)
+        inside = to_bits(some >= floor) & to_bits(some < ceiling)
+        while inside:
+            place = first + np.int64(trailing_zeros(inside))
+            spare[kept], places[kept] = keys[place], place
+            kept, inside = kept + 1, inside & (inside - 1)
+    select(spare, places, 0, kept, rank - under_floor)
+    return int(places[rank - under_floor])

@@ -12,7 +12,7 @@ from engine.neighbours.search.arrays import Floats, Ids
 from engine.neighbours.search.journal import Answers
 from engine.neighbours.search.nearest import clear, finish_sorted, slide_in, squared_distance
 from engine.neighbours.search.settings import TreeSettings
-from engine.neighbours.search.trees import KDTree, Stack, Tree, search_tree, walk_tree
+from engine.neighbours.search.trees import KDTree, Stack, Tree, new_stack, search_tree, walk_tree
 
 # A step counts as small up to this share of the last reach, and this many places in the order.
 _LONGEST_STEP, _MOST_PLACES = 0.5, 32
@@ -49,7 +49,7 @@ def follow(
 
 @kernel
 def sweep(tree: Tree, points: Floats, queries: Floats, answers: Answers, held: Floats) -> None:
-    stack = np.empty(tree.depth + 2, np.int64), np.empty(tree.depth + 2)
+    stack = new_stack(tree)
     share = min(_LONGEST_STEP, _MOST_PLACES / answers.ids.shape[1])
     for row in range(len(queries)):
         step = np.sqrt(squared_distance(queries, row - 1, queries[row])) if row else np.inf

@@ -9,19 +9,30 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from engine.core.kernels import inlined, kernel
+from engine.core.lanes import LANES
 from engine.core.progress import Progress
 from engine.neighbours.search.arrays import Floats, Ids
 from engine.neighbours.search.extent import fit_box
-from engine.neighbours.search.halving import depth_for, select, span
+from engine.neighbours.search.halving import depth_for, find_ranked, span
 from engine.neighbours.search.index import Index, in_pieces, taken
 from engine.neighbours.search.journal import MEASURED, OPENED, SKIPPED, Answers, note
-from engine.neighbours.search.nearest import clear, finish, offer, slide_in, squared_distance
+from engine.neighbours.search.nearest import (
+    Offers,
+    clear,
+    comes_before,
+    finish,
+    offer_all,
+    room_for_offers,
+    slide_in,
+    squared_distance,
+)
 from engine.neighbours.search.settings import TreeSettings
 
 _ROUNDING = 1e-12  # a ball is taken to be this much nearer, lest rounding hide a tie
 _QUERIES_WORTH_SORTING = 2000
+_NUMBERS_IN_CACHE = 1 << 15  # a node of no more is grown down to its leaves at once
 
-Stack = tuple[Ids, Floats]  # the halves that wait, and their bounds
+Stack = tuple[Ids, Floats, Offers]  # the halves that wait, their bounds, and a leaf's points
 
 
 class Tree(NamedTuple):
@@ -58,50 +69,74 @@ def fit_ball(points: Floats, ball: Floats) -> int:
 
 
 @inlined
-def bound_node(tree: Tree, node: int, points: Floats, keys: Floats) -> None:
-    """Also gives each point the key by which the node is halved."""
+def bound_node(tree: Tree, node: int, points: Floats) -> int:
+    """Gives the point on a ball's rim, or a box's widest axis."""
     if tree.has_balls:
-        one_end = points[fit_ball(points, tree.bounds[node])]
+        return fit_ball(points, tree.bounds[node])
+    tree.axes[node] = fit_box(points, tree.bounds[node])
+    return int(tree.axes[node])
+
+
+@inlined
+def fill_keys(
+    tree: Tree, node: int, points: Floats, lead: int, keys: Floats
+) -> tuple[float, float]:
+    """By which the node is halved, given what `bound_node` found. Gives about their range."""
+    if tree.has_balls:
+        one_end = points[lead]
         other_end = points[farthest_from(points, one_end)]
         for row in range(len(points)):
             keys[row] = squared_distance(points, row, one_end)
             keys[row] -= squared_distance(points, row, other_end)
-    else:
-        axis = tree.axes[node] = fit_box(points, tree.bounds[node])
-        for row in range(len(points)):
-            keys[row] = points[row, np.uint64(axis)]
+        return keys[lead], -keys[lead]
+    for row in range(len(points)):
+        keys[row] = points[row, np.uint64(lead)]
+    return tree.bounds[node, lead], tree.bounds[node, points.shape[1] + lead]
 
 
 @inlined
-def halve(points: Floats, ids: Ids, middle: int, keys: Floats, rows: Ids) -> None:
-    """Rows on the wrong side of the middle trade places in pairs."""
-    for row in range(len(points)):
-        rows[row] = row
-    select(keys, rows, 0, len(points), middle)
-    strays, partners = 0, middle
-    for place in range(middle):
-        rows[np.uint64(strays)] = rows[place]
-        strays += rows[place] >= middle
-    for place in range(middle, len(points)):
-        rows[np.uint64(partners)] = rows[np.uint64(place)]
-        partners += rows[np.uint64(place)] < middle
+def halve(points: Floats, ids: Ids, middle: int, keys: Floats, median: int, rows: Ids) -> None:
+    """Rows on the wrong side of the median's row trade places in pairs."""
+    strays, partners, cut = 0, middle, keys[median]
+    for row in range(middle):
+        rows[np.uint64(strays)] = row
+        strays += not comes_before(keys[row], row, cut, median)
+    for row in range(middle, len(points)):
+        rows[np.uint64(partners)] = row
+        partners += comes_before(keys[np.uint64(row)], row, cut, median)
     for pair in range(strays):
-        a, b = np.uint64(rows[pair]), np.uint64(rows[middle + pair])
+        a, b = np.uint64(rows[pair]), np.uint64(rows[np.uint64(middle + pair)])
         ids[a], ids[b] = ids[b], ids[a]
         for axis in range(points.shape[1]):
             points[a, axis], points[b, axis] = points[b, axis], points[a, axis]
 
 
 @kernel
-def grow_nodes(tree: Tree, depth: int, first: int, last: int, keys: Floats, rows: Ids) -> None:
-    for node in range((1 << depth) + first, (1 << depth) + last):
-        start, stop = span(node, depth, len(tree.ids))
-        points, ids = tree.points[start:stop], tree.ids[start:stop]
-        bound_node(tree, node, points, keys)
-        if depth < tree.depth:
-            middle = span(2 * node, depth + 1, len(tree.ids))[1] - start
-            halve(points, ids, middle, keys, rows)
-            tree.cuts[node] = keys[middle]
+def grow_nodes(tree: Tree, top: int, bottom: int, first: int, last: int) -> None:
+    """Some nodes at the depth `top`, each with those under it down to the depth `bottom`."""
+    most = (len(tree.ids) >> top) + 1 + LANES
+    keys, spare, rows = np.empty(most), np.empty(most), np.empty(most, np.int64)
+    for root in range((1 << top) + first, (1 << top) + last):
+        for depth in range(top, bottom + 1):
+            for node in range(root << (depth - top), (root + 1) << (depth - top)):
+                start, stop = span(node, depth, len(tree.ids))
+                points, ids = tree.points[start:stop], tree.ids[start:stop]
+                lead = bound_node(tree, node, points)
+                tree.first_ids[node] = lowest(ids)
+                if depth < tree.depth:
+                    middle = span(2 * node, depth + 1, len(tree.ids))[1] - start
+                    low, high = fill_keys(tree, node, points, lead, keys)
+                    median = find_ranked(keys, len(ids), middle, low, high, spare, rows)
+                    halve(points, ids, middle, keys, median, rows)
+                    tree.cuts[node] = keys[median]
+
+
+@inlined
+def lowest(ids: Ids) -> int:
+    least = ids[0]
+    for place in range(len(ids)):
+        least = min(least, ids[place])
+    return int(least)
 
 
 @inlined
@@ -126,7 +161,7 @@ def walk_tree(
 
     Then it is sorted, farthest first, and `held` is infinite for its points and 0 for the others.
     """
-    squares, ids, (nodes, bounds) = answers.distances[row], answers.ids[row], stack
+    squares, ids, (nodes, bounds, offers) = answers.distances[row], answers.ids[row], stack
     nodes[0], bounds[0], waiting, work = 1, 0.0, 1, 0
     while waiting:
         waiting -= 1
@@ -137,14 +172,17 @@ def walk_tree(
         note(answers.journal, OPENED, node, bound)
         if node >> tree.depth:
             start, stop = span(node, tree.depth, len(tree.ids))
+            count, reach = 0, squares[0]
             for place in range(start, stop):
                 square = squared_distance(tree.points, place, query)
                 point = tree.ids[np.uint64(place)]
                 note(answers.journal, MEASURED, point, square)
                 if held is None:
-                    offer(squares, ids, square, point)
+                    offers.squares[np.uint64(count)], offers.ids[np.uint64(count)] = square, point
+                    count += square <= reach
                 elif square + held[np.uint64(point)] <= squares[0]:
                     slide_in(squares, ids, square, point)
+            offer_all(squares, ids, offers, count)
             work += stop - start
         else:
             left, right = (
@@ -169,8 +207,14 @@ def search_tree(tree: Tree, query: Floats, stack: Stack, row: int, answers: Answ
 
 
 @kernel
+def new_stack(tree: Tree) -> Stack:
+    offers = room_for_offers((len(tree.ids) >> tree.depth) + 1)
+    return np.empty(tree.depth + 2, np.int64), np.empty(tree.depth + 2), offers
+
+
+@kernel
 def search_trees(tree: Tree, queries: Floats, answers: Answers) -> None:
-    stack = np.empty(tree.depth + 2, np.int64), np.empty(tree.depth + 2)
+    stack = new_stack(tree)
     for row in range(len(queries)):
         search_tree(tree, queries[row], stack, row, answers)
 
@@ -194,24 +238,20 @@ class BallTree(Index):
         depth = depth_for(self.count, settings.leaf_size)
         nodes, width = 2 << depth, self.dimensions + (1 if self.has_balls else self.dimensions)
         ids = np.arange(self.count)
-        self.tree = tree = Tree(
+        self.tree = Tree(
             *(taken(points, ids, progress), ids, np.zeros((nodes, width))),
             *(np.zeros(nodes, np.int64), np.zeros(nodes, np.int64), np.zeros(nodes)),
             *(depth, self.has_balls),
         )
-        for level in range(depth + 1):
-            progress.advance(level, depth + 1)
-            each = (self.count >> level) * (6 + 2 * self.dimensions)
-            in_pieces(partial(self._grow, level), 1 << level, each, progress.silent())
-        lowest = np.minimum.reduceat(tree.ids, (np.arange(1 << depth) * self.count) >> depth)
-        for level in range(depth, -1, -1):
-            tree.first_ids[1 << level : 2 << level] = lowest
-            lowest = np.minimum(lowest[::2], lowest[1::2])
+        small = min((points.size // _NUMBERS_IN_CACHE).bit_length(), depth)
+        for top in range(small + 1):
+            progress.advance(top, small + 1)
+            bottom = depth if top == small else top
+            each = (self.count >> top) * (bottom - top + 1) * (2 + self.dimensions)
+            in_pieces(partial(self._grow, top, bottom), 1 << top, each, progress.silent())
 
-    def _grow(self, level: int, nodes: slice) -> None:
-        most = (self.count >> level) + 1
-        scratch = np.empty(most), np.empty(most, np.int64)
-        grow_nodes(self.tree, level, nodes.start, nodes.stop, *scratch)
+    def _grow(self, top: int, bottom: int, nodes: slice) -> None:
+        grow_nodes(self.tree, top, bottom, nodes.start, nodes.stop)
 
     def _nanoseconds(self, k: int, effort: int) -> float:
         measured = min(self.count, (k + 30) * 1.8 ** min(self.dimensions, 40))

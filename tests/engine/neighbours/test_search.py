@@ -8,6 +8,8 @@ from engine.core import threads
 from engine.core.errors import Cancelled, StepglassError
 from engine.core.progress import Progress
 from engine.neighbours.search import build_index
+from engine.neighbours.search.halving import span_of
+from engine.neighbours.search.journal import OPENED, entries
 from engine.neighbours.search.settings import TreeSettings
 from engine.neighbours.search.sweeping import SweptTree
 
@@ -113,6 +115,16 @@ def test_k_means_gives_each_point_its_nearest_centre_and_moves_that_to_the_mean(
         assert np.array_equal(lists, textbook(after, index.points, 1)[0][:, 0]), seed
 
 
+def test_a_query_reads_the_lists_of_exactly_the_nearest_centres():
+    for seed in range(40):
+        points, queries, _ = awkward(seed)
+        index = build_index(points, "ivf", seed=seed)
+        nearest = textbook(index.history[-1], queries, 3)[0]
+        for query, lists in zip(queries, nearest, strict=True):
+            noted = entries(index.watch(query, 1, 3).journal)
+            assert [item for kind, item, _ in noted if kind == OPENED] == lists.tolist(), seed
+
+
 def test_duplicates_do_not_cut_the_graph_apart():
     points, queries = clumps(300, 20)
     points = points.repeat(12, axis=0)
@@ -140,6 +152,20 @@ def test_the_thread_count_changes_nothing(method, monkeypatch):
 def test_many_queries_come_back_in_their_order():
     points = np.random.default_rng(0).random((3000, 3))
     assert np.array_equal(build_index(points).query(points, 1)[0][:, 0], np.arange(3000))
+
+
+@pytest.mark.parametrize("power", [0, 1, 40])
+def test_each_cut_is_at_the_median_however_skewed_the_points(power):
+    points = np.random.default_rng(power).random((20_000, 2)) ** power
+    tree = build_index(points).tree
+    assert np.array_equal(tree.points, points[tree.ids])
+    for node in range(1, 1 << tree.depth):
+        depth = node.bit_length()
+        (start, middle), (_, stop) = (span_of(2 * node + side, depth, 20_000) for side in (0, 1))
+        own, axis = tree.points[start:stop], tree.axes[node]
+        assert np.array_equal(tree.bounds[node], [*own.min(axis=0), *own.max(axis=0)])
+        left, right = np.split(own[:, axis], [middle - start])
+        assert left.max() <= tree.cuts[node] == right.min()
 
 
 def test_a_tree_skips_a_crowd_of_duplicates():
