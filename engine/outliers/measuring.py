@@ -20,6 +20,7 @@ STANDARD_DEVIATION, MEDIAN_DEVIATION, MEAN_DEVIATION, QUANTILE_RANGE = range(4)
 _LEAST_LEFT = 0.01  # of a sum of squares; subtracting more would leave mostly rounding
 
 Parts = tuple[float, float, float]  # low, high and spread
+Quantiles = tuple[float, float, float, float]  # low, median, high, and the median distance
 
 
 class Gauge(NamedTuple):
@@ -69,7 +70,11 @@ def _at(values: Floats, skip: int, place: int) -> float:
 
 @inlined
 def quantile(ordered: Floats, skip: int, level: float) -> float:
-    place = level * (_count(ordered, skip) - 1)
+    return at_place(ordered, skip, level * (_count(ordered, skip) - 1))
+
+
+@inlined
+def at_place(ordered: Floats, skip: int, place: float) -> float:
     below = _at(ordered, skip, int(place))
     return below + (place - int(place)) * (_at(ordered, skip, math.ceil(place)) - below)
 
@@ -104,15 +109,20 @@ def _measured(known: Floats, skip: int, gauge: Gauge) -> Parts:
         mean, squares = moments(known, skip)
         return _by_moments(mean, squares, count)
     low = high = median = quantile(known, skip, 0.5)
-    size = 0.0
+    distance = 0.0
     if gauge.kind == QUANTILE_RANGE:
         low, high = quantile(known, skip, gauge.lower), quantile(known, skip, gauge.upper)
-        size = high - low
     elif gauge.kind == MEDIAN_DEVIATION:
-        size = _nth_distance(known, skip, median, (count - 1) // 2)
+        distance = _nth_distance(known, skip, median, (count - 1) // 2)
         if count % 2 == 0:
-            size += (_nth_distance(known, skip, median, count // 2) - size) / 2
-        size *= MEDIAN_DEVIATION_TO_SIGMA
+            distance += (_nth_distance(known, skip, median, count // 2) - distance) / 2
+    return _by_quantiles(known, skip, gauge, (low, median, high, distance))
+
+
+@inlined
+def _by_quantiles(known: Floats, skip: int, gauge: Gauge, quantiles: Quantiles) -> Parts:
+    (low, median, high, distance), count = quantiles, _count(known, skip)
+    size = high - low if gauge.kind == QUANTILE_RANGE else MEDIAN_DEVIATION_TO_SIGMA * distance
     if size == 0:  # also when most values are equal
         for place in range(count):
             size += abs(_at(known, skip, place) - median)
@@ -149,6 +159,12 @@ def _rank(ordered: Floats, value: float) -> int:
         first += half * (ordered[np.uint64(first + half)] <= value)
         size -= half
     return first
+
+
+@kernel
+def measure_by(known: Floats, gauge: Gauge, quantiles: Quantiles) -> Parts:
+    """For values in any order, whose quantiles are known."""
+    return _by_quantiles(known, len(known), gauge, quantiles)
 
 
 @kernel

@@ -15,15 +15,19 @@ from engine.outliers.measuring import (
     ROUNDING,
     STANDARD_DEVIATION,
     Gauge,
+    Parts,
+    measure_by,
     measure_whole,
     measure_without_each,
 )
-from engine.outliers.model import FARTHEST, Floats, Indices
+from engine.outliers.model import FARTHEST, Floats, Indices, finite
 from engine.outliers.parameters import IqrParameters, RobustZScoreParameters, ZScoreParameters
+from engine.outliers.selecting import select
 
 Rule = ZScoreParameters | IqrParameters
 
 _SIMULATED_VALUES = 100_000
+WORTH_SELECTING = 30_000  # values; fewer are sooner sorted
 NO_SLOT = -1
 
 
@@ -102,8 +106,25 @@ def worst_cells(
 def measure(samples: Floats, rule: Rule) -> tuple[Floats, Indices]:
     """For each row of `samples`: the three parts of its yardstick, and its number of values."""
     parts, counts = np.zeros((len(samples), 3)), np.empty(len(samples), np.int64)
-    measure_whole(_prepared(samples, rule), _gauge(rule), parts, counts)
+    if samples.shape[1] < WORTH_SELECTING or type(rule) is ZScoreParameters:
+        measure_whole(_prepared(samples, rule), _gauge(rule), parts, counts)
+        return parts, counts
+    for line, known in enumerate(map(finite, samples)):
+        counts[line] = len(known)
+        if len(known):
+            parts[line] = _selected(known, _gauge(rule))
     return parts, counts
+
+
+def _selected(known: Floats, gauge: Gauge) -> Parts:
+    low = median = high = distance = 0.0
+    if gauge.kind == QUANTILE_RANGE:
+        low, high = select(known, gauge.lower), select(known, gauge.upper)
+    if gauge.from_median or low == high:
+        median = select(known, 0.5)
+    if gauge.kind == MEDIAN_DEVIATION:
+        distance = select(known, 0.5, median)
+    return measure_by(known, gauge, (low, median, high, distance))
 
 
 def measure_others(columns: Floats, wholes: Floats, rule: Rule) -> Floats:

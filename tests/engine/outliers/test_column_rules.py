@@ -4,6 +4,7 @@ import pytest
 from scipy import stats
 
 from engine.outliers import find_outliers
+from engine.outliers.yardsticks import WORTH_SELECTING
 from tests.engine.outliers.outlier_tables import COLUMN_RULES, line_and, normal, people, table
 
 
@@ -95,7 +96,7 @@ def test_a_spread_of_zero(method):
 
 @pytest.mark.parametrize(("low", "high"), [(0.25, 0.75), (0, 1), (0.5, 0.5002), (0.6, 0.9)])
 def test_the_quantiles_of_a_long_column_are_exact(low, high):
-    values = normal(6000, 1)[:, 0]
+    values = normal(WORTH_SELECTING, 1)[:, 0]
     found = find_outliers(table(values[:, None]), "iqr", lower_quantile=low, upper_quantile=high)
     assert found.scores == pytest.approx(tukey(values, values, low, high))
 
@@ -109,3 +110,12 @@ def test_leaving_out_is_exact_among_ties_gaps_and_a_huge_value(method, settings,
     for row in set(range(rows)) - {3}:
         expected = textbook(values[row], np.delete(values, [3, row]))
         assert found.scores[row] == pytest.approx(min(expected, 1e6), rel=1e-9, abs=1e-15)
+
+
+@pytest.mark.parametrize(("method", "settings", "textbook"), TEXTBOOK)
+@pytest.mark.parametrize("period", [31, 32])
+def test_a_long_column_is_exact_though_its_sample_misleads(method, settings, textbook, period):
+    values = normal(WORTH_SELECTING + period, 1)[:, 0].round(2)
+    values[::period] += 50  # at 31, in step with the sample
+    found = find_outliers(table(values[:, None]), method, **settings)
+    np.testing.assert_allclose(found.scores, textbook(values, values), atol=1e-9)
