@@ -6,11 +6,42 @@ from functools import cached_property
 
 import numpy as np
 
+from engine.core.kernels import kernel
+from engine.core.lanes import LANES, load, multiply_add, spread, store
 from engine.outliers.model import Floats
 
 _RIDGE = 1e-6  # lets a singular covariance be inverted: a point off its plane is then very far
 _GAP_ROUNDS = 8
 _NUMBERS_AT_ONCE = 2_000_000
+_BLOCK = 4 * LANES  # four sums at a time, so that none waits for its own last step
+
+
+@kernel
+def _squared_lengths(columns: Floats, mean: Floats, whitening: Floats) -> Floats:
+    """Of the whitened offsets. A block of rows stays in the cache, and the zeros are skipped."""
+    width, rows = columns.shape
+    lengths, offsets = np.empty(rows + _BLOCK), np.zeros(width * _BLOCK)
+    for start in range(0, rows, _BLOCK):
+        for place in range(width):
+            source, target, centre = columns[place][start:], offsets[place * _BLOCK :], mean[place]
+            for row in range(min(_BLOCK, rows - start)):
+                target[row] = source[row] - centre
+        first = second = third = fourth = spread(0.0)
+        for line in range(width):
+            a = b = c = d = spread(0.0)
+            for place in range(line + 1):
+                factor, at = whitening[line, place], place * _BLOCK
+                a = multiply_add(load(offsets, at, None), factor, a)
+                b = multiply_add(load(offsets, at + LANES, None), factor, b)
+                c = multiply_add(load(offsets, at + 2 * LANES, None), factor, c)
+                d = multiply_add(load(offsets, at + 3 * LANES, None), factor, d)
+            first, second = multiply_add(a, a, first), multiply_add(b, b, second)
+            third, fourth = multiply_add(c, c, third), multiply_add(d, d, fourth)
+        store(lengths, start, first)
+        store(lengths, start + LANES, second)
+        store(lengths, start + 2 * LANES, third)
+        store(lengths, start + 3 * LANES, fourth)
+    return lengths[:rows]
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +51,7 @@ class Bell:
 
     @cached_property
     def whitening(self) -> Floats:
-        """Turns offsets from the mean into independent ones of spread 1."""
+        """Turns offsets from the mean into independent ones of spread 1. Lower triangular."""
         # The second term outweighs the rounding that a wild value leaves in its column.
         ridge = _RIDGE + 1e-12 * self.covariance.diagonal()
         return np.asarray(np.linalg.inv(np.linalg.cholesky(self.covariance + np.diag(ridge))))
@@ -31,8 +62,7 @@ class Bell:
         return log_scale - len(self.mean) * math.log(2 * math.pi) / 2
 
     def squared_distances(self, points: Floats) -> Floats:
-        white = self.whitening @ (points - self.mean).T
-        return np.asarray(np.einsum("ij,ij->j", white, white))
+        return _squared_lengths(np.ascontiguousarray(points.T), self.mean, self.whitening)
 
     def filled(self, points: Floats, with_doubt: bool = True) -> tuple[Floats, Floats]:
         """With each gap at its expected value, which adds nothing to the row's distance.

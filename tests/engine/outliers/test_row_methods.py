@@ -14,6 +14,7 @@ from sklearn.neighbors import KernelDensity
 from engine.core.errors import Cancelled
 from engine.core.progress import Progress
 from engine.outliers import find_outliers
+from engine.outliers.bell import fit_bell
 from engine.outliers.cutoffs import hotelling_cutoff
 from engine.outliers.forest import average_path
 from engine.outliers.mixture import first_guess, run_em
@@ -199,3 +200,12 @@ def test_a_slow_layout_can_be_cancelled():
             table(normal(1000, 5)), "kernel_density", projection="tsne", progress=progress
         )
     assert time.monotonic() - cancelled[0] < 1
+
+
+@pytest.mark.parametrize("rows", [0, 1, 32, 77])
+def test_distances_are_right_for_any_number_of_rows(rows):
+    points = np.random.default_rng(0).normal(size=(100, 5)).cumsum(axis=1)
+    bell = fit_bell(points, np.zeros((5, 5)))
+    apart = points[:rows] - bell.mean
+    expected = np.vecdot(apart @ np.linalg.inv(bell.covariance), apart)
+    assert bell.squared_distances(points[:rows]) == pytest.approx(expected, rel=1e-4)
