@@ -60,7 +60,7 @@ class Column:
 
     def fitted(self, values: Numbers) -> Numbers:
         """Within the range of the known values, and whole if they are."""
-        return (np.rint(values) if self.whole else values).clip(self.low, self.high) + 0.0
+        return np.clip(np.rint(values) if self.whole else values, self.low, self.high) + 0.0
 
     def as_series(self, values: Numbers) -> pl.Series:
         if self.labels is not None:

@@ -162,8 +162,9 @@ def fit_density(inputs: Inputs, parameters: DensityParameters, progress: Progres
         bandwidth,
         parameters.projection,
     )
-    scores = model.score_table(progress)
     own = model.score_centres()
+    is_all_scored = inputs.fits_itself and len(chosen) == len(inputs.table.values)
+    scores = np.empty(len(own)) if is_all_scored else model.score_table(progress)
     if inputs.fits_itself:
         scores[space.rows[chosen]] = own
     # At the rim of clean data a row is often alone, so being alone takes a wide berth.

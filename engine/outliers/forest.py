@@ -188,7 +188,8 @@ def _unbent(space: Space, basis: Floats) -> Space:
     )
     points = scaled(take_rows(basis, space.rows), shapes)
     bell, slack = fit_bell_with_gaps(points[space.tame], space.slack)
-    return replace(space, shapes=shapes, bell=bell, slack=slack, sample=bell.filled(points)[0])
+    sample = bell.filled(points)[0]
+    return replace(space, shapes=shapes, fit_filler=lambda: bell, slack=slack, sample=sample)
 
 
 def _fences(shape: Shape, cells: int) -> tuple[float, float]:

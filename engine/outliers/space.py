@@ -1,7 +1,9 @@
 """The table as the row methods see it: columns on one scale, and no gaps."""
 
 from abc import abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -40,7 +42,7 @@ _MOST_ROWS = 20_000
 @dataclass(frozen=True, eq=False)
 class Space:
     shapes: tuple[Shape, ...]
-    bell: Bell  # fills the gaps
+    fit_filler: Callable[[], Bell]  # a table without gaps needs it only for its reasons
     slack: Floats  # added to every covariance, for the spread that `sample` does not show
     notes: tuple[Message, ...]
     rows: Indices  # of the basis: all of them, or a random sample
@@ -48,8 +50,14 @@ class Space:
     tame: Mask  # those without a wild value
     complete: Mask  # those without a gap
 
+    @cached_property
+    def bell(self) -> Bell:
+        """Fills the gaps."""
+        return self.fit_filler()
+
     def points(self, values: Floats) -> Floats:
-        return self.bell.filled(scaled(values, self.shapes), with_doubt=False)[0]
+        points = scaled(values, self.shapes)
+        return self.bell.filled(points, with_doubt=False)[0] if np.isnan(points).any() else points
 
     def kept(self, members: Mask, gone: Indices) -> Mask:
         """These members of the sample, less some rows of the basis if enough are left."""
@@ -88,9 +96,16 @@ def fit_space(
     # Labels, piles and all the columns of a wide table vary more than their covariance says.
     wide = not has_rows_for_covariance(tame.sum() - 1, len(shapes))
     slack = np.diag([float(wide or _is_lumpy(shape)) for shape in shapes])
-    bell, slack = fit_bell_with_gaps(take_rows(points, np.flatnonzero(tame)), slack)
-    complete = np.asarray(~np.isnan(points).any(axis=1))
-    return Space(tuple(shapes), bell, slack, notes, rows, bell.filled(points)[0], tame, complete)
+    complete, members = np.asarray(~np.isnan(points).any(axis=1)), np.flatnonzero(tame)
+
+    def fit_filler() -> Bell:
+        return fit_bell(take_rows(points, members), slack)
+
+    if complete.all():
+        return Space(tuple(shapes), fit_filler, slack, notes, rows, points, tame, complete)
+    bell, slack = fit_bell_with_gaps(take_rows(points, members), slack)
+    sample = bell.filled(points)[0]
+    return Space(tuple(shapes), lambda: bell, slack, notes, rows, sample, tame, complete)
 
 
 def _sampled_shape(whole: Floats, sample: Floats, straighten: bool, seed: int) -> NumberShape:
@@ -129,7 +144,7 @@ class RowModel(Model):
     def without(self, rows: Indices) -> Self:
         space = self.space
         bell = fit_bell(space.sample[space.kept(space.tame, rows)], space.slack)
-        return replace(self, space=replace(space, bell=bell))
+        return replace(self, space=replace(space, fit_filler=lambda: bell))
 
     def blame(self, rows: Indices, threshold: float) -> Blame:
         """The wild cells, or else those whose blanking would lower the score most."""
