@@ -75,6 +75,22 @@ def measure_offers(points: Floats, offers: Offers, count: int, query: Floats) ->
 
 
 @inlined
+def measure_run(points: Floats, start: int, stop: int, query: Floats, squares: Floats) -> None:
+    """`squared_distance` to the rows from `start` to `stop`, with a point in each lane."""
+    count, dimensions = stop - start, len(query)
+    if count < LANES:
+        for place in range(count):
+            squares[place] = squared_distance(points, start + place, query)
+        return
+    for block in range(0, count, LANES):
+        first, totals = min(block, count - LANES), spread(0.0)
+        for column in range(dimensions):
+            gaps = load(points, (start + first) * dimensions + column, dimensions) - query[column]
+            totals += gaps * gaps
+        store(squares, first, totals)
+
+
+@inlined
 def quick_square(point: Floats, other: Floats) -> float:
     """Summed in another order, so it serves for estimates but not for answers."""
     sums, whole, total = spread(0.0), len(point) - len(point) % LANES, 0.0

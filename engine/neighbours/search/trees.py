@@ -21,6 +21,7 @@ from engine.neighbours.search.nearest import (
     clear,
     comes_before,
     finish,
+    measure_run,
     offer_all,
     room_for_offers,
     slide_in,
@@ -173,9 +174,9 @@ def walk_tree(
         if node >> tree.depth:
             start, stop = span(node, tree.depth, len(tree.ids))
             count, reach = 0, squares[0]
-            for place in range(start, stop):
-                square = squared_distance(tree.points, place, query)
-                point = tree.ids[np.uint64(place)]
+            measure_run(tree.points, start, stop, query, offers.squares)
+            for place in range(stop - start):
+                square, point = offers.squares[place], tree.ids[np.uint64(start + place)]
                 note(answers.journal, MEASURED, point, square)
                 if held is None:
                     offers.squares[np.uint64(count)], offers.ids[np.uint64(count)] = square, point
