@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from engine.core.child_process import run_in_child
 from engine.core.progress import Progress
@@ -70,7 +71,9 @@ def _layout(points: Floats, projection: str, seed: int, progress: Progress) -> F
         if len(points) == points.shape[1]:  # MDS would warn that these may be distances
             points = np.pad(points, ((0, 0), (0, 1)))
     if len(points) <= _DONE_IN_A_MOMENT:
-        layout = method.fit_transform(points)
+        # On a busy processor, t-SNE's threads spin for seconds waiting for each other.
+        with threadpool_limits(1, "openmp"):
+            layout = method.fit_transform(points)
     else:
         layout = run_in_child(method.fit_transform, points, progress=progress)
     layout = np.asarray(layout, np.float64)
