@@ -242,7 +242,9 @@ def squared_gap(_: Any, first: Any, start: Any, second: Any, other_start: Any, d
             gap = builder.fsub(*(builder.bitcast(x, ir.VectorType(single, count)) for x in (a, b)))
             name, terms = f"llvm.vector.reduce.fadd.v{count}f32", builder.fmul(gap, gap)
             return _call(builder, name, single, [single(-0.0), terms], fastmath=("reassoc",))
-        gap = builder.sub(*(builder.zext(x, ir.VectorType(_INDEX, count)) for x in (a, b)))
+        short = ir.VectorType(ir.IntType(16), count)  # twice as many are subtracted at once
+        gap = builder.sub(*(builder.zext(x, short) for x in (a, b)))
+        gap = builder.sext(gap, ir.VectorType(_INDEX, count))
         name = f"llvm.vector.reduce.add.v{count}i32"
         return builder.sitofp(_call(builder, name, _INDEX, [builder.mul(gap, gap)]), single)
 
