@@ -17,7 +17,7 @@ from app.widgets.viewpoint import zoomable_views
 from engine.core import workspace
 from engine.core.sources import Source
 from tests.app.user import CTRL, LEFT, PLAIN, SHIFT, has_colour, pixels
-from tests.samples import PORTRAIT
+from tests.samples import PORTRAIT, ROOT
 
 
 def add_scene(user, title, **steps):
@@ -171,6 +171,17 @@ def test_a_scene_holds_a_table_only_if_its_page_shows_it(user, tmp_path, page, i
     assert ("private" in str(user.window.workspace.lecture_state())) == is_shown
     user.key("R", CTRL)
     assert user.caption == before
+
+
+def test_a_lesson_of_format_version_1_opens_whole(launch):
+    user = launch(ROOT / "tests/app/version-1-lesson.stepglass")
+    user.settle()
+    for step in (1, 3, 5):
+        assert place(user) == (0, "tokens", step)
+        user.key("PageDown")
+    assert user.caption.startswith("Chosen") and user.page.is_enlarged
+    assert zoomable_views(user.page)[0].viewpoint()[0] == 2
+    assert user.window.lecture_bar.notes.text() == "Ask the room"
 
 
 def test_a_lesson_is_not_saved_without_an_input(tmp_path):
