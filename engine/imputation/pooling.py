@@ -16,12 +16,6 @@ class Pooled:
     share_from_gaps: float  # of the total variance
     freedom: float  # Barnard and Rubin's degrees of freedom
 
-    def interval(self, confidence: float = 0.95) -> tuple[float, float]:
-        from scipy import stats
-
-        reach = float(stats.t.ppf((1 + confidence) / 2, self.freedom)) * self.standard_error
-        return self.estimate - reach, self.estimate + reach
-
 
 def pool(estimates: Numbers, variances: Numbers, freedom: float = np.inf) -> Pooled:
     """At least two estimates. `freedom` is what each would have from a table without gaps."""
