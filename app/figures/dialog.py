@@ -16,8 +16,8 @@ from app.figures.preview import Preview
 from app.figures.products import check_destination
 from app.figures.settings import Style
 from app.figures.studio import Studio
-from app.lectures.lecturer import Task
 from app.shell import dialogs, preferences, theme
+from app.shell.tasks import Task
 from app.widgets.basics import Chooser, button, column, label, plain_tip, row
 from app.widgets.busy import BusyIndicator
 from app.widgets.fields import SwitchField

@@ -12,9 +12,9 @@ from app.figures.loan import Loan
 from app.figures.recording import Drawing, Recorder
 from app.figures.settings import Style
 from app.figures.views import views_of
-from app.lectures.lecturer import Task
 from app.shell import theme
 from app.shell.page import Page
+from app.shell.tasks import Task
 from app.widgets.basics import column, label, row
 from app.widgets.viewpoint import WHOLE, Viewpoint
 from engine.core.errors import StepglassError

@@ -6,10 +6,10 @@ from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
-from app.lectures.lecturer import Task
 from app.shell.jobs import Job, Worker
+from app.shell.tasks import Task, TaskRunner
 from engine.core.errors import StepglassError
 from engine.core.messages import msg
 from engine.core.progress import Progress
@@ -38,35 +38,14 @@ def in_turns(work: Iterator[None]) -> Task:
             due = time.monotonic() + _SECONDS_A_TURN
 
 
-class Runner(QObject):
-    """Runs one task at a time, a turn for each round of the event loop."""
+class Runner(TaskRunner):
+    """Stops at a fault, and tells of it."""
 
     failed = Signal(object)  # a `StepglassError`
 
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
-        self.task: Task | None = None
-        self._timer = QTimer(self, interval=1, timerType=Qt.TimerType.PreciseTimer)
-        self._timer.timeout.connect(self._go_on)
-
-    def start(self, task: Task) -> None:
-        self.stop()
-        self.task = task
-        self._timer.start()
-
-    def stop(self) -> None:
-        task, self.task = self.task, None
-        self._timer.stop()
-        if task is not None:
-            task.close()
-
-    def _go_on(self) -> None:
-        if self.task is None:
-            return
+    def take_turn(self) -> None:
         try:
-            next(self.task)
-        except StopIteration:
-            self.stop()
+            super().take_turn()
         except StepglassError as error:
             self.stop()
             self.failed.emit(error)

@@ -9,8 +9,8 @@ from app.figures.export import Product
 from app.figures.handout import handout, style_for
 from app.figures.settings import Style
 from app.figures.web_page import steps_of, web_page
-from app.lectures.lecturer import Task
 from app.lectures.scene import Lecture
+from app.shell.tasks import Task
 from engine.core.messages import Message, counted, msg
 
 if TYPE_CHECKING:

@@ -11,9 +11,9 @@ from app.figures.export import Product
 from app.figures.products import Shoot
 from app.figures.settings import Series, Style
 from app.figures.views import title_of, views_of
-from app.lectures.lecturer import Task
 from app.shell import theme
 from app.shell.page import Page
+from app.shell.tasks import Task
 from app.widgets.basics import column
 from engine.core.messages import Message, counted, msg, tr
 

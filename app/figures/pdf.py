@@ -8,7 +8,7 @@ from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QFont, QFontMetricsF, QImage, QPageSize, QPainter, QPdfWriter
 
 from app.figures.recording import Bitmap, Drawing, Shape, Text
-from app.lectures.lecturer import Task
+from app.shell.tasks import Task
 
 _IMAGES_KEPT = 4
 

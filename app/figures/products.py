@@ -13,8 +13,8 @@ from app.figures.pdf import pdf_of
 from app.figures.settings import Style
 from app.figures.studio import Studio
 from app.figures.svg import svg_of
-from app.lectures.lecturer import Task
 from app.lectures.scene import Scene
+from app.shell.tasks import Task
 from engine.core.errors import StepglassError
 from engine.core.files import refuse_to_overwrite, replacing
 from engine.core.messages import msg

@@ -2,10 +2,8 @@
 
 import argparse
 import io
-import os
 import signal
 import sys
-import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -21,7 +19,7 @@ from app.figures.settings import Series, Style, check_step
 from app.figures.studio import Studio
 from app.figures.web_page import web_page
 from app.lectures.scene import Scene
-from app.shell import preferences
+from app.shell.scratch_window import scratch_window
 from app.shell.window import MainWindow
 from engine.cli.flags import read_flags
 from engine.cli.terminal import shown_progress
@@ -37,10 +35,7 @@ _INTERRUPTED = 130
 def render(arguments: argparse.Namespace) -> int:
     QLoggingCategory.setFilterRules("default.warning=false")  # of what offscreen windows lack
     sys.stderr = sys.stderr or io.StringIO()  # pythonw on Windows has none
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["STEPGLASS_HOME"] = home  # the user's preferences and autosaves stay out of it
-        window = MainWindow()
-        window.mishaps.happened.connect(lambda details: print(details, file=sys.stderr))
+    with scratch_window() as window:
         window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         window.resize(1440, 900)  # whatever the screen
         window.show()
@@ -53,9 +48,6 @@ def render(arguments: argparse.Namespace) -> int:
             return 1
         except Cancelled:
             return _INTERRUPTED
-        finally:
-            window.close_now()
-            preferences.finish_writing()  # Windows removes no folder with an open file in it
     print(tr("Saved “{name}”.", name=arguments.render))
     return 0
 

@@ -7,11 +7,11 @@ from shiboken6 import isValid
 
 from app.figures.easel import OUT_OF_SIGHT, Easel
 from app.figures.settings import Style
-from app.lectures.lecturer import Task
 from app.lectures.moments import pose
 from app.lectures.scene import Scene
 from app.shell import theme
 from app.shell.tab_host import TabHost
+from app.shell.tasks import Task
 from engine.core.errors import StepglassError
 from engine.core.messages import msg
 
@@ -37,7 +37,7 @@ class Studio:
         return self._easel
 
     def pose(self, style: Style, scene: Scene | None = None) -> Task:
-        """A scene at its last step, or else the page on show."""
+        """A scene at its pictured step, or else the page on show."""
         self._clear()
         bench = self.window.bench
         for each in {self.window, bench.window() if bench else self.window}:

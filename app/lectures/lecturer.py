@@ -2,32 +2,24 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from functools import partial
-from inspect import GEN_RUNNING, getgeneratorstate
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QPixmap
 
 from app.lectures.aside import Aside
 from app.lectures.catalogue import BUILT_IN, BuiltIn
 from app.lectures.look import Look
 from app.shell.history import History
+from app.shell.tasks import Task, TaskRunner
 from engine.core.messages import Message, tr
 
 if TYPE_CHECKING:
     from app.lectures.preparation import Preparation
     from app.lectures.scene import Lecture, Scene
     from app.shell.window import MainWindow
-
-Task = Generator[None, None, None]
-"""Work for the GUI thread that gives the window a turn at each `yield`."""
-
-
-def _is_running(task: Task) -> bool:
-    """An import within it may pause to let events through."""
-    return getgeneratorstate(task) == GEN_RUNNING
 
 
 class Lecturer(QObject):
@@ -44,9 +36,8 @@ class Lecturer(QObject):
         self._window = window
         self._built_in: BuiltIn | None = None
         self._pictures: list[tuple[Scene, QPixmap]] = []
-        self._task: Task | None = None
-        self._timer = QTimer(self, interval=2)
-        self._timer.timeout.connect(self._go_on)
+        self._runner = TaskRunner(self)
+        self._runner.finished.connect(self.moved)
 
     @property
     def lecture(self) -> "Lecture | None":
@@ -62,7 +53,7 @@ class Lecturer(QObject):
 
     @property
     def settled(self) -> bool:
-        return self._task is None
+        return self._runner.task is None
 
     @property
     def file_stem(self) -> str:
@@ -143,10 +134,7 @@ class Lecturer(QObject):
         self.moved.emit()
 
     def stop(self) -> None:
-        task, self._task = self._task, None
-        self._timer.stop()
-        if task is not None and not _is_running(task):
-            task.close()
+        self._runner.stop()
 
     # Moving.
 
@@ -236,15 +224,5 @@ class Lecturer(QObject):
         self._begin(run())
 
     def _begin(self, task: Task) -> None:
-        self.stop()
-        self._task = task
-        self._timer.start()
-        self._go_on()
-
-    def _go_on(self) -> None:
-        task = self._task
-        if task is None or _is_running(task):
-            return
-        if next(task, self) is self and task is self._task:
-            self.stop()
-            self.moved.emit()
+        self._runner.start(task)
+        self._runner.take_turn()

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
 
-from app.lectures.lecturer import Task
 from app.lectures.scene import MOST_SCENES, Lecture, Scene
 from app.shell.tab_host import AnyBench
+from app.shell.tasks import Task
 from app.widgets.viewpoint import WHOLE, zoomable_views
 from engine.core.messages import msg, tr
 

@@ -8,12 +8,12 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from app.lectures.catalogue import BuiltIn
-from app.lectures.lecturer import Task
 from app.lectures.moments import hold_on_to, visit
 from app.lectures.scene import Lecture, Scene
 from app.shell import theme
 from app.shell.history import History
 from app.shell.loading import import_with_pauses
+from app.shell.tasks import Task
 from app.widgets.basics import button, column, label, row
 from engine.core.messages import msg, tr
 

@@ -1,8 +1,6 @@
 """`stepglass --self-test DIR`: opens every page on its sample, steps it, and saves its picture."""
 
-import os
 import sys
-import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -11,7 +9,7 @@ from PySide6.QtCore import QBuffer, QEventLoop
 from PySide6.QtWidgets import QApplication
 
 from app import STARTED
-from app.shell import preferences
+from app.shell.scratch_window import scratch_window
 from app.shell.tab_host import AnyBench
 from app.shell.window import MainWindow
 from engine.core.errors import StepglassError
@@ -22,10 +20,7 @@ _PATIENCE_SECONDS = 300  # the first run on a slow machine compiles every kernel
 
 
 def run_self_test(folder: Path, files: list[Path]) -> int:
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["STEPGLASS_HOME"] = home  # the user's preferences and autosaves stay out of it
-        window = MainWindow()
-        window.mishaps.happened.connect(lambda details: print(details, file=sys.stderr))
+    with scratch_window() as window:
         window.show()
         try:
             _wait(window, lambda: window.windowHandle().isExposed())
@@ -39,9 +34,6 @@ def run_self_test(folder: Path, files: list[Path]) -> int:
         except StepglassError as error:
             print(error, file=sys.stderr)
             return 1
-        finally:
-            window.close_now()
-            preferences.finish_writing()  # Windows removes no folder with an open file in it
     return 0
 
 

@@ -241,9 +241,12 @@ class Workbench(QWidget, Generic[Document, Selection]):
     def show_current_page(self) -> None:
         self.panels.show_page(self.page, self.forms.get(self.page.settings_field or ""))
 
-    def _turn_to_current_page(self) -> None:
+    def _pause_players(self) -> None:
         for page in self.pages.values():
             page.player.pause()
+
+    def _turn_to_current_page(self) -> None:
+        self._pause_players()
         self.show_current_page()
         self.refresh()
 
@@ -343,13 +346,11 @@ class Workbench(QWidget, Generic[Document, Selection]):
             self.panels.page_tabs.setCurrentIndex(
                 [each.name for each in self.page_types].index(page)
             )
-        for each in self.pages.values():
-            each.player.pause()
+        self._pause_players()
         self.show_current_page()
         self.catch_up()
 
     def stop(self) -> None:
-        for page in self.pages.values():
-            page.player.pause()
+        self._pause_players()
         for worker in self.findChildren(Worker):
             worker.stop()
