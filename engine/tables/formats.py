@@ -1,9 +1,5 @@
 """Picks the reader by what a file holds, since its name may mislead."""
 
-import io
-
-import polars as pl
-
 from engine.core.errors import StepglassError
 from engine.core.messages import msg
 from engine.core.progress import Progress
@@ -12,9 +8,10 @@ from engine.tables.arff import arff_grid, is_arff
 from engine.tables.decoding import as_utf8, byte_order_mark, not_a_table
 from engine.tables.delimited import END_BYTES, text_grid
 from engine.tables.findings import Findings
-from engine.tables.grid import Declared, Grid
-from engine.tables.limits import MOST_BYTES, check_size
+from engine.tables.grid import Grid
+from engine.tables.limits import MOST_BYTES
 from engine.tables.parameters import ReadParameters
+from engine.tables.parquet import parquet_grid
 from engine.tables.stored import stored_text
 from engine.tables.workbook import workbook_grid
 
@@ -32,7 +29,7 @@ def open_grid(
     if parameters.sheet is not None:
         raise StepglassError(msg("“{name}” has no sheets. Leave the sheet out.", name=name))
     if content.startswith(b"PAR1") and b"\0" in content[:END_BYTES]:
-        return _parquet_grid(content, name)
+        return parquet_grid(content, name, progress)
     text, encoding = as_utf8(content, name, parameters.encoding, findings)
     if stored and (encoding != "utf-8" or is_arff(text)):
         text, _ = as_utf8(stored[:], name, encoding, Findings())
@@ -60,18 +57,3 @@ def open_grid(
 
 def no_cells(name: str) -> StepglassError:
     return StepglassError(msg("“{name}” holds no table. Choose another file or sheet.", name=name))
-
-
-def _parquet_grid(content: bytes, name: str) -> Grid:
-    try:
-        rows = pl.scan_parquet(io.BytesIO(content)).select(pl.len()).collect().item()
-        check_size(rows, len(pl.read_parquet_schema(io.BytesIO(content))))
-        cells = pl.read_parquet(io.BytesIO(content))
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
-        raise StepglassError(
-            msg("“{name}” is a damaged Parquet file. Export it again.", name=name)
-        ) from error
-    names = tuple(cells.columns)
-    cells.columns = [str(place) for place in range(cells.width)]
-    declared: tuple[Declared, ...] = ("text",)
-    return Grid(head=cells, names=names, declared=declared * cells.width)

@@ -69,7 +69,7 @@ def check_unpacked(size: int, name: str) -> None:
     if size > MOST_BYTES:
         raise StepglassError(
             msg(
-                "“{name}” unpacks to more than the limit of {limit:,} MB. Save it as CSV.",
+                "“{name}” unpacks to more than the limit of {limit:,} MB. Open a part of it.",
                 name=name,
                 limit=MOST_BYTES // 2**20,
             )

@@ -1,8 +1,10 @@
 """Small files that ask for all the memory, or for all the time, are refused at once."""
 
+import io
 import struct
 import sys
 
+import polars as pl
 import pytest
 
 from engine.core.errors import StepglassError
@@ -44,6 +46,9 @@ def hostile_files():
     yield damaged, xlsx_with("", **many_texts)
     parts = parts_of(ods())
     yield damaged, zipped(parts | {"content.xml": parts["content.xml"].split(b"</table:table>")[0]})
+    repeated = io.BytesIO()
+    pl.DataFrame({"a": ["x" * 2**18]})[[0] * 5000].write_parquet(repeated)
+    yield "unpacks to", repeated.getvalue()
     yield "5,000 columns", b"1," * 10**6 + b"1\n"
     yield "5,000 columns", (b"1,2," * 60 + b"1\n") * 9 + b"1\n" * 3 * 10**6
     yield "longer than the limit", b"1," * 9 * 10**6
@@ -63,6 +68,13 @@ def test_refused_under_a_cap(tmp_path):
     assert [
         reason if reason in line else line for reason, line in zip(reasons, told, strict=True)
     ] == list(reasons)
+
+
+@pytest.mark.parametrize("rows", [1, 64, 65, 1088, 20_000])
+def test_the_slices_of_a_parquet_file_join_without_a_seam(rows):
+    frame, stream = pl.DataFrame({"n": range(rows)}), io.BytesIO()
+    frame.write_parquet(stream, row_group_size=700)
+    assert read_table(Source("a.parquet", stream.getvalue())).frame["n"].to_list() == [*range(rows)]
 
 
 def test_a_range_that_is_only_claimed_or_formatted_does_not_count():
