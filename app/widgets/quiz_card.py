@@ -56,9 +56,11 @@ class QuizCard(QFrame):
         layout = column(self, top, below, spacing=0)
         layout.setContentsMargins(theme.SMALL, 2, theme.SMALL, theme.TIGHT)
 
-    def invite(self, words: Message) -> None:
+    def invite(self, words: Message, can_ask: bool = True) -> None:
         self.words.show_text(str(words))
         self._below.setCurrentIndex(0)
+        self.hint.setVisible(can_ask)
+        self.onward.setEnabled(can_ask)
         self.onward.setText(self._ask)
 
     def show_asked(self, asked: Asked) -> None:
@@ -69,6 +71,7 @@ class QuizCard(QFrame):
             if place < len(options):
                 each.show_option(options[place], asked.is_open, place == asked.chosen)
         self._below.setCurrentIndex(1)
+        self.onward.setEnabled(True)
         self.onward.setText(self._show if asked.is_open else self._next)
 
     def show_score(self, right: int, given: int) -> None:

@@ -1,6 +1,6 @@
 """Puts a page's questions, takes the answers, and keeps the score."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
@@ -21,6 +21,8 @@ class QuizMaster(QObject):
         self.card, self._show_step = QuizCard(), show_step
         self.offered: Quiz | None = None
         self.asked: Asked | None = None
+        # Given the trace's length, the steps that a lesson's scene keeps to.
+        self.stops: Callable[[int], Sequence[int] | None] = lambda _: None
         self._right = self._given = 0
         self.card.answered.connect(self.answer)
         quiz_switch.turned.connect(self._start_afresh)
@@ -51,14 +53,25 @@ class QuizMaster(QObject):
         return True
 
     def ask_next(self, step: int) -> None:
-        found = None if self.running is None else self.running.next_asked(step)
+        if (quiz := self.running) is None:
+            return
+        stops = self.stops(len(quiz))
+        found = quiz.next_asked(step) if stops is None else quiz.next_among(stops, step)
         if found is not None:
             self.ask(found)
-        elif self.running is not None:
-            words = msg(
-                "{invitation} There is nothing to ask here.", invitation=self.running.invitation
-            )
-            self.card.invite(words)
+        else:
+            self._say_there_is_none(quiz)
+
+    def _say_there_is_none(self, quiz: Quiz) -> None:
+        words = msg("{invitation} There is nothing to ask here.", invitation=quiz.invitation)
+        self.card.invite(words, can_ask=False)
+
+    def _invite(self, quiz: Quiz) -> None:
+        stops = None if self.running is None else self.stops(len(quiz))
+        if stops is not None and quiz.next_among(stops, -1) is None:
+            self._say_there_is_none(quiz)
+        else:
+            self.card.invite(quiz.invitation)
 
     def answer(self, place: int | None) -> bool:
         """None shows the answer, and leaves the score alone. False if it cannot be taken."""
@@ -87,7 +100,7 @@ class QuizMaster(QObject):
         if asked is not None:
             self.card.show_asked(asked)
         elif self.offered is not None:
-            self.card.invite(self.offered.invitation)
+            self._invite(self.offered)
 
     def _start_afresh(self) -> None:
         self._right = self._given = 0

@@ -1,5 +1,6 @@
 """Questions about what a step will do, taken from a trace."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
@@ -57,6 +58,12 @@ class Quiz:
         onward = ((step + ahead) % len(self) for ahead in range(1, _FARTHEST_LOOK))
         from_start = range(min(len(self), _FARTHEST_LOOK))
         return next((each for each in (*onward, *from_start) if self.question(each)), None)
+
+    def next_among(self, stops: Sequence[int], step: int) -> int | None:
+        """The same for a lesson's scene. Nothing is asked on the way to its first stop."""
+        cut = max(bisect_right(stops, step), 1)
+        in_turn = [*stops[cut:], *stops[1:cut]][:_FARTHEST_LOOK]
+        return next((each for each in in_turn if self.question(each)), None)
 
 
 def clearly_less(one: float, other: float) -> bool:

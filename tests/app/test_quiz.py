@@ -6,7 +6,8 @@ from app.widgets.player import Player
 from engine.core.lesson import Chapter, OneStep
 from engine.core.messages import msg
 from engine.core.sources import Source
-from tests.app.user import lines
+from tests.app.test_lectures import add_scene
+from tests.app.user import SHIFT, lines
 
 
 @pytest.fixture(autouse=True)
@@ -78,6 +79,24 @@ def test_merges_are_asked_by_clicker_keys_and_clicks(user):
     user.key("Home")
     user.click(player.predict)
     assert not card.isVisible() and not lines(page.records.steps)[0].endswith("?")
+
+
+def test_questions_keep_to_the_steps_of_a_scene(user):
+    user.go_to("tokens")
+    player, card = user.page.player, user.page.player.quiz.card
+    user.click(player.predict)
+    add_scene(user, "Still")
+    add_scene(user, "Merges", first=2, last=6, stride=2)
+    user.key("PageUp", SHIFT)
+    assert "nothing to ask" in card.words.text()
+    assert not card.onward.isEnabled() and not card.hint.isVisible()
+    user.key("PageDown")
+    asked = []
+    for _ in range(3):
+        user.click(card.onward)
+        asked.append(player.quiz.asked.step)
+        user.click(card.onward)
+    assert asked == [3, 5, 3]
 
 
 def test_a_click_in_the_tree_answers_and_the_next_cut_is_not_told(user):

@@ -75,15 +75,13 @@ def _overgrown(result: Study[Growth]) -> Told:
 
 
 @SCRIPT.scene("prune", _RINGS, selection=_TREE_ALONE, charts=False, why=True)
-def _weakest(result: Study[WeakestLinks]) -> Told:
+def _weakest(_: Study[WeakestLinks]) -> Told:
     return Told(
         msg("Cut the branch that earns least per leaf"),
         msg(
             "Stopping early may miss a good split that lies under a poor one. So grow in full, "
             "then prune. For each branch, divide the loss that its cut would add by the leaves "
-            "that it would remove. The least ratio marks the weakest link; the first is "
-            "{alpha:.2g}.",
-            alpha=result.lesson.path.alphas[1],
+            "that it would remove. The least ratio marks the weakest link, which is cut first."
         ),
         first=0,
         last=_FIRST_CUTS,
