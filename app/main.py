@@ -63,10 +63,14 @@ def main() -> int:
 
     from app.shell.window import MainWindow
 
+    def send_files_to(window: MainWindow) -> None:
+        application.asked_to_open.connect(window.open_paths)
+        window.replaced.connect(send_files_to)
+
     window = MainWindow()
     window.show()
     window.begin(arguments.files)
-    application.asked_to_open.connect(window.open_paths)
+    send_files_to(window)
     return application.exec()
 
 

@@ -4,13 +4,10 @@ import argparse
 import io
 import signal
 import sys
-import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QLoggingCategory, Qt
-from PySide6.QtWidgets import QApplication
 
 from app.figures.export import Exporter, Product
 from app.figures.handout import handout
@@ -19,7 +16,7 @@ from app.figures.settings import Series, Style, check_step
 from app.figures.studio import Studio
 from app.figures.web_page import web_page
 from app.lectures.scene import Scene
-from app.shell.scratch_window import scratch_window
+from app.shell.scratch_window import scratch_window, wait_until
 from app.shell.window import MainWindow
 from engine.cli.flags import read_flags
 from engine.cli.terminal import shown_progress
@@ -80,7 +77,7 @@ class Rendering:
 
         try:
             exporter.start(self._product(studio))
-            self._wait(is_over)
+            wait_until(self._window, is_over, self._progress.check)
         finally:
             exporter.worker.stop(wait=True)
             studio.close()
@@ -97,18 +94,18 @@ class Rendering:
         if arguments.page:
             _check_name(tab, list(window.hosts))
             window.show_tab(tab)  # a table then opens in this tab
-            self._wait(self._is_at_rest)
+            self._settle()
         if arguments.lesson:
             window.lecturer.open_built_in(arguments.lesson)
         window.open_paths(arguments.files)
-        self._wait(self._is_at_rest)
+        self._settle()
         if arguments.page:
             window.show_tab(tab)
-            self._wait(self._is_at_rest)
+            self._settle()
         if page and window.bench is not None:
-            _check_name(page, [each.name for each in window.bench.page_types])
+            _check_name(page, window.bench.page_names())
             window.bench.turn_to(page)
-            self._wait(self._is_at_rest)
+            self._settle()
 
     def _product(self, studio: Studio) -> Product[Any]:
         lecture, suffix = self._window.lecturer.lecture, self._path.suffix.lower()
@@ -139,7 +136,7 @@ class Rendering:
                 msg("There is no scene {n}: the last is {last}.", n=number, last=len(scenes))
             )
         self._window.lecturer.show_scene(number - 1, from_its_end=True)
-        self._wait(self._is_at_rest)
+        self._settle()
         return scenes[number - 1]
 
     def _steps(self, scene: Scene | None) -> list[int]:
@@ -157,7 +154,8 @@ class Rendering:
                 series = read_flags(self._arguments, Series(**own))
             return series.steps(player.length)
         self._refuse(*Series.model_fields)
-        number = player.step + 1 if self._arguments.step is None else self._arguments.step
+        usual = player.step if scene is None else min(scene.pictured_step, player.length - 1)
+        number = usual + 1 if self._arguments.step is None else self._arguments.step
         check_step(number, player.length)
         return [number - 1]
 
@@ -168,21 +166,8 @@ class Rendering:
                 msg("{flag} does not apply to “{name}”.", flag=f"--{name}", name=self._path.name)
             )
 
-    def _is_at_rest(self) -> bool:
-        window = self._window
-        is_loading = window.tab_name in window.hosts and window.bench is None
-        is_ready = window.workspace.settled and window.lecturer.settled and not is_loading
-        return is_ready and all(each.settled for each in window.benches().values())
-
-    def _wait(self, done: Callable[[], bool]) -> None:
-        calm_rounds = 0
-        while calm_rounds < 3:  # one piece of work may start the next
-            QApplication.processEvents()
-            self._progress.check()
-            if self._window.banner.error is not None:
-                raise StepglassError(self._window.banner.error)
-            calm_rounds = calm_rounds + 1 if done() else 0
-            time.sleep(0.001)
+    def _settle(self) -> None:
+        wait_until(self._window, lambda: self._window.settled, self._progress.check)
 
 
 def _check_name(name: str, names: list[str]) -> None:

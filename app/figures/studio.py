@@ -78,7 +78,7 @@ class Studio:
         while (bench := host.bench) is None and host.banner.error is None:
             yield
         if bench is not None:
-            bench.kept = list(own.bench.kept) if own.bench else []
+            bench.shelf.kept = list(own.bench.shelf.kept) if own.bench else []
             yield from pose(bench, scene, scene.pictured_step)
         if host.banner.error is not None:
             raise StepglassError(

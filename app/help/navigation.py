@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 def topic_on_show(window: "MainWindow") -> str | None:
     """None where no page is on show: on the Start tab, or in the gallery of labs."""
     bench = window.bench
-    if bench is None or _shows_gallery(bench):
+    if bench is None or not bench.shows_a_page:
         return None
     here = window.tab_name, bench.page.name
     place = next(each for each in places() if (each.tab.name, each.page) == here)
@@ -40,23 +40,12 @@ def go_to_topic(window: "MainWindow", topic: str, tab: str) -> None:
             return
 
 
-def _shows_gallery(bench: AnyBench) -> bool:
-    gallery = getattr(bench, "gallery", None)
-    return gallery is not None and not gallery.isHidden()
-
-
-def _opened_tokenizer(bench: AnyBench) -> object:
-    """It brings its own method, and the chooser is hidden."""
-    return getattr(bench.document, "loaded", None)
-
-
 def _method_on_show(bench: AnyBench, place: Place) -> str | None:
     page = bench.page
     if place.setting is None or page.settings_field is None:
         return None
-    if _opened_tokenizer(bench) and page.result is not None:
-        return str(page.result.subject.learning.method)
-    return str(getattr(getattr(bench.document, page.settings_field), place.setting))
+    settings = getattr(bench.document, page.settings_field)
+    return bench.imposed_method or str(getattr(settings, place.setting))
 
 
 def _turn(place: Place, method: Method | None, bench: AnyBench) -> None:
@@ -65,7 +54,7 @@ def _turn(place: Place, method: Method | None, bench: AnyBench) -> None:
     if method is None or field is None or place.setting is None:
         return
     settings = getattr(bench.document, field)
-    changes: dict[str, object] = {"loaded": None} if _opened_tokenizer(bench) else {}
+    changes = bench.for_own_method()
     if getattr(settings, place.setting) != method.name:
         changes[field] = (
             settings.with_method(method.name)

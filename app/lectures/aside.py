@@ -8,8 +8,8 @@ from engine.core.messages import msg
 from engine.core.sources import Source
 
 if TYPE_CHECKING:
+    from app.shell.bench_state import BenchState
     from app.shell.window import MainWindow
-    from app.shell.workbench import BenchState
 
 
 def _substance(value: Any) -> Iterator[object]:
@@ -61,7 +61,7 @@ class Aside:
         if state := self.states.pop(tab, None):
             bench = self._window.benches()[tab]
             bench.banner.withdraw(about=self)
-            bench.bring_back(state.document, state.selection, state.page)
+            bench.bring_back(state)
 
     def forget(self) -> None:
         for tab in self.states:

@@ -38,6 +38,7 @@ class Lecturer(QObject):
         self._pictures: list[tuple[Scene, QPixmap]] = []
         self._runner = TaskRunner(self)
         self._runner.finished.connect(self.moved)
+        self.moved.connect(self._confine_quiz)
 
     @property
     def lecture(self) -> "Lecture | None":
@@ -97,7 +98,7 @@ class Lecturer(QObject):
         self._built_in, self._pictures, self.place = None, [], 0
         self.history = None if lecture is None else History(lecture)
         for bench in self._window.benches().values():
-            bench.kept.clear()
+            bench.shelf.kept.clear()
         if lecture is not None:
             from app.lectures.preparation import warm_up
 
@@ -184,9 +185,16 @@ class Lecturer(QObject):
         self.moved.emit()
 
     def _steps(self, length: int) -> Sequence[int]:
-        """A changed setting may have made the trace shorter or longer."""
+        return self._stops(length) or range(length)
+
+    def _confine_quiz(self) -> None:
+        if (bench := self._window.bench) is not None and self.scene is not None:
+            bench.page.player.quiz.stops = self._stops
+
+    def _stops(self, length: int) -> Sequence[int] | None:
+        """None away from the scene. A changed setting may have changed the trace's length."""
         if self.scene is None or not self.is_on_scene:
-            return range(length)
+            return None
         stops = {min(step, length - 1) for step in self.scene.steps}
         runs_to_end = self.scene.last == self.scene.length - 1
         return sorted(stops | {length - 1} if runs_to_end else stops)

@@ -64,7 +64,7 @@ def _captured(window: "MainWindow", bench: AnyBench) -> Scene:
 def hold_on_to(window: "MainWindow", scene: Scene) -> None:
     """Keeps the result that is on show as the scene's, and a small picture of it."""
     bench = window.benches()[scene.tab]
-    bench.keep_result()
+    bench.shelf.keep_latest()
     picture = bench.page.grab().scaled(
         _THUMBNAIL, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
     )
@@ -87,7 +87,7 @@ def visit(window: "MainWindow", scene: Scene, step: int) -> Task:
 def pose(
     bench: AnyBench, scene: Scene, step: int, once_turned: Callable[[], None] = lambda: None
 ) -> Task:
-    bench.bring_back(scene.document, scene.selection, scene.page)
+    bench.bring_back(scene)
     page = bench.page
     page.enlarge(not scene.charts)
     once_turned()

@@ -1,9 +1,10 @@
 """What a lesson is made of."""
 
-from typing import TYPE_CHECKING, Annotated, Any, Self
+from typing import TYPE_CHECKING, Annotated, Self
 
 from pydantic import Field, model_validator
 
+from app.shell.bench_state import Moment
 from engine.core.errors import StepglassError
 from engine.core.messages import msg
 from engine.core.parameters import Parameters
@@ -20,11 +21,8 @@ _Viewpoint = tuple[Annotated[float, Field(ge=1, le=1e6)], _Share, _Share]
 _Title = Annotated[str, Field(max_length=LONGEST_TITLE)]
 
 
-class Scene(Parameters):
+class Scene(Moment):
     tab: str
-    page: str
-    document: Any
-    selection: Any
     title: _Title = ""
     notes: Annotated[str, Field(max_length=LONGEST_NOTES)] = ""
     first: _Step = 0
@@ -64,15 +62,11 @@ class Scene(Parameters):
         return self.selection is other.selection and self.page == other.page
 
     def read_by(self, bench: "AnyBench") -> Self:
-        """Checks what came from a file."""
-        if all(self.page != kind.name for kind in bench.page_types):
+        if self.page not in bench.page_names():
             raise StepglassError(
                 msg("It holds a page that this version of Stepglass does not have.")
             )
-        return self.changed(
-            document=bench.document_type.checked(self.document),
-            selection=bench.selection_type.checked(self.selection),
-        )
+        return super().read_by(bench)
 
 
 class Lecture(Parameters):

@@ -23,6 +23,13 @@ def exempt_what_exists() -> None:
     gc.freeze()
 
 
+def collect_everything() -> None:
+    """For when a whole window has gone: much of it was exempt."""
+    gc.unfreeze()
+    gc.collect()
+    exempt_what_exists()
+
+
 def _collect_if_due() -> None:
     young, young_passes, middle_passes = gc.get_count()
     global _modules

@@ -13,10 +13,14 @@ CHOICES: dict[str, Message] = {
 _ASKED_AT_LAUNCH = named_by_environment()  # `speak` overwrites it
 
 
+def language_for(choice: str) -> str:
+    """An unknown choice counts as "system"."""
+    return first_known([choice, *(_ASKED_AT_LAUNCH or QLocale.system().uiLanguages())])
+
+
 def apply_language(choice: str) -> None:
-    """Widgets that exist keep their words. An unknown choice counts as "system"."""
-    system = _ASKED_AT_LAUNCH or QLocale.system().uiLanguages()
-    code = first_known([choice, *system])
+    """Widgets that exist keep their words."""
+    code = language_for(choice)
     speak(code)
     QLocale.setDefault(QLocale(code))
     _translate_qt(code)

@@ -3,11 +3,17 @@
 import os
 import sys
 import tempfile
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+
+from PySide6.QtWidgets import QApplication
 
 from app.shell import preferences
 from app.shell.window import MainWindow
+from engine.core.errors import StepglassError
+
+_CALM_ROUNDS = 3  # one piece of work may start the next, and a layout takes several rounds
 
 
 @contextmanager
@@ -22,3 +28,15 @@ def scratch_window() -> Iterator[MainWindow]:
         finally:
             window.close_now()
             preferences.finish_writing()  # Windows removes no folder with an open file in it
+
+
+def wait_until(window: MainWindow, done: Callable[[], bool], check: Callable[[], None]) -> None:
+    """An error that the window shows is raised. `check` may end the wait by raising another."""
+    calm_rounds = 0
+    while calm_rounds < _CALM_ROUNDS:
+        QApplication.processEvents()
+        check()
+        if window.banner.error is not None:
+            raise StepglassError(window.banner.error)
+        calm_rounds = calm_rounds + 1 if done() else 0
+        time.sleep(0.001)

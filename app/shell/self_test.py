@@ -5,11 +5,10 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QEventLoop
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QBuffer
 
 from app import STARTED
-from app.shell.scratch_window import scratch_window
+from app.shell.scratch_window import scratch_window, wait_until
 from app.shell.tab_host import AnyBench
 from app.shell.window import MainWindow
 from engine.core.errors import StepglassError
@@ -38,13 +37,9 @@ def run_self_test(folder: Path, files: list[Path]) -> int:
 
 
 def _test_file(window: MainWindow, file: Path, folder: Path) -> None:
-    def is_shown() -> bool:
-        bench = window.bench
-        return window.workspace.settled and bench is not None and bench.settled
-
     window.workspace.take_as_saved()  # or a workspace would wait for an answer to “Save changes?”
     window.open_paths([file])
-    _wait(window, is_shown)
+    _wait(window, lambda: window.settled and window.bench is not None)
     print(f"opened: {time.perf_counter() - STARTED:.2f}", flush=True)
     _save_picture(window, folder / f"{file.name}.png")
 
@@ -71,22 +66,17 @@ def _test_tab(window: MainWindow, name: str, folder: Path) -> None:
 
 def _wait(window: MainWindow, done: Callable[[], bool]) -> None:
     deadline = time.monotonic() + _PATIENCE_SECONDS
-    while True:
-        for _ in range(3):  # a change of layout takes several rounds to reach the screen
-            QApplication.processEvents(QEventLoop.ProcessEventsFlag.AllEvents)
-        if window.banner.error is not None:
-            raise StepglassError(window.banner.error)
-        if done():
-            return
+
+    def check_patience() -> None:
         if time.monotonic() > deadline:
             raise StepglassError(
                 msg("The “{tab}” tab did not finish in time.", tab=window.tab_name)
             )
-        time.sleep(0.005)
+
+    wait_until(window, done, check_patience)
 
 
 def _save_picture(window: MainWindow, path: Path) -> None:
-    _wait(window, lambda: True)  # a result that has only just come is not yet laid out
     buffer = QBuffer()
     window.grab().save(buffer, "PNG")
     with replacing(path) as stream:

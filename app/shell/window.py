@@ -14,7 +14,7 @@ from app.lectures.presenter import Presenter
 from app.shell import preferences, theme
 from app.shell.actions import late
 from app.shell.doors import Doors
-from app.shell.language import apply_language
+from app.shell.heir import Heir
 from app.shell.menus import Menus
 from app.shell.mishaps import MishapReporter
 from app.shell.registry import TABS
@@ -25,7 +25,6 @@ from app.widgets.banner import Banner
 from app.widgets.basics import column, frame, row, tab_bar
 from app.widgets.stack import Stack
 from engine.core.errors import StepglassError
-from engine.core.language import language
 from engine.core.messages import msg, tr
 
 if TYPE_CHECKING:
@@ -33,7 +32,6 @@ if TYPE_CHECKING:
     from app.lectures.editor import Editor
 
 _USUAL_SIZE, _FRAME = QSize(1440, 900), QSize(0, 40)
-_SUCCESSORS: list["MainWindow"] = []  # nothing else holds a window that a new language made
 
 
 class MainWindow(QMainWindow):
@@ -65,6 +63,7 @@ class MainWindow(QMainWindow):
 
         self.workspace = Workspace(self)
         self.doors = Doors(self)
+        self.heir = Heir(self)
         self.menus = Menus(self)
         self.mishaps = MishapReporter(self)
         self._may_close = False
@@ -111,6 +110,13 @@ class MainWindow(QMainWindow):
             return ""
         tab = self.hosts[self.tab_name].entry.title
         return tr("{tab}: {page}", tab=tab, page=self.bench.page.title)
+
+    @property
+    def settled(self) -> bool:
+        """Nothing is being loaded, read, written, computed or animated."""
+        is_loading = self.tab_name in self.hosts and self.bench is None
+        parts = self.workspace, self.lecturer, *self.benches().values()
+        return not is_loading and all(each.settled for each in parts)
 
     def benches(self) -> dict[str, AnyBench]:
         """Those that have been opened."""
@@ -180,12 +186,13 @@ class MainWindow(QMainWindow):
             return
         self.presenter.stop()
         self.lecturer.stop()
-        self._remember_geometry()
+        self.remember_geometry()
         for host in self.hosts.values():
             host.stop()
         self.workspace.stop()
         self.doors.paster.stop()
         self.mishaps.stop()
+        self.heir.stop()
 
     def close_now(self) -> None:
         """Without asking about unsaved work."""
@@ -222,7 +229,7 @@ class MainWindow(QMainWindow):
         if not self.presenter.is_on:
             self.banner.show_notice(msg("That was the lesson’s last scene."))
 
-    def _remember_geometry(self) -> None:
+    def remember_geometry(self) -> None:
         preferences.remember("geometry", bytes(self.saveGeometry().toHex().data()).decode())
 
     def _show_mishap(self, details: str) -> None:
@@ -248,23 +255,5 @@ class MainWindow(QMainWindow):
             theme.apply_theme(self, preferences.recall("theme", "system"))
 
     def choose_language(self, choice: str) -> None:
-        """Widgets keep the words that they were made with, so a new window takes over the work."""
         preferences.remember("language", choice)
-        spoken = language().code
-        apply_language(choice)
-        if language().code == spoken:
-            return
-        self.presenter.stop()
-        self._remember_geometry()
-        self.setEnabled(False)  # an edit made now would be left behind
-        self.mishaps.stop()
-        successor = MainWindow()
-        _SUCCESSORS.append(successor)
-
-        def hand_over() -> None:
-            successor.setGeometry(self.geometry())
-            successor.show()
-            self.replaced.emit(successor)
-            self.close_now()
-
-        successor.workspace.take_over(self.workspace, hand_over)
+        self.heir.follow_preference()

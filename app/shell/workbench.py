@@ -11,10 +11,12 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from app.shell import preferences
 from app.shell.bench_layout import BenchLayout
+from app.shell.bench_state import BenchState, Moment
 from app.shell.collector import exempt_what_exists
 from app.shell.history import History
 from app.shell.jobs import Job, Worker
 from app.shell.page import Page
+from app.shell.shelf import Finished, Shelf
 from app.widgets.banner import Banner
 from app.widgets.busy import BusyIndicator
 from app.widgets.method_form import AnyForm, form_for
@@ -25,15 +27,6 @@ from engine.core.sources import Source
 
 Document = TypeVar("Document", bound=Parameters)
 Selection = TypeVar("Selection", bound=Parameters)
-
-
-class BenchState(Parameters):
-    """What a workspace keeps of a tab."""
-
-    document: Any
-    selection: Any
-    page: str
-    steps: dict[str, int]
 
 
 @dataclass(frozen=True)
@@ -70,9 +63,8 @@ class Workbench(QWidget, Generic[Document, Selection]):
         self.panels.export_menu.aboutToShow.connect(
             lambda: self.fill_export_menu(self.panels.export_menu)
         )
-        self.kept: list[tuple[Job[Any], Any]] = []  # results that a lesson will come back to
+        self.shelf = Shelf()
         self._running: Job[Any] | None = None
-        self._latest: tuple[Job[Any], Any] | None = None
         self._before_trial: tuple[History[Document], Selection] | None = None
         self._opening: Sequence[Path] = ()
         self._wanted_steps: dict[str, int] = {}
@@ -95,6 +87,24 @@ class Workbench(QWidget, Generic[Document, Selection]):
     def is_live(self) -> bool:
         """It follows a camera, so there is always a job under way."""
         return False
+
+    @property
+    def is_at_long_work(self) -> bool:
+        """Of a kind that would be lost with the window, and not merely begun again."""
+        return self.export_worker.progress is not None
+
+    @property
+    def shows_a_page(self) -> bool:
+        return True
+
+    @property
+    def imposed_method(self) -> str | None:
+        """One that came with an opened file, and overrides the settings."""
+        return None
+
+    def for_own_method(self) -> dict[str, Any]:
+        """Changes that put such a file away."""
+        return {}
 
     def document_on_show(self) -> Document:
         """Without the inputs that the page on show does not use, since a scene is shared."""
@@ -160,6 +170,10 @@ class Workbench(QWidget, Generic[Document, Selection]):
 
     # Pages and their jobs.
 
+    @classmethod
+    def page_names(cls) -> list[str]:
+        return [each.name for each in cls.page_types]
+
     @property
     def page(self) -> Page[Any, Any]:
         """The page on show. Pages are built when first turned to."""
@@ -171,7 +185,7 @@ class Workbench(QWidget, Generic[Document, Selection]):
         return self.pages[kind.name]
 
     def turn_to(self, name: str, step: int | None = None) -> None:
-        self.panels.page_tabs.setCurrentIndex([page.name for page in self.page_types].index(name))
+        self.panels.page_tabs.setCurrentIndex(self.page_names().index(name))
         if step is not None and self.page.result is None:
             self._wanted_steps[name] = step
         elif step is not None:
@@ -205,23 +219,16 @@ class Workbench(QWidget, Generic[Document, Selection]):
         """Show the result that the page on show asks for, computing it if need be."""
         self.page.show_document()
         job = self.page.job()
-        if self._latest is not None and job == self._latest[0]:
+        if found := self.shelf.find(job):
             self.worker.cancel()
-            self._show(*self._latest)
-        elif kept := next((each for each in self.kept if each[0] == job), None):
-            self.worker.cancel()
-            self._finished(*kept)
+            (self._show if found is self.shelf.latest else self._finished)(*found)
         elif job != self._running or self.worker.progress is None:
             self._running = job
             self.worker.submit(job, partial(self._finished, job), self._failed)
 
-    def keep_result(self) -> None:
-        if self._latest is not None and all(job != self._latest[0] for job, _ in self.kept):
-            self.kept.append(self._latest)
-
     def drop_hidden_pages(self) -> None:
         """They are built again on demand. Until then they would keep an old input in memory."""
-        if self.kept:
+        if self.shelf.kept:
             return  # a lesson holds its inputs anyway, and must not wait for a page
         for name, page in list(self.pages.items()):
             if page is not self.page:
@@ -251,9 +258,9 @@ class Workbench(QWidget, Generic[Document, Selection]):
         self.refresh()
 
     def _finished(self, job: Job[Any], result: Any) -> None:
-        if self._latest is None:
+        if self.shelf.latest is None:
             exempt_what_exists()
-        self._latest = job, result
+        self.shelf.latest = Finished(job, result)
         self._show(job, result)
         self.job_finished(result)
 
@@ -318,34 +325,23 @@ class Workbench(QWidget, Generic[Document, Selection]):
             steps=steps | self._wanted_steps,
         )
 
-    @classmethod
-    def read_state(cls, saved: Any) -> BenchState:
-        """Checks what came from a file."""
-        state = BenchState.checked(saved)
-        return state.changed(
-            document=cls.document_type.checked(state.document),
-            selection=cls.selection_type.checked(state.selection),
-        )
-
     def restore(self, state: BenchState | None = None) -> None:
         """Start again, from a saved state or from the sample."""
         self.history = History(state.document if state else self.sample())
         self.selection = state.selection if state else self.selection_type()  # type: ignore[assignment]
         self._wanted_steps, self._before_trial = dict(state.steps) if state else {}, None
-        names = [page.name for page in self.page_types]
+        names = self.page_names()
         self.turn_to(state.page if state and state.page in names else names[0])
         self._turn_to_current_page()
         self.catch_up()
 
-    def bring_back(self, document: Document, selection: Selection, page: str) -> None:
+    def bring_back(self, moment: Moment) -> None:
         """An earlier moment, as an edit that can be undone."""
         self.banner.dismiss_error()
-        self.history.push(document, msg("Show scene"))
-        self.selection, self._wanted_steps, self._before_trial = selection, {}, None
+        self.history.push(moment.document, msg("Show scene"))
+        self.selection, self._wanted_steps, self._before_trial = moment.selection, {}, None
         with QSignalBlocker(self.panels.page_tabs):
-            self.panels.page_tabs.setCurrentIndex(
-                [each.name for each in self.page_types].index(page)
-            )
+            self.panels.page_tabs.setCurrentIndex(self.page_names().index(moment.page))
         self._pause_players()
         self.show_current_page()
         self.catch_up()

@@ -10,12 +10,12 @@ from app.shell.jobs import Job, Worker
 from engine.core.errors import StepglassError
 from engine.core.messages import msg
 from engine.core.progress import Progress
-from engine.core.workspace import State, load_workspace
+from engine.core.workspace import State, load_workspace, network_shares
 
 if TYPE_CHECKING:
     from app.lectures.scene import Lecture
+    from app.shell.bench_state import BenchState
     from app.shell.window import MainWindow
-    from app.shell.workbench import BenchState
 
 
 @dataclass(frozen=True)
@@ -34,11 +34,30 @@ class WorkspaceReader:
         self._window, self.worker = window, Worker(window)
 
     def load(self, path: Path, loaded: Callable[[Contents], None], is_own: bool = False) -> None:
-        check = partial(self._check, path, loaded)
-        self.worker.submit(Job(_read, path, is_own), check, self._window.show_error)
+        go_on = partial(self._check if is_own else self._ask_about_network, path, loaded)
+        self.worker.submit(Job(_read, path, is_own), go_on, self._window.show_error)
+
+    def _ask_about_network(
+        self, path: Path, loaded: Callable[[Contents], None], state: State
+    ) -> None:
+        """Windows sends the user's sign-in to any computer whose file is merely looked for."""
+        go_on = partial(self._check, path, loaded, state)
+        if not (places := network_shares(state)):
+            go_on()
+            return
+        self._window.banner.show_notice(
+            msg(
+                "“{name}” needs files from another computer, in {places}. Open it only if you "
+                "know that place.",
+                name=path.name,
+                places=", ".join(places),
+            ),
+            [(msg("Open it"), go_on)],
+        )
 
     def _check(self, path: Path, loaded: Callable[[Contents], None], state: State) -> None:
         from app.lectures.scene import Lecture
+        from app.shell.bench_state import BenchState
 
         hosts, tabs, benches = self._window.hosts, state.get("tabs"), self._window.benches()
         try:
@@ -51,7 +70,7 @@ class WorkspaceReader:
                 self._window.show_tab(unloaded[0])
                 hosts[unloaded[0]].when_ready(lambda _: self._check(path, loaded, state))
                 return
-            states = {name: benches[name].read_state(tabs[name]) for name in tabs}
+            states = {name: BenchState.checked(tabs[name]).read_by(benches[name]) for name in tabs}
             scenes = [each.read_by(benches[each.tab]) for each in lecture.scenes]
         except StepglassError as error:
             fault = msg("“{name}” cannot be opened. {fault}", name=path.name, fault=error.message)

@@ -1,8 +1,10 @@
 """The `.stepglass` file: a zip of versioned JSON and the inputs. See docs/workspace-format.md."""
 
 import json
+import re
 import zipfile
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -19,6 +21,9 @@ MAX_JSON_BYTES = 64 * 2**20
 MAX_UNPACKED_BYTES = 2**30
 
 _INDEX = "workspace.json"
+_SHARE = re.compile(
+    r"[\\/][\\/?](?:[^\\/]*[\\/]?){1,3}"
+)  # \\host\share\, \\?\UNC\host or \??\UNC\host
 _TOO_LARGE = msg(
     "Nothing was saved: one file holds at most 1 GB of inputs and 64 MB of settings. Leave out the "
     "largest input."
@@ -78,6 +83,24 @@ def load_workspace(path: Path, is_own: bool = False) -> State:
         except _DAMAGE as error:
             raise refuse(damaged) from error
     return index["state"]
+
+
+def network_shares(state: State) -> list[str]:
+    """Where the inputs lie that Windows would ask another computer for."""
+    starts = (_SHARE.match(str(each.path)) for each in _inputs(state) if each.path)
+    return sorted({each[0] for each in starts if each})
+
+
+def _inputs(state: State) -> Iterator[Source]:
+    waiting: list[object] = [state]
+    while waiting:
+        match waiting.pop():
+            case Source() as source:
+                yield source
+            case dict() as fields:
+                waiting += fields.values()
+            case list() as items:
+                waiting += items
 
 
 _DAMAGE = (

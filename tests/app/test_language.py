@@ -1,11 +1,16 @@
 """The window in Russian."""
 
 import re
+import threading
 
 import pytest
-from PySide6.QtWidgets import QDialogButtonBox
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication, QDialogButtonBox
+from shiboken6 import isValid
 
 from app.shell import language, preferences
+from app.shell.jobs import Job
+from engine.core.messages import msg
 
 
 @pytest.fixture
@@ -46,13 +51,16 @@ def test_in_english_a_comma_is_read_as_the_box_allows(detector):
     assert fields["min_size"].box.text() == "1000 px"
 
 
-def switch(user, title):
+def switch(user, title, meanwhile=lambda: None):
     successors = []
     user.window.replaced.connect(successors.append)
     (action,) = [each for each in user.window.menus.languages.values() if each.text() == title]
     action.trigger()
+    meanwhile()
     user.wait_for(lambda: successors)
-    user.window = successors[0]
+    old, user.window = user.window, successors[0]
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert not isValid(old)
     user.window.mishaps.happened.connect(user.mishaps.append)
     user.window.activateWindow()
     user.settle()
@@ -68,5 +76,19 @@ def test_switching_the_language_keeps_the_work(detector, request):
     assert detector.bench.document == document and detector.page.player.step == 1
     assert re.search("окн|окон", detector.caption)
     assert preferences.recall("language") == "ru"
-    switch(detector, "English")
-    assert detector.caption == caption
+
+    may_finish, finished = threading.Event(), []
+
+    def export(progress):
+        may_finish.wait(10)
+        progress.check()
+        finished.append(True)
+        return msg("Saved “{name}”.", name="a")
+
+    def let_it_finish():
+        assert "Язык сменится" in detector.banner
+        may_finish.set()
+
+    detector.bench.run_export(Job(export))
+    switch(detector, "English", let_it_finish)
+    assert finished and detector.caption == caption

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from app.shell import about, autosave, theme
 from app.shell.jobs import Job
+from engine.core.sources import stream_hash
 from engine.core.workspace import save_workspace
 from tests.app.user import CTRL, has_colour
 from tests.samples import PORTRAIT, ROOT
@@ -249,6 +250,18 @@ def test_a_workspace_of_format_version_1_opens_whole(launch):
     assert user.page.picture_name.text().startswith("two.jpg")
     assert user.caption.startswith("Stage 7 rejects")
     assert user.page.heat_switch.isChecked()
+
+
+def test_a_workspace_that_names_another_computer_waits_for_consent(detector, tmp_path):
+    with PORTRAIT.open("rb") as stream:  # outside Windows, two slashes lead to the same file
+        named = {"$input": "far.jpg", "path": f"/{PORTRAIT}", "hash": stream_hash(stream)}
+    tab = {"document": {"inputs": [named]}, "selection": {}, "page": "stages", "steps": {}}
+    save_workspace(tmp_path / "far.stepglass", {"tab": "detector", "tabs": {"detector": tab}})
+    detector.drop(tmp_path / "far.stepglass")
+    assert "another computer" in detector.banner
+    assert detector.bench.document == detector.bench.sample()
+    detector.press_button("Open it")
+    assert detector.page.picture_name.text().startswith("far.jpg")
 
 
 def test_new_workspace_returns_to_the_sample(detector):

@@ -124,6 +124,7 @@ def test_stopping_keeps_the_finished_stages_and_wrong_boxes_come_back(own):
     before = user.bench.document.trained
     user.wait_for(lambda: user.bench.document.trained is not before)
     assert coach.is_training  # a crash now would leave the autosave with the finished stages
+    assert user.bench.is_at_long_work  # so a change of language waits
     assert load_checkpoint(user.bench.document.trained, coach.training.identity).stages
     user.press_button("Stop training")
     kept = len(coach.training.stages)

@@ -80,6 +80,10 @@ class DetectorBench(Workbench[DetectorDocument, DetectorSelection]):
         """The picture on show is finished, though the next is always being searched."""
         return self.live.camera_shot is not None
 
+    @property
+    def is_at_long_work(self) -> bool:
+        return self.coach.is_training or super().is_at_long_work
+
     def document_on_show(self) -> DetectorDocument:
         document, page = self.document, self.page
         used: dict[str, object]

@@ -8,8 +8,9 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from app.shell import dialogs
+from app.shell.bench_state import BenchState
 from app.shell.jobs import Job
-from app.shell.workbench import BenchState, Export, Workbench
+from app.shell.workbench import Export, Workbench
 from app.widgets.banner import Banner
 from app.workbenches.labs.document import LabsDocument, LabsSelection, WithSettings
 from app.workbenches.labs.gallery import Gallery
@@ -47,6 +48,10 @@ class LabsBench(Workbench[LabsDocument, LabsSelection]):
     def lab(self) -> Lab:
         assert isinstance(self.page, LabPage)
         return self.page.lab
+
+    @property
+    def shows_a_page(self) -> bool:
+        return self.gallery.isHidden()
 
     def show_gallery(self) -> None:
         self.page.player.pause()
@@ -113,7 +118,7 @@ class LabsBench(Workbench[LabsDocument, LabsSelection]):
         self.edit(msg("Back to the sample"), files=files, choices=choices)
 
     def exports(self) -> list[Export]:
-        outputs = self.page.result.outputs if self.page.result and self.gallery.isHidden() else ()
+        outputs = self.page.result.outputs if self.page.result and self.shows_a_page else ()
         return [Export(each.title, partial(self._ask_to_save, each)) for each in outputs]
 
     def _open(self, source: Source, opening: Sequence[Path]) -> None:

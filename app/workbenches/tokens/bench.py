@@ -55,6 +55,15 @@ class TokensBench(Workbench[TokensDocument, TokensSelection]):
             return SAMPLES[document.sample_name][1]
         return document.sentence
 
+    @property
+    def imposed_method(self) -> str | None:
+        if self.document.loaded is None or self.page.result is None:
+            return None
+        return str(self.page.result.subject.learning.method)
+
+    def for_own_method(self) -> dict[str, Any]:
+        return {} if self.document.loaded is None else {"loaded": None}
+
     def type_sentence(self, sentence: str) -> None:
         self.selection = self.selection.changed(word=None)
         self.edit(msg("Sentence"), "typing a sentence", sentence=sentence)

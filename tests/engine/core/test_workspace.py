@@ -1,6 +1,7 @@
 import json
 import sys
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ import pytest
 from engine.core import workspace
 from engine.core.errors import StepglassError
 from engine.core.sources import Source, as_source, stream_hash
-from engine.core.workspace import load_workspace, save_workspace
+from engine.core.workspace import load_workspace, network_shares, save_workspace
 from tests.fuzzing import refused_under_cap
 
 
@@ -64,6 +65,20 @@ def test_a_workspace_cannot_pull_in_a_file_by_naming_it(tmp_path, photo, guess):
     state = load_workspace(write_by_hand(tmp_path / "theirs.stepglass", named))
     save_workspace(tmp_path / "mine.stepglass", state)
     assert zipfile.ZipFile(tmp_path / "mine.stepglass").namelist() == ["workspace.json"]
+
+
+@pytest.mark.parametrize(
+    ("path", "is_remote"),
+    [
+        *((each + r"host\share\a.png", True) for each in ("\\\\", "//", "/\\", "\\??\\UNC\\")),
+        (r"\\?\UNC\host\share\a.png", True),
+        (r"C:\photos\a.png", False),
+        ("/photos/a.png", False),
+    ],
+)
+def test_inputs_on_other_computers_are_found_by_their_names_alone(path, is_remote):
+    shares = network_shares({"tabs": [{"input": Source("a.png", Path(path))}]})
+    assert ["host" in each for each in shares] == [True] * is_remote
 
 
 def test_a_lesson_cannot_name_a_file_even_with_its_hash(tmp_path, photo):
