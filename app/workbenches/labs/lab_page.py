@@ -114,8 +114,16 @@ class LabPage(Page["LabsBench", LabLesson]):
     def _show_what_there_is(self) -> None:
         progress = self.bench.worker.progress
         so_far = progress.so_far if progress and self.isVisible() else None
-        if isinstance(so_far, LabLesson) and so_far is not self.lesson:
-            self._show_lesson(so_far)
+        if not isinstance(so_far, LabLesson) or so_far is self.lesson:
+            return
+        if self.lesson is None:
+            # A card a look: building them all beside a running job would stall the window.
+            view = so_far.frame(len(so_far) - 1)
+            for card, panel in zip(self.cards, (view.main, *view.charts), strict=False):
+                if card.panel is None:
+                    card.show_panel(panel)
+                    return
+        self._show_lesson(so_far)
 
 
 def page_for(lab: Lab) -> type[LabPage]:

@@ -28,13 +28,13 @@ class TimeAxis:
     first: int  # the step that `times` starts at
     times: pl.Series  # dates or numbers, one for each step, as far as they are known
 
-    def name(self, step: int, layout: str = "") -> str:
-        """Without a `layout`, a date is given as finely as it takes."""
+    def name(self, step: int) -> str:
+        """A date is given as finely as it takes."""
         time = self.times.slice(step - self.first, 1)
         if time.dtype.is_numeric():
             return numeral(time.item(), ".12g")
-        if layout or time.dtype == pl.Date:
-            return str(time.dt.to_string(layout or _DATE).item())
+        if time.dtype == pl.Date:
+            return str(time.dt.to_string(_DATE).item())
         in_full = str(time.dt.to_string(f"{_DATE} %H:%M:%S%.f").item())
         return in_full.removesuffix(" 00:00:00").removesuffix(":00")
 
@@ -42,25 +42,35 @@ class TimeAxis:
         """At the steps that begin a round period: the shortest of which few enough are in view."""
         start, edge = max(start, self.first), _EDGE * (end - start)
         times = self.times[start - self.first : end - self.first]
-        chosen: list[tuple[float, str]] = []
+        few_enough = []
         for periods, layout in _numbered(times) if times.dtype.is_numeric() else _dated(times):
             places = np.flatnonzero(np.diff(periods)) + 1
             places = places[(edge < places) & (places < end - start - edge)]
             if len(places) > _MOST_TICKS:
                 break
-            ticks = [(float(at), self.name(at, layout)) for at in (start + places).tolist()]
-            if len(ticks) > len(chosen) and sum(len(label) for _, label in ticks) <= _MOST_LETTERS:
-                chosen = ticks
-        return chosen
+            few_enough.append((places, layout))
+        for places, layout in sorted(few_enough, key=lambda each: -len(each[0])):
+            labels = _labels(times[places], layout)
+            if sum(map(len, labels)) <= _MOST_LETTERS:
+                return list(zip(map(float, start + places), labels, strict=True))
+        return []
+
+
+def _labels(times: pl.Series, layout: str) -> list[str]:
+    if times.dtype.is_numeric():
+        return [numeral(each, ".12g") for each in times]
+    return times.dt.to_string(layout).to_list()
 
 
 def _dated(times: pl.Series) -> Iterator[tuple[np.ndarray, str]]:
     # By the clock on the wall, on which no midnight is missing or doubled.
-    moments = times.cast(pl.Datetime("ms")) if times.dtype == pl.Date else times
+    moments = pl.first().cast(pl.Datetime("ms")) if times.dtype == pl.Date else pl.first()
     moments = moments.dt.replace_time_zone(None)
     for layout, periods in _PERIODS:
-        for period in periods.split():
-            yield moments.dt.truncate(period).to_physical().to_numpy(), layout
+        # In one call: after each, the window has to win the GIL back from a running job.
+        starts = {each: moments.dt.truncate(each).to_physical() for each in periods.split()}
+        for column in times.to_frame().select_seq(**starts).to_numpy().T:
+            yield column, layout
 
 
 def _numbered(times: pl.Series) -> Iterator[tuple[np.ndarray, str]]:
