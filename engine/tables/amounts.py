@@ -29,19 +29,50 @@ def read_amounts(cells: pl.Series, style: NumberStyle, has_fractions: bool) -> p
 
 
 @inlined
+def _letter(text: Bytes, at: int) -> int:
+    return int(text[np.uint64(at)])  # unsigned, which spares the test for a negative index
+
+
+@inlined
 def _past(text: Bytes, at: int, part: Bytes) -> int:
     """`at` itself if `part` is not there. It has no line end, so this stays inside the line."""
     for offset in range(len(part)):
-        if text[at + offset] != part[offset]:
+        if _letter(text, at + offset) != part[offset]:
             return at
     return at + len(part)
 
 
 @inlined
-def _past_digits(text: Bytes, at: int) -> int:
-    while _ZERO <= text[at] <= _NINE:
+def _past_spaces(text: Bytes, at: int) -> int:
+    while _letter(text, at) == _SPACE:
         at += 1
     return at
+
+
+@inlined
+def _past_digits(text: Bytes, at: int, number: int) -> tuple[int, int]:
+    """Also `number`, with those digits written after it."""
+    while _ZERO <= _letter(text, at) <= _NINE:
+        number = 10 * number + (_letter(text, at) - _ZERO)
+        at += 1
+    return at, number
+
+
+@inlined
+def _past_whole_part(text: Bytes, first: int, group: Bytes) -> tuple[int, int, int]:
+    """Also its value and its count of digits, which is 0 for a code such as 007."""
+    at, number = _past_digits(text, first, 0)
+    count = at - first
+    if _letter(text, first) == _ZERO:
+        return at, number, int(count == 1)
+    may_go_on = 0 < count <= 3
+    while may_go_on:
+        start = _past(text, at, group)
+        end, longer = _past_digits(text, start, number)
+        may_go_on = start > at and end == start + 3
+        if may_go_on:
+            at, number, count = end, longer, count + 3
+    return at, number, count
 
 
 @kernel
@@ -51,37 +82,28 @@ def _read(
     """One amount a line; NaN for an empty line."""
     at = 0
     for row in range(len(values)):
-        if text[at] == _END:
+        if _letter(text, at) == _END:
             values[row], at = np.nan, at + 1
             continue
-        while text[at] == _SPACE:
-            at += 1
-        bracket = text[at] == _OPEN
-        is_negative = bracket or text[at] == _MINUS
-        at = _past(text, at + 1 if is_negative else at, before)
-        if text[at] == _MINUS and not is_negative:
+        at = _past_spaces(text, at)
+        bracket = _letter(text, at) == _OPEN
+        is_negative = bracket or _letter(text, at) == _MINUS
+        at = _past(text, at + is_negative, before)
+        if _letter(text, at) == _MINUS and not is_negative:
             is_negative, at = True, at + 1
-        first, at = at, _past_digits(text, at)
-        if at == first or (at > first + 1 and text[first] == _ZERO):
-            return False
-        if at <= first + 3 and text[first] != _ZERO and len(group):
-            start = _past(text, at, group)
-            while start > at and _past_digits(text, start) == start + 3:
-                at, start = start + 3, _past(text, start + 3, group)
-        decimals = _past_digits(text, at + 1) - at - 1 if text[at] == mark else 0
-        at += decimals + 1 if decimals else 0
-        number, count = 0.0, 0
-        for place in range(first, at):
-            if _ZERO <= text[place] <= _NINE:
-                number, count = 10 * number + (float(text[place]) - _ZERO), count + 1
+        at, number, count = _past_whole_part(text, at, group)
+        decimals = 0
+        if _letter(text, at) == mark:
+            end, number = _past_digits(text, at + 1, number)
+            decimals = end - at - 1
+            at = end if decimals else at
         at = _past(text, at, after)
-        if bracket and text[at] != _CLOSE:
+        if bracket and _letter(text, at) != _CLOSE:
             return False
-        at += 1 if bracket else 0
-        while text[at] == _SPACE:
-            at += 1
-        if text[at] != _END or count > MOST_DIGITS:
+        at = _past_spaces(text, at + bracket)
+        if _letter(text, at) != _END or not count or count + decimals > MOST_DIGITS:
             return False
         # Both are exact, so their quotient is the float nearest to the digits.
-        values[row], at = (-number if is_negative else number) / _POWERS[decimals], at + 1
+        amount = number / _POWERS[decimals]
+        values[row], at = -amount if is_negative else amount, at + 1
     return at == len(text)

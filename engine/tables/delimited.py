@@ -170,13 +170,13 @@ def _row_end(text: bytes | StoredText, start: int, wanted: int, dialect: Dialect
     check_row_bytes(end - wanted)
     if not quote or text.find(quote, start, end) < 0:
         return end
-    quotes = text.count(quote, start, end)
+    quotes = _count(text[start:end], dialect.quote)
     while quotes % 2:
         closing = text.find(quote, end, first + PIECE_BYTES)
         if closing < 0:  # an inch sign, then
             return first
         start, end = end, text.find(line_end, closing) + 1 or len(text)
-        quotes += text.count(quote, start, end)
+        quotes += _count(text[start:end], dialect.quote)
     return end
 
 

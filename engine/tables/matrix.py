@@ -73,7 +73,12 @@ def _named(frame: pl.DataFrame, columns: Sequence[str]) -> list[pl.Series]:
 def _labels(column: pl.Series) -> pl.Series | None:
     if column.dtype.is_numeric() or column.dtype.is_temporal():
         return None
-    return column.drop_nulls().unique().sort()
+    return sorted_labels(column)
+
+
+def sorted_labels(column: pl.Series) -> pl.Series:
+    labels = column.unique().sort(multithreaded=False)  # waking threads takes longer
+    return labels.slice(labels.null_count())
 
 
 def each_column(

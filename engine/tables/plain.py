@@ -7,6 +7,7 @@ from typing import cast
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from engine.tables.gaps import is_gap
 from engine.tables.number_style import NumberStyle, number_style
@@ -15,7 +16,7 @@ from engine.tables.parameters import ReadParameters
 from engine.tables.spelling import Spelling, likelier_mark
 
 _CELLS_TO_JUDGE = 200
-_CACHED_BYTES = 2**18
+_CACHED_BYTES = 120_000  # from 128 KiB, each temporary array would be mapped afresh
 
 
 @dataclass(frozen=True)
@@ -80,14 +81,21 @@ def may_hold_codes(text: bytes, separator: str) -> bool:
     letters, zero = np.frombuffer(text, np.uint8), np.uint8(ord("0"))
     for start in range(0, len(text), _CACHED_BYTES):
         part = letters[start : start + _CACHED_BYTES + 2]
-        opens = (part[:-2] == ord(separator)) | (part[:-2] <= ord('"'))  # or a space or line end
-        found = opens & (part[1:-1] == zero) & (part[2:] - zero < 10)
+        # A coarse sieve first: below the comma lie the tab, the quote, the space and line ends.
+        found = part[:-2] <= ord(",") if separator == "," else _opens_cell(part[:-2], separator)
+        found &= part[1:-1] == zero
+        found &= part[2:] >= zero
         if found.any():
             at = start + np.flatnonzero(found)
+            is_code = _opens_cell(letters[at], separator) & (letters[at + 2] - zero < 10)
             is_hour = (letters[at] == ord(" ")) & (letters[at - 1] - zero < 10)  # after a date
-            if not is_hour.all():
+            if (is_code & ~is_hour).any():
                 return True
     return bool(re.match(rb"0\d", text))
+
+
+def _opens_cell(letters: NDArray[np.uint8], separator: str) -> NDArray[np.bool_]:
+    return np.asarray((letters == ord(separator)) | (letters <= ord('"')))
 
 
 def ordinary(numbers: pl.Series) -> bool:

@@ -44,7 +44,8 @@ def column_roles(frame: pl.DataFrame) -> dict[str, Role]:
 def role_of(column: pl.Series) -> Role:
     if column.dtype.is_float() and _has_fractions(column):  # most columns, and quickly known
         return Role.NUMBER
-    known = column.drop_nulls().drop_nans() if column.dtype.is_float() else column.drop_nulls()
+    known = column.drop_nulls() if column.has_nulls() else column
+    known = known.drop_nans() if column.dtype.is_float() else known
     if known.is_empty():
         return Role.EMPTY
     if column.dtype.is_temporal():

@@ -46,9 +46,6 @@ class StoredText:
             start, step = start + step, min(2 * step, _BLOCK_BYTES)
         return -1
 
-    def count(self, byte: bytes, start: int, end: int) -> int:
-        return self[start:end].count(byte)
-
 
 def stored_text(source: Source, most_bytes: int, progress: Progress) -> StoredText | None:
     """None unless the file is large, and can be parsed just as it lies."""

@@ -66,7 +66,7 @@ def grow_rows(problem: Problem, rows: Rows, parameters: GrowParameters, progress
         run_pieces(partial(_search, task, front), column_groups(len(cells), count), quiet)
         block, front = advance(task, front)
         blocks.append(_trimmed(block))
-    return _joined(problem, rows, blocks)
+    return _as_tree(problem, rows, _joined(blocks, progress))
 
 
 def _search(task: Task, front: Frontier, group: range) -> None:
@@ -78,8 +78,13 @@ def _trimmed(block: Block) -> list[NDArray[Any]]:
     return [each.copy() for each in (*block[:-1], *block.splits)]
 
 
-def _joined(problem: Problem, rows: Rows, blocks: list[list[NDArray[Any]]]) -> Tree:
-    whole = blocks[0] if len(blocks) == 1 else map(np.concatenate, zip(*blocks, strict=True))
+def _joined(blocks: list[list[NDArray[Any]]], progress: Progress) -> list[NDArray[Any]]:
+    if len(blocks) == 1:
+        return blocks[0]
+    return run_pieces(np.concatenate, list(zip(*blocks, strict=True)), progress.silent())
+
+
+def _as_tree(problem: Problem, rows: Rows, whole: list[NDArray[Any]]) -> Tree:
     depth, weight, value, impurity, *rest = whole
     splits = Splits(*rest)
     inner = np.flatnonzero(splits.column != NONE)

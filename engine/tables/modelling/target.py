@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 
 from engine.core.errors import StepglassError
 from engine.core.messages import msg, numeral
+from engine.tables.matrix import sorted_labels
 from engine.tables.roles import Role, role_of
 
 Floats = NDArray[np.float64]
@@ -38,9 +39,9 @@ def read_target(
         raise StepglassError(
             msg("“{name}” holds words, so it can only be predicted as classes.", name=column.name)
         )
-    words = column.drop_nulls().unique().sort().cast(pl.String)
+    words = sorted_labels(column).cast(pl.String)
     codes = column.cast(pl.String).cast(pl.Enum(words)).to_physical()
-    return tuple(words), codes.cast(pl.Float64).to_numpy().copy()
+    return tuple(words.to_list()), codes.to_numpy().astype(np.float64)
 
 
 def _read_numbers(column: pl.Series, task: str | None) -> tuple[tuple[str, ...] | None, Floats]:
