@@ -198,6 +198,8 @@ class Workbench(QWidget, Generic[Document, Selection]):
 
     @property
     def settled(self) -> bool:
+        if self.worker.progress is not None:
+            return False  # without the searches below, which would take the GIL from the job
         moving = (
             each.state() == each.State.Running for each in self.findChildren(QVariantAnimation)
         )

@@ -126,6 +126,8 @@ def cancel_stops_the_job_and_keeps_the_last_result(visitor, monkeypatch):
             stopped.set()
 
     with monkeypatch.context() as patch:
+        patch.setattr("app.widgets.busy._PATIENCE_MS", 20)
+        patch.setattr("engine.core.progress._SECONDS_TO_JUDGE_PACE", 0.01)
         patch.setattr(type(visitor.page), "job", lambda _: Job(endless))
         visitor.bench.refresh()
         busy = visitor.bench.busy
@@ -219,8 +221,6 @@ def test_undo_a_second_run_and_a_workspace_and_that_nothing_outlives_them(launch
     def state(user):
         return user.bench.document, user.page.name, user.caption, user.page.why.formula.text()
 
-    gc.unfreeze()
-    gc.collect()
     widgets, fewest = len(QApplication.allWidgets()), min(references_to_methods().values())
     first = launch()
     first.go_to(*place)

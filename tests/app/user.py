@@ -17,9 +17,8 @@ CTRL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModi
 
 def pixels(widget):
     image = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGBA8888)
-    return (
-        np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., :3].astype(int)
-    )
+    channels = np.asarray(image.constBits()).astype(np.int16)
+    return channels.reshape(image.height(), image.width(), 4)[..., :3]
 
 
 def has_colour(widget, colour):
