@@ -1,6 +1,6 @@
 """What can be saved of one page: a figure, or a series of steps."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,9 +18,8 @@ from app.shell.tasks import Task
 from engine.core.errors import StepglassError
 from engine.core.files import refuse_to_overwrite, replacing
 from engine.core.messages import msg
-from engine.core.parameters import Parameters
 from engine.core.progress import Progress
-from engine.core.sources import Source
+from engine.core.sources import sources_in
 from engine.images import Picture, write_image
 from engine.images.animation import write_gif, write_webm
 
@@ -113,14 +112,5 @@ def check_destination(window: "MainWindow", path: Path, suffixes: Iterable[str])
             )
         )
     documents = [bench.document for bench in window.benches().values()]
-    refuse_to_overwrite(path, _inputs_in([*documents, *window.lecturer.scenes]))
-
-
-def _inputs_in(value: object) -> Iterator[Path | None]:
-    if isinstance(value, Source):
-        yield value.path
-    elif isinstance(value, Parameters | Mapping):
-        yield from _inputs_in(list(dict(value).values()))
-    elif isinstance(value, tuple | list):
-        for each in value:
-            yield from _inputs_in(each)
+    inputs = sources_in([*documents, *window.lecturer.scenes])
+    refuse_to_overwrite(path, (each.path for each in inputs))

@@ -1,9 +1,12 @@
 """Writing files so that a crash or a full disk never leaves half of one."""
 
+import math
 import os
 import secrets
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from itertools import count
 from pathlib import Path
 from typing import BinaryIO
@@ -13,6 +16,7 @@ from engine.core.messages import msg
 
 _PROBE_BYTES = 2**16
 _DRAFT = ".stepglass-{}.tmp"
+_SECONDS_UNTIL_ABANDONED = 24 * 3600
 
 
 @contextmanager
@@ -38,6 +42,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             stream.flush()
             os.fsync(stream.fileno())
         temporary.replace(path)
+        _tidy_once(path.parent)
     except OSError as error:
         raise StepglassError(
             msg(
@@ -51,11 +56,18 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             temporary.unlink()
 
 
-def remove_drafts(folder: Path) -> None:
-    """Those that a killed process left, in a folder in which nobody is writing."""
-    for draft in folder.glob(_DRAFT.format("*")):
-        with suppress(OSError):
-            draft.unlink()
+def remove_drafts(folder: Path, older_than_seconds: float = -math.inf) -> None:
+    """Those that a killed process left. Without an age, nobody may be writing in the folder."""
+    with suppress(OSError):
+        for draft in folder.glob(_DRAFT.format("*")):
+            with suppress(OSError):
+                if time.time() - draft.stat().st_mtime > older_than_seconds:
+                    draft.unlink()
+
+
+@lru_cache  # a batch writes thousands of files to one folder
+def _tidy_once(folder: Path) -> None:
+    remove_drafts(folder, _SECONDS_UNTIL_ABANDONED)
 
 
 def unused_path(path: Path) -> Path:

@@ -4,10 +4,11 @@ import hashlib
 import io
 import os
 import stat
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from engine.core.errors import StepglassError, system_reason
 from engine.core.messages import msg
@@ -85,6 +86,19 @@ def typed_source(name: str, text: str) -> Source:
 
 def sample_source(file_name: str) -> Source:
     return Source(file_name, (files("resources") / "samples" / file_name).read_bytes())
+
+
+def sources_in(value: object) -> Iterator[Source]:
+    """At any depth of a document, or of its saved form."""
+    waiting = [value]
+    while waiting:
+        each: Any = waiting.pop()
+        if isinstance(each, Source):
+            yield each
+        elif isinstance(each, tuple | list):
+            waiting += each
+        elif isinstance(each, Mapping) or hasattr(each, "as_state"):
+            waiting += dict(each).values()
 
 
 def stream_size(stream: BinaryIO) -> int:

@@ -4,7 +4,6 @@ import json
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -12,7 +11,7 @@ from engine.core.errors import StepglassError
 from engine.core.files import replacing
 from engine.core.messages import Message, msg
 from engine.core.progress import Progress
-from engine.core.sources import Source, as_source, stream_hash, stream_size
+from engine.core.sources import Source, as_source, sources_in, stream_hash, stream_size
 
 SUFFIX = ".stepglass"
 FORMAT_VERSION = 1
@@ -87,20 +86,8 @@ def load_workspace(path: Path, is_own: bool = False) -> State:
 
 def network_shares(state: State) -> list[str]:
     """Where the inputs lie that Windows would ask another computer for."""
-    starts = (_SHARE.match(str(each.path)) for each in _inputs(state) if each.path)
+    starts = (_SHARE.match(str(each.path)) for each in sources_in(state) if each.path)
     return sorted({each[0] for each in starts if each})
-
-
-def _inputs(state: State) -> Iterator[Source]:
-    waiting: list[object] = [state]
-    while waiting:
-        match waiting.pop():
-            case Source() as source:
-                yield source
-            case dict() as fields:
-                waiting += fields.values()
-            case list() as items:
-                waiting += items
 
 
 _DAMAGE = (

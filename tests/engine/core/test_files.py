@@ -26,6 +26,16 @@ def test_a_private_file_stays_private(tmp_path):
     assert (path.read_bytes(), path.stat().st_mode & 0o777) == (b"new", 0o600)
 
 
+def test_abandoned_drafts_go_and_another_writers_draft_stays(tmp_path):
+    old, fresh, other = (tmp_path / n for n in (".stepglass-a.tmp", ".stepglass-b.tmp", ".my.tmp"))
+    for each in (old, fresh, other):
+        each.touch()
+        os.utime(each, None if each is fresh else (0, 0))
+    with replacing(tmp_path / "a") as stream:
+        stream.write(b"a")
+    assert set(tmp_path.iterdir()) == {fresh, other, tmp_path / "a"}
+
+
 def test_taken_names_are_numbered(tmp_path):
     for name in ("a.png", "a (2).png"):
         (tmp_path / name).touch()
