@@ -1,5 +1,6 @@
 """Writing files so that a crash or a full disk never leaves half of one."""
 
+import errno
 import math
 import os
 import secrets
@@ -12,7 +13,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from engine.core.errors import StepglassError, system_reason
-from engine.core.messages import msg
+from engine.core.messages import Message, msg
 
 _PROBE_BYTES = 2**16
 _DRAFT = ".stepglass-{}.tmp"
@@ -46,14 +47,23 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     except OSError as error:
         raise StepglassError(
             msg(
-                "“{path}” could not be written: {why}. Free some space or choose another place.",
+                "“{path}” could not be written: {why}. {remedy}",
                 path=path,
                 why=system_reason(error),
+                remedy=_remedy(error, path),
             )
         ) from error
     finally:
         with suppress(OSError):
             temporary.unlink()
+
+
+def _remedy(error: OSError, path: Path) -> Message:
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return msg("Free some space or choose another place.")
+    if isinstance(error, PermissionError) and os.path.isfile(path):  # as when Excel has it open
+        return msg("Close it in other programs, or choose another place.")
+    return msg("Choose another place.")
 
 
 def remove_drafts(folder: Path, older_than_seconds: float = -math.inf) -> None:

@@ -17,6 +17,16 @@ def test_a_failed_write_leaves_the_old_file_and_no_litter(tmp_path):
     assert list(tmp_path.iterdir()) == [path]
 
 
+@pytest.mark.parametrize(
+    ("code", "name", "advice"),
+    [(errno.ENOSPC, "a", "Free"), (errno.EACCES, "a", "Close it"), (errno.EACCES, "b", "Choose")],
+)
+def test_the_advice_fits_the_fault(tmp_path, code, name, advice):
+    (tmp_path / "a").touch()
+    with pytest.raises(StepglassError, match=rf"\. {advice}"), replacing(tmp_path / name):
+        raise OSError(code, os.strerror(code))
+
+
 @pytest.mark.skipif(os.name == "nt", reason="POSIX permissions")
 def test_a_private_file_stays_private(tmp_path):
     path = tmp_path / "work.txt"
