@@ -82,12 +82,17 @@ def _link(column: Column, without: Rows, having: Rows, tests: int) -> Link:
     first, second = (
         each[~np.isnan(each)] for each in (column.values[without], column.values[having])
     )
-    if not len(first) or not len(second) or np.ptp(np.append(first, second)) == 0:
+    both = np.append(first, second)
+    if not len(first) or not len(second) or both.min() == both.max():
         return Link(column.name, None, 0.5, 1.0)
     if column.labels is None:
         # By ranks, so that skewed columns and outliers raise no false alarm.
         wins, p_value = stats.mannwhitneyu(first, second)
         label, strength = None, wins / len(first) / len(second)
+        median = np.median(both)
+        if 2 * np.count_nonzero(both == median) > len(both):
+            # Among so many ties, its normal curve takes one rare value beside a gap for a link.
+            p_value = _most_uneven_label(np.sign(first - median), np.sign(second - median))[1]
     else:
         code, p_value = _most_uneven_label(first, second)
         label = column.labels[code]

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from engine.core.errors import StepglassError
 from engine.core.messages import msg
+from engine.tables.roles import unnamed
 
 Rows = NDArray[np.int64]
 Numbers = NDArray[np.float64]
@@ -27,12 +28,14 @@ class Cells(NamedTuple):
 
 
 def column_named(frame: pl.DataFrame, name: str) -> pl.Series:
-    if name not in frame.schema:
+    """Without its name, so that any method of polars takes it."""
+    if name not in frame:
         raise StepglassError(msg("The table has no column named “{name}”.", name=name))
-    return frame[name]
+    return unnamed(frame.get_column(name))
 
 
 def is_gap(column: pl.Series) -> pl.Series:
+    column = unnamed(column)
     return column.is_null() | column.is_nan() if column.dtype.is_float() else column.is_null()
 
 
@@ -44,21 +47,29 @@ def gap_rows(column: pl.Series) -> Rows:
 
 def with_cells(column: pl.Series, cells: Cells) -> pl.Series:
     """The column keeps its type if that can hold the new values, and is widened otherwise."""
-    values = cells.values
+    return _with_values(unnamed(column), cells.rows, unnamed(cells.values)).alias(column.name)
+
+
+def _with_values(column: pl.Series, rows: Rows, values: pl.Series) -> pl.Series:
     if column.dtype.is_integer() and values.dtype.is_float() and _has_long_integers(column):
         values = values.round()  # making room for fractions would change the known cells
-    kind = next(each for each in _types_to_try(column, values) if _holds(each, values))
-    if kind in (pl.Float64, pl.Int64):  # far quicker, but polars cannot do it for every type
-        return column.cast(kind).clone().scatter(cells.rows, values.cast(kind))
-    both = pl.concat([column.cast(kind), values.cast(kind)], rechunk=True)
+    if column.dtype != values.dtype:
+        kind = next(each for each in _types_to_try(column, values) if _holds(each, values))
+        column, values = column.cast(kind), values.cast(kind)
+    if column.dtype in (pl.Float64, pl.Int64):  # far quicker, but not for every type
+        return column.clone().scatter(rows, values)
+    both = pl.concat([column, values], rechunk=True)
     order = np.arange(len(column), dtype=np.uint32)
-    order[cells.rows] = np.arange(len(column), len(both))
+    order[rows] = np.arange(len(column), len(both))
     return both.gather(order)
 
 
 def with_all_cells(frame: pl.DataFrame, cells: dict[str, Cells]) -> pl.DataFrame:
-    filled = {name: with_cells(frame[name], each) for name, each in cells.items()}
-    return pl.DataFrame(frame.to_dict() | filled)
+    filled = frame.clone()
+    for place, name in enumerate(frame.columns):
+        if name in cells:
+            filled.replace_column(place, with_cells(frame.to_series(place), cells[name]))
+    return filled
 
 
 def _has_long_integers(column: pl.Series) -> bool:

@@ -8,16 +8,18 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from engine.core.errors import StepglassError
-from engine.core.messages import msg
 from engine.core.progress import Progress
 from engine.imputation.cells import Cells, Numbers, Rows, gap_rows, is_gap
 from engine.tables.matrix import each_column, to_matrix
+from engine.tables.roles import unnamed
+
+_ROUNDING = 8 * np.finfo(np.float64).eps
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    source: pl.Series
+    name: str
+    source: pl.Series  # unnamed
     values: Numbers  # NaN at a gap, and at an infinity, which no model can use
     labels: pl.Series | None  # behind a category's codes, the most common first
     teaching: int  # only so many rows, from the top, may be learnt from
@@ -26,10 +28,6 @@ class Column:
     low: float
     high: float
     whole: bool
-
-    @property
-    def name(self) -> str:
-        return self.source.name
 
     @property
     def is_category(self) -> bool:
@@ -65,7 +63,7 @@ class Column:
     def as_series(self, values: Numbers) -> pl.Series:
         if self.labels is not None:
             return self.labels.gather(values.astype(np.int64))
-        series = pl.Series(self.name, values)
+        series = pl.Series(values)
         if self.source.dtype.is_temporal():
             return series.round().cast(pl.Int64).cast(self.source.dtype)
         return series
@@ -85,21 +83,15 @@ def model_columns(
     progress: Progress | None = None,
 ) -> list[Column]:
     """The named columns, or every number and category, except those with nothing to learn from."""
-    schema = frame.schema
-    for name in names or ():
-        kind = schema.get(name, pl.Null)
-        if kind.is_nested() or kind in (pl.Binary, pl.Object):
-            raise StepglassError(
-                msg("“{name}” holds neither numbers nor text. Leave it out.", name=name)
-            )
     matrix = to_matrix(frame, None if names is None else list(dict.fromkeys(names)), progress)
     teaching = frame.height if teaching is None else teaching
 
     def learnt(place: int) -> Column | None:
-        source, labels = frame[matrix.names[place]], matrix.categories[place]
+        source, labels = frame.get_column(matrix.names[place]), matrix.categories[place]
         values = matrix.values[:, place]
-        values[np.isinf(values)] = np.nan
-        known = values[:teaching][~np.isnan(values[:teaching])]
+        usable = np.isfinite(values)
+        values[~usable] = np.nan
+        known = values[:teaching][usable[:teaching]]
         if not len(known):
             return None
         if labels is None:
@@ -126,8 +118,12 @@ def _number(source: pl.Series, values: Numbers, known: Numbers, teaching: int) -
     centre, spread = mean * unit, math.sqrt(np.square(small, out=small).sum() / len(small)) * unit
     if low == high:
         centre, spread = low, 1.0
+    elif high - low <= _ROUNDING * abs(high):  # as 0.3 and 0.1 + 0.2: scaling must not blow it up
+        centre, spread = min(max(centre, low), high), abs(high)
     whole = low.is_integer() and bool((known == np.rint(known)).all())
-    return Column(source, values, None, teaching, centre, spread, low, high, whole)
+    return Column(
+        source.name, unnamed(source), values, None, teaching, centre, spread, low, high, whole
+    )
 
 
 def _category(
@@ -136,4 +132,5 @@ def _category(
     order = np.argsort(-np.bincount(known.astype(np.int64), minlength=len(labels)), kind="stable")
     present = ~np.isnan(codes)
     codes[present] = np.argsort(order)[codes[present].astype(np.int64)]
-    return Column(source, codes, labels.gather(order), teaching, 0, 1, 0, len(labels) - 1, True)
+    labels, last = labels.gather(order), len(labels) - 1
+    return Column(source.name, unnamed(source), codes, labels, teaching, 0, 1, 0, last, True)

@@ -15,7 +15,7 @@ from engine.core.messages import Message, msg
 from engine.core.parameters import method_named
 from engine.core.progress import Progress
 from engine.core.trace import Trace
-from engine.imputation.cells import Cells, Rows, gap_rows, with_all_cells, with_cells
+from engine.imputation.cells import Cells, Rows, column_named, gap_rows, with_all_cells, with_cells
 from engine.imputation.columns import Column, model_columns
 from engine.imputation.filling import Explanation, Filling, Step, Unfilled
 from engine.imputation.mice import fill_by_mice
@@ -65,8 +65,8 @@ class Imputation:
 
     def cells(self, name: str) -> Cells:
         """A column's fills as `frame` has them, without making a second table."""
-        rows = self.filled[name]
-        return Cells(rows, with_cells(self.source[name], self._filling.cells[name]).gather(rows))
+        rows, source = self.filled[name], column_named(self.source, name)
+        return Cells(rows, with_cells(source, self._filling.cells[name]).gather(rows))
 
     @cached_property
     def marks(self) -> pl.DataFrame:
@@ -112,12 +112,11 @@ def impute(
     unfilled = [each for each in filling.failures if len(each.rows)]
     explained = {each.column for each in unfilled}
     gaps = {each.name: each.gaps for each in columns}
-    for column in frame:
-        name = column.name
-        rows = gaps[name] if name in gaps else gap_rows(column)
+    for name in frame.columns:
+        rows = gaps[name] if name in gaps else gap_rows(frame[name])
         done = filled.get(name, rows[:0])
         if name not in explained and len(rows) > len(done):
-            reason = _why_left(column, names is None or name in names, columns)
+            reason = _why_left(frame[name], names is None or name in names, columns)
             unfilled.append(Unfilled(name, np.setdiff1d(rows, done), reason))
     notes = filling.notes + tuple(
         msg("The infinite values in “{name}” were kept, but not learnt from.", name=each.name)

@@ -150,12 +150,12 @@ def fill_from_neighbours(
     search = _Search(columns, parameters)
     found = run_pieces(search.guess, search.index.pieces(len(search.receivers)), progress)
     places, values, alone = (np.concatenate(part) for part in zip(*found, strict=True))
-    cells, failures = {}, []
+    cells, failures, any_failed = {}, [], np.isnan(values).any()
     for place, column in enumerate(columns):
-        own = np.flatnonzero(places == place)
+        own = places == place
         guesses = column.fitted(values[own]) if parameters.fit_column else values[own]
         cells[column.name] = column.as_cells(guesses)
-        for failed, reason in _failures(np.isnan(guesses), alone[own]):
+        for failed, reason in _failures(np.isnan(guesses), alone[own]) if any_failed else ():
             if failed.any():
                 rows = np.intersect1d(column.unknown[failed], column.gaps)
                 failures.append(Unfilled(column.name, rows, reason))

@@ -13,6 +13,7 @@ from engine.core.messages import msg
 from engine.core.parameters import Ask, Parameters, Seed
 from engine.imputation.cells import Numbers, Rows
 from engine.imputation.columns import Column, model_columns
+from engine.tables.roles import unnamed
 
 GAP_KINDS = {
     "completely_random": msg(
@@ -102,4 +103,5 @@ def _standing(values: Numbers) -> Numbers:
 
 
 def _blanked(column: pl.Series, rows: Rows) -> pl.Series:
-    return column.gather(pl.int_range(len(column), eager=True).scatter(rows, None))
+    order = pl.int_range(len(column), eager=True).scatter(rows, None)
+    return unnamed(column).gather(order).alias(column.name)

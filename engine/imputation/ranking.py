@@ -11,7 +11,7 @@ import polars as pl
 from engine.core.messages import Message, msg
 from engine.core.progress import Progress
 from engine.core.threads import run_pieces
-from engine.imputation.cells import Numbers, Rows, is_gap
+from engine.imputation.cells import Numbers, Rows, column_named, is_gap
 from engine.imputation.columns import Column, model_columns
 from engine.imputation.imputation import Imputation, impute
 from engine.imputation.parameters import MICE_MODELS
@@ -137,7 +137,7 @@ def rank_methods(
 
 
 def _hidden(tables: Sequence[tuple[pl.DataFrame, Mapping[str, Rows]]], name: str) -> pl.Series:
-    parts = (table[name].gather(rows[name]).to_frame() for table, rows in tables)
+    parts = (column_named(table, name).gather(rows[name]).to_frame() for table, rows in tables)
     return pl.concat(parts, how="vertical_relaxed").to_series()
 
 
@@ -150,7 +150,7 @@ def _score(
     errors, biases = {}, {}
     for truth in truths:
         name = truth.name
-        misses = np.concatenate([_misses(truth, each[name], rows[name]) for each, rows in fills])
+        misses = np.concatenate([_misses(truth, each, rows[name]) for each, rows in fills])
         if truth.is_category:
             naive = (truth.values[truth.known()] != 0).mean()
             errors[name] = float(misses.mean() / (naive or 1))
@@ -160,10 +160,10 @@ def _score(
     return Score(candidate, error, errors, biases, {name: _hidden(fills, name) for name in errors})
 
 
-def _misses(truth: Column, filled: pl.Series, rows: Rows) -> Numbers:
+def _misses(truth: Column, filled: pl.DataFrame, rows: Rows) -> Numbers:
     """1 for a wrong label; for a number, the difference in standard deviations.
     A cell left empty counts as if it had got the mean or the commonest label."""
-    guesses = filled.gather(rows)
+    guesses = column_named(filled, truth.name).gather(rows)
     if truth.labels is not None:
         labels = guesses.cast(pl.String).fill_null(truth.labels.cast(pl.String)[0])
         return (labels != truth.source.gather(rows).cast(pl.String)).cast(pl.Float64).to_numpy()

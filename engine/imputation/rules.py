@@ -56,10 +56,10 @@ def fill_by_rules(
             rule = "mode"
         values: pl.Series | None
         if rule == "constant":
-            values = _constant(frame[name], constants.get(name))
+            values = _constant(frame[name].dtype, constants.get(name))
         elif rule == "random":
             donors[name] = random.choice(columns[name].known(), len(rows))
-            values = frame[name].gather(donors[name])
+            values = columns[name].source.gather(donors[name])
         else:
             values = _statistic(columns[name], rule, parameters.fit_column)
         if values is None:
@@ -104,12 +104,15 @@ def _statistic(column: Column, rule: Rule, fit_column: bool) -> pl.Series:
         return known.mode().sort().head(1)
     end, step = (known.min(), -1) if rule == "min_minus_one" else (known.max(), 1)
     beyond = cast(float, end) + step
+    if known.dtype.is_float():  # a large one has no neighbour as near as 1
+        own = known.head(1).to_numpy().dtype.type
+        if own(beyond) == end:
+            beyond = float(np.nextafter(own(end), own(step * np.inf)))
     return pl.Series([beyond], dtype=pl.Int128 if known.dtype.is_integer() else None)
 
 
-def _constant(column: pl.Series, value: Constant | None) -> pl.Series | None:
+def _constant(kind: pl.DataType, value: Constant | None) -> pl.Series | None:
     """None if the value does not suit the column."""
-    kind = column.dtype
     if kind.is_numeric() or (kind == pl.Null and not isinstance(value, str)):
         return _as_number(0 if value is None else value)
     if kind == pl.Boolean:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from engine.core.errors import StepglassError
 from engine.core.messages import msg, numeral
 from engine.tables.matrix import sorted_labels
-from engine.tables.roles import Role, role_of
+from engine.tables.roles import Role, role_of, unnamed
 
 Floats = NDArray[np.float64]
 
@@ -40,7 +40,7 @@ def read_target(
             msg("“{name}” holds words, so it can only be predicted as classes.", name=column.name)
         )
     words = sorted_labels(column).cast(pl.String)
-    codes = column.cast(pl.String).cast(pl.Enum(words)).to_physical()
+    codes = unnamed(column).cast(pl.String).cast(pl.Enum(words)).to_physical()
     return tuple(words.to_list()), codes.to_numpy().astype(np.float64)
 
 

@@ -88,3 +88,11 @@ def test_each_kind_of_gap_depends_on_what_it_should(kind, follows):
     cause = {"cause": "a"} if kind == "given_others" else {}
     hidden = punch_gaps(as_frame(values), kind=kind, targets=("b",), **cause).hidden["b"]
     assert np.flatnonzero(np.abs(values[hidden].mean(axis=0)) > 0.3).tolist() == follows
+
+
+def test_a_rare_value_beside_a_gap_is_no_link():
+    rare = (np.arange(400) % 20 == 0).astype(int)
+    frame = pl.DataFrame({"rare": rare, "y": [None, None] + [0.5] * 398})
+    assert not gap_causes(frame)[0].links
+    frame = frame.with_columns(y=pl.when(pl.col("rare") == 0).then(0.5))
+    assert [each.column for each in gap_causes(frame)[0].links] == ["rare"]

@@ -163,3 +163,17 @@ def test_filling_leaves_the_source_and_its_memory_alone():
     assert np.isnan(numbers[1])
     assert np.isnan(frame.row(1)[0])
     assert frame.row(1)[1] is None
+
+
+def test_rounding_errors_do_not_choose_the_neighbours():
+    frame = as_frame(with_gaps(related(rows=60), 0.1))
+    noisy, even = (frame.with_columns(t=pl.Series([0.3, each] * 30)) for each in (0.1 + 0.2, 0.3))
+    fills = [impute(each, "knn").frame.to_numpy() for each in (noisy, even)]
+    np.testing.assert_allclose(*fills)
+
+
+@pytest.mark.parametrize(("kind", "size"), [(pl.Float32, 3e8), (pl.Float64, 3e17)])
+def test_the_value_just_outside_is_outside_a_column_of_large_floats(kind, size):
+    frame = pl.DataFrame([pl.Series("x", [size, 2 * size, None], kind)])
+    assert impute(frame, "min_minus_one").frame["x"][2] < frame["x"][0]
+    assert impute(frame, "max_plus_one").frame["x"][2] > frame["x"][1]

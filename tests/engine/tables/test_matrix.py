@@ -16,6 +16,8 @@ SHUFFLED = [507, 112, 930, 341, 268, 775, 619, 483, 854, 196, 42, 1000]
     [
         ("PassengerId", SHUFFLED, Role.IDENTIFIER),
         ("Order no.", SHUFFLED, Role.IDENTIFIER),
+        ("phone", SHUFFLED, Role.IDENTIFIER),
+        ("has_phone", [0, 1, 1] * 4, Role.NUMBER),
         ("paid", SHUFFLED, Role.NUMBER),
         ("x", range(1, 13), Role.IDENTIFIER),
         ("x", range(1, 6), Role.NUMBER),
@@ -42,3 +44,14 @@ def test_categories_become_codes_that_another_table_shares():
     assert other.values.tolist() == [[3, 1], [4, 2]]
     with pytest.raises(StepglassError, match="no column named “kg”"):
         to_matrix_like(pl.DataFrame({"pet": ["dog"]}), matrix)
+
+
+def test_a_chosen_column_of_lists_is_refused():
+    with pytest.raises(StepglassError, match="neither numbers nor text"):
+        to_matrix(pl.DataFrame({"tags": [[1], [2, 3]]}), ["tags"])
+
+
+def test_dates_are_counted_in_the_units_of_the_first_table():
+    days = pl.DataFrame({"day": [date(2020, 1, 1), date(2021, 5, 6)]})
+    matrix = to_matrix(days, ["day"])
+    assert to_matrix_like(days.cast(pl.Datetime), matrix).values.tolist() == matrix.values.tolist()
