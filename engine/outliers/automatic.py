@@ -23,7 +23,7 @@ from engine.outliers.model import (
     score_in_pieces,
 )
 from engine.outliers.parameters import OutlierParameters
-from engine.outliers.shapes import STRAY, LabelShape, NumberShape, Shape, relearnt
+from engine.outliers.shapes import STRAY, LabelShape, NumberShape, Shape, relearnt, scaled
 from engine.outliers.space import RowModel, Space, fit_space
 from engine.outliers.wording import span
 
@@ -47,19 +47,25 @@ class AutomaticModel(Model):
         return self._cells(self.inputs.table.values[rows], self._leaves_out)
 
     def cell_distance(self, row: int, place: int) -> float:
-        value = self.inputs.table.values[[row], place]
-        return float(_distances(value, self.shapes[place], self._leaves_out)[0])
+        return float(self._distances(self.inputs.table.values[[row]], self._leaves_out)[0, place])
 
     @property
     def _leaves_out(self) -> bool:
         return self.inputs.fits_itself and len(self.inputs.table.values) <= SMALL_TABLE
 
     def _cells(self, values: Floats, leave_out: bool) -> Floats:
-        scores = np.empty(values.shape, order="F")
-        for place, shape in enumerate(self.shapes):
-            distances = _distances(values[:, place], shape, leave_out)
-            scores[:, place] = np.fmax(distances, 0) / self.cutoffs[place]
-        return scores
+        scores = self._distances(values, leave_out)
+        scores /= self.cutoffs
+        return np.fmax(scores, 0, out=scores)
+
+    def _distances(self, values: Floats, leave_out: bool) -> Floats:
+        """From each column's centre, in spreads."""
+        distances = scaled(values, self.shapes)
+        np.abs(distances, out=distances)
+        for place, shape in enumerate(self.shapes if leave_out else ()):
+            if isinstance(shape, NumberShape):
+                distances[:, place] = _without_each(values[:, place], distances[:, place], shape)
+        return distances
 
     def without(self, rows: Indices) -> Self:
         space = self.combinations.space
@@ -108,14 +114,6 @@ def _column_caption(name: str, shape: Shape, cutoff: float) -> Message:
         usual=span(*shape.usual),
         cutoff=cutoff,
     )
-
-
-def _distances(values: Floats, shape: Shape, leave_out: bool) -> Floats:
-    """From the column's centre, in spreads."""
-    distances = np.abs(shape.scaled(values))
-    if leave_out and isinstance(shape, NumberShape):
-        return _without_each(values, distances, shape)
-    return distances
 
 
 def _without_each(values: Floats, distances: Floats, shape: NumberShape) -> Floats:

@@ -11,8 +11,7 @@ from engine.core.threads import run_pieces
 from engine.outliers.automatic import row_model
 from engine.outliers.model import FARTHEST, Floats, Indices, Mask, Model, finite, row_pieces
 from engine.outliers.rules import RuleModel
-from engine.outliers.shapes import NumberShape, wild_limit
-from engine.outliers.space import scaled
+from engine.outliers.shapes import NumberShape, scaled, wild_limit
 from engine.tables.precision import decimals_of
 
 if TYPE_CHECKING:

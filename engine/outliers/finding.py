@@ -1,6 +1,7 @@
 """`find_outliers`: from a table to a score for each row."""
 
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
@@ -73,18 +74,19 @@ def fit_inputs(
     parameters: OutlierParameters,
     progress: Progress,
 ) -> Outliers:
-    with single_threaded_blas():
-        fit = _FITTERS[method](inputs, parameters, progress)
+    fitter = _FITTERS[method]
+    with nullcontext() if fitter is fit_rule else single_threaded_blas():  # rules use no matrices
+        fit = fitter(inputs, parameters, progress)
     notes = fit.notes + notes
     fit.scores.setflags(write=False)
     return Outliers(method, parameters, fit.scores, float(fit.threshold), notes, fit.model)
 
 
 def _left_out_notes(frame: pl.DataFrame, inputs: Inputs) -> tuple[Message, ...]:
+    if len(inputs.table.names) == frame.width:
+        return ()
     used = set(inputs.table.names)
     names = ", ".join(name for name in frame.columns if name not in used)
-    if not names:
-        return ()
     if inputs.fits_itself:
         return (msg("Left out as identifiers, dates, free text or blank: {names}.", names=names),)
     return (

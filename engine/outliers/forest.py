@@ -13,8 +13,8 @@ from engine.outliers.bell import fit_bell_with_gaps
 from engine.outliers.isolation import BLOCK, Nodes, Singles, add_path_lengths, grow_tree
 from engine.outliers.model import Fit, Floats, Inputs, Step, draw_rows, sample_notes, take_rows
 from engine.outliers.parameters import ForestParameters
-from engine.outliers.shapes import NumberShape, Shape
-from engine.outliers.space import RowModel, Space, fit_space, scaled
+from engine.outliers.shapes import NumberShape, Shape, scaled
+from engine.outliers.space import RowModel, Space, fit_space
 from engine.outliers.wording import number
 
 _MOST_LEAVES = 2**23  # in all the trees together, which keeps a forest under 200 MB

@@ -12,8 +12,7 @@ from engine.outliers.measuring import MEAN_DEVIATION_TO_SIGMA, MEDIAN_DEVIATION_
 from engine.outliers.model import Floats, Step
 from engine.outliers.parameters import IqrParameters, RobustZScoreParameters
 from engine.outliers.result import Outliers
-from engine.outliers.shapes import NumberShape
-from engine.outliers.space import scaled
+from engine.outliers.shapes import NumberShape, scaled
 from engine.outliers.wording import number, span
 
 Formula = tuple[Message, ...]
@@ -79,7 +78,8 @@ def _spread(odd: Outliers, step: Step, row: int) -> Formula:
         if not math.isclose(step.shown["high"] - step.shown["low"], spread):
             first = msg("spread = {spread}", spread=_short(spread))
     elif isinstance(rule, RobustZScoreParameters):
-        factor = MEAN_DEVIATION_TO_SIGMA if rule.deviation == "mean" else MEDIAN_DEVIATION_TO_SIGMA
+        by_mean = rule.deviation == "mean" or step.shown["is_tied"]
+        factor = MEAN_DEVIATION_TO_SIGMA if by_mean else MEDIAN_DEVIATION_TO_SIGMA
         first = msg(
             "spread = {factor} × {distance} = {spread}",
             factor=factor,

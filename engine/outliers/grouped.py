@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.outliers.model import FEWEST_VALUES, Floats, Indices, Mask
-from engine.outliers.space import RowModel, Space, scaled
+from engine.outliers.shapes import scaled
+from engine.outliers.space import RowModel, Space
 
 NOT_FITTED = -1
 _MOST_DONORS = 300

@@ -12,7 +12,6 @@ from engine.core.progress import Progress
 from engine.outliers.bell import Bell, fit_bell, left_out
 from engine.outliers.cutoffs import FALSE_ALARMS, hotelling_cutoff, tail_excess
 from engine.outliers.model import (
-    FARTHEST,
     SMALL_TABLE,
     Fit,
     Floats,
@@ -70,8 +69,7 @@ def fit_mahalanobis(inputs: Inputs, parameters: MahalanobisParameters, progress:
     space = fit_space(inputs.basis, parameters.straighten, parameters.seed, progress)
     if parameters.robust:
         return fit_distances(inputs, space, _robust_rounds(space, progress), progress)
-    finite_rows = ((space.sample > -FARTHEST) & (space.sample < FARTHEST)).all(axis=1)
-    return fit_distances(inputs, space, [fit_round(space, finite_rows | space.tame)], progress)
+    return fit_distances(inputs, space, [fit_round(space, space.bounded | space.tame)], progress)
 
 
 def fit_round(space: Space, members: Mask, phase: str = "ellipse") -> Round:
@@ -82,7 +80,7 @@ def fit_round(space: Space, members: Mask, phase: str = "ellipse") -> Round:
 
 def fit_distances(inputs: Inputs, space: Space, rounds: list[Round], progress: Progress) -> Fit:
     model, members = MahalanobisModel(inputs, space, tuple(rounds)), rounds[-1].members
-    count, columns = int(members.sum()), len(space.shapes)
+    count, columns = int(np.count_nonzero(members)), len(space.shapes)
     squared = _fair_distances(space, rounds[-1])
     is_all_scored = inputs.fits_itself and len(space.rows) == len(inputs.table.values)
     scores = np.empty(len(squared)) if is_all_scored else model.score_table(progress)
@@ -98,7 +96,10 @@ def fit_distances(inputs: Inputs, space: Space, rounds: list[Round], progress: P
 
 def _fair_distances(space: Space, fitted: Round) -> Floats:
     """Squared, of the sample. In a small one, each row's is from the others' ellipse."""
-    squared, count = fitted.bell.squared_distances(space.sample), int(fitted.members.sum())
+    squared, count = (
+        fitted.bell.squared_distances(space.sample),
+        int(np.count_nonzero(fitted.members)),
+    )
     if count <= max(SMALL_TABLE, _ROWS_A_COLUMN * len(space.shapes)):
         squared[fitted.members] = left_out(squared[fitted.members], count)
     return squared

@@ -107,13 +107,19 @@ def score_in_pieces(
 ) -> Floats:
     progress.begin(msg("Scoring the rows"))
     pieces = row_pieces(shape[0], shape[1], cells)
-    return np.concatenate([np.empty(0), *run_pieces(score, pieces, progress)])
+    found = run_pieces(score, pieces, progress)
+    return found[0] if len(found) == 1 else np.concatenate([np.empty(0), *found])
 
 
 def row_pieces(rows: int, cells_a_row: int, cells: int = _CELLS_A_PIECE) -> list[slice]:
     """A few rows at a time, so that memory stays bounded and Cancel is prompt."""
     size = max(16, cells // max(cells_a_row, 20))
     return [slice(start, start + size) for start in range(0, rows, size)]
+
+
+def column_pieces(places: Indices, rows: int, cells: int) -> list[Indices]:
+    size = max(cells // rows, 1)
+    return [places[start : start + size] for start in range(0, len(places), size)]
 
 
 def finite(values: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """The textbook rules that judge one column at a time: z-score, robust z-score and IQR."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,27 +11,25 @@ from engine.core.messages import Message, msg
 from engine.core.progress import Progress
 from engine.core.threads import run_pieces
 from engine.outliers.blame import Blame, of_cells
-from engine.outliers.measuring import ROUNDING
+from engine.outliers.measuring import NO_SLOT, ROUNDING, measure_whole, measure_without_each
 from engine.outliers.model import (
-    FEWEST_VALUES,
     SMALL_TABLE,
     Fit,
     Floats,
     Indices,
     Inputs,
-    Mask,
     Model,
     Rows,
     Step,
+    column_pieces,
     score_in_pieces,
 )
 from engine.outliers.wording import listed, number, span
 from engine.outliers.yardsticks import (
-    NO_SLOT,
     Rule,
     Yardstick,
-    measure,
-    measure_others,
+    checkable,
+    gauge_of,
     nominal_cutoff,
     small_sample_cutoff,
     worst_cells,
@@ -46,6 +45,7 @@ class ColumnRule:
     without_each: Yardstick | None  # one for each row of a small table
     cutoff: float
     weight: float
+    count: int
 
     def yardstick(self, rows: Rows) -> Yardstick:
         if self.without_each is None:
@@ -58,7 +58,10 @@ class RuleModel(Model):
     """Its arrays have a line for each column that is checked."""
 
     places: Indices
-    cutoffs: Floats
+    counts: list[int]  # of known values
+    cutoffs: list[float]
+    threshold: float  # the least of them
+    weights: Floats  # below 1 for a column with fewer values, which must lie further out
     wholes: Floats  # (columns, 3): the parts of a yardstick
     slots: Indices  # in `without_each`, or `NO_SLOT`
     without_each: Floats  # (slots, 3, rows)
@@ -70,21 +73,12 @@ class RuleModel(Model):
                 int(self.places[at]),
                 Yardstick(*self.wholes[at, :, None]),
                 None if slot == NO_SLOT else Yardstick(*self.without_each[slot]),
-                float(self.cutoffs[at]),
-                float(self._weights[at]),
+                self.cutoffs[at],
+                float(self.weights[at]),
+                self.counts[at],
             )
             for at, slot in enumerate(self.slots)
         )
-
-    @cached_property
-    def threshold(self) -> float:
-        return float(self.cutoffs.min())
-
-    @cached_property
-    def _weights(self) -> Floats:
-        """Below 1 for a column with fewer values, which must lie further out."""
-        least, wider = max(self.threshold, ROUNDING), self.cutoffs > self.threshold
-        return np.divide(least, self.cutoffs, out=np.ones(len(wider)), where=wider)
 
     def score(self, values: Floats) -> Floats:
         return self._worst(values, slice(0, len(values)), np.full_like(self.slots, NO_SLOT))
@@ -102,7 +96,7 @@ class RuleModel(Model):
 
     def _worst(self, values: Floats, rows: slice, slots: Indices) -> Floats:
         columns = np.ascontiguousarray(values.T, np.float64)
-        rules = self.places, self._weights, self.wholes, slots, self.without_each
+        rules = self.places, self.weights, self.wholes, slots, self.without_each
         return worst_cells(columns, rows.start, rows.stop, *rules)
 
     def fences(self, rule: ColumnRule, yardstick: Yardstick, threshold: float) -> Floats:
@@ -143,12 +137,20 @@ class RuleModel(Model):
     def steps(self, row: int) -> list[Step]:
         return [step for rule in self.rules for step in self._column_steps(rule, row)]
 
+    def _is_tied(self, rule: ColumnRule, row: int, centre: float) -> bool:
+        """Whether most values equal the centre, so that their median distance from it is 0."""
+        column = self.inputs.basis.values[:, rule.place]
+        ties, count = np.count_nonzero(column == centre), rule.count
+        if rule.without_each is not None and np.isfinite(column[row]):
+            ties, count = ties - (column[row] == centre), count - 1
+        return bool(2 * ties > count)
+
     def _column_steps(self, rule: ColumnRule, row: int) -> list[Step]:
         name, yardstick = self.inputs.table.names[rule.place], rule.yardstick(np.array([row]))
         low, high, spread = (float(part[0]) for part in yardstick)
         fences = self.fences(rule, yardstick, self.threshold)[:, 0]
         shown = {"column": name, "low": low, "high": high, "spread": spread}
-        shown |= {"fences": fences, "cutoff": rule.cutoff}
+        shown |= {"fences": fences, "cutoff": rule.cutoff, "is_tied": self._is_tied(rule, row, low)}
         start, end = number(low, 4), number(high, 4)
         captions = {
             "centre": msg("“{name}” is measured from {centre}.", name=name, centre=start)
@@ -175,30 +177,28 @@ class RuleModel(Model):
 def fit_rule(inputs: Inputs, rule: Rule, progress: Progress) -> Fit:
     model = _fit_columns(inputs, rule, progress)
     scores = score_in_pieces(model.row_scores, inputs.table.values.shape, progress, _CELLS_AT_ONCE)
-    checked = set(model.places.tolist())
-    skipped = [name for place, name in enumerate(inputs.basis.names) if place not in checked]
-    widened = msg(
-        "In a small table each value is scored against the others, without itself. The cut-off "
-        "widens from {nominal:g} to {used:.3g} to allow for that.",
-        nominal=nominal_cutoff(rule),
-        used=model.threshold,
-    )
-    left_out = msg(
-        "Not checked, as they hold categories, only 0 and 1, or too few numbers: {names}.",
-        names=", ".join(skipped),
-    )
-    notes = (widened,) * (model.threshold > nominal_cutoff(rule)) + (left_out,) * bool(skipped)
-    return Fit(model, scores, model.threshold, notes)
+    return Fit(model, scores, model.threshold, tuple(_notes(model, nominal_cutoff(rule))))
+
+
+def _notes(model: RuleModel, nominal: float) -> Iterator[Message]:
+    if model.threshold > nominal:
+        yield msg(
+            "In a small table each value is scored against the others, without itself. The cut-off "
+            "widens from {nominal:g} to {used:.3g} to allow for that.",
+            nominal=nominal,
+            used=model.threshold,
+        )
+    names = model.inputs.basis.names
+    if len(model.places) < len(names):
+        yield msg(
+            "Not checked, as they hold categories, only 0 and 1, or too few numbers: {names}.",
+            names=", ".join(np.delete(np.array(names, object), model.places)),
+        )
 
 
 def _fit_columns(inputs: Inputs, rule: Rule, progress: Progress) -> RuleModel:
-    columns, places = inputs.basis.values.T, _numbers(inputs)
-    size = max(_CELLS_AT_ONCE // columns.shape[1], 1)
-    pieces = [places[start : start + size] for start in range(0, max(len(places), 1), size)]
-    found = run_pieces(lambda piece: measure(_lines(columns, piece), rule), pieces, progress)
-    wholes, counts = (np.concatenate(part) for part in zip(*found, strict=True))
-    enough = counts >= FEWEST_VALUES
-    places, wholes, counts = places[enough], wholes[enough], counts[enough]
+    columns, gauge = inputs.basis.values.T, gauge_of(rule)
+    places = checkable(columns, inputs.table.values.T, inputs.basis.is_category)
     if not len(places):
         raise StepglassError(
             msg(
@@ -206,32 +206,23 @@ def _fit_columns(inputs: Inputs, rule: Rule, progress: Progress) -> RuleModel:
                 "Use the automatic method."
             )
         )
-    cutoffs = np.full(len(places), float(nominal_cutoff(rule)))
-    small = (counts <= SMALL_TABLE).nonzero()[0]
-    for count in set(counts[small].tolist()):
-        cutoffs[counts == count] = small_sample_cutoff(rule, count - inputs.fits_itself)
-    slots, without_each = np.full(len(places), NO_SLOT), np.empty((0, 3, 0))
-    if inputs.fits_itself and len(small):
-        slots[small] = np.arange(len(small))
-        without_each = measure_others(_lines(columns, places[small]), wholes[small], rule)
-    return RuleModel(inputs, places, cutoffs, wholes, slots, without_each)
+    pieces = column_pieces(places, columns.shape[1], _CELLS_AT_ONCE)
+    found = run_pieces(lambda piece: measure_whole(columns, piece, gauge), pieces, progress)
+    wholes = np.concatenate([parts for parts, _ in found])
+    counts = [count for _, own in found for count in own.tolist()]
+    by_count = {count: _cutoff(rule, count, inputs.fits_itself) for count in set(counts)}
+    cutoffs, threshold = [by_count[count] for count in counts], min(by_count.values())
+    weights = [max(threshold, ROUNDING) / each if each > threshold else 1.0 for each in cutoffs]
+    most = SMALL_TABLE if inputs.fits_itself else 0
+    slots, without_each = measure_without_each(
+        columns, places, gauge, wholes, np.array(counts) <= most
+    )
+    return RuleModel(
+        inputs, places, counts, cutoffs, threshold, np.array(weights), wholes, slots, without_each
+    )
 
 
-def _lines(columns: Floats, places: Indices) -> Floats:
-    """Neighbouring columns need no copy."""
-    if len(places) and places[-1] - places[0] == len(places) - 1:
-        return np.ascontiguousarray(columns[places[0] : places[-1] + 1])
-    return np.ascontiguousarray(columns[places])
-
-
-def _numbers(inputs: Inputs) -> Indices:
-    """The columns that hold neither categories nor only 0 and 1."""
-    basis, table = inputs.basis.values, inputs.table.values
-    numbers = ~inputs.basis.is_category
-    for place in (numbers & _is_yes_or_no(basis[:20])).nonzero()[0]:  # a few mostly settle it
-        numbers[place] = not (_is_yes_or_no(basis[:, place]) and _is_yes_or_no(table[:, place]))
-    return numbers.nonzero()[0]
-
-
-def _is_yes_or_no(values: Floats) -> Mask:
-    return np.asarray(((values == 0) | (values == 1) | np.isnan(values)).all(axis=0))
+def _cutoff(rule: Rule, count: int, fits_itself: bool) -> float:
+    if count > SMALL_TABLE:
+        return float(nominal_cutoff(rule))
+    return small_sample_cutoff(rule, count - fits_itself)

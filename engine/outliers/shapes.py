@@ -2,19 +2,18 @@
 
 import math
 from dataclasses import dataclass, replace
+from statistics import NormalDist
 
 import numpy as np
-from scipy import special
 
-from engine.core.kernels import kernel
-from engine.outliers.model import FARTHEST, FEWEST_VALUES, LARGEST_VALUE, Floats, finite
-from engine.outliers.ordered import census, fanned_out, past_break, quantile_at, tame_moments
+from engine.outliers.measuring import ROUNDING
+from engine.outliers.model import FEWEST_VALUES, LARGEST_VALUE, Floats, finite
+from engine.outliers.ordered import FEWEST_FOR_SKEW, Outline, outlines, tame_moments
+from engine.outliers.scaling import Scale, scale_column, scale_columns
 
 STRAY = 10.0  # how many spreads out a label counts as lying when it looks like a slip
-_PILE_REACH = 2.0
-_FEWEST_FOR_SKEW = 12
-_FEWEST_FOR_BREAKS = 40
 _SLIP_RATIO, _SLIP_SPREADS = 4, 3.3
+_NORMAL = NormalDist()
 
 
 @dataclass(frozen=True)
@@ -22,7 +21,7 @@ class NumberShape:
     usual: tuple[float, float]  # the range of most values, for the reasons
     median: float
     count: int  # the values behind `mean` and `spread`
-    spread: float = 1
+    spread: float = 1.0
     mean: float = 0.0
     least_spread: float = 0  # counts are no finer than their step
     learnt_from: tuple[float, float] = (math.inf, -math.inf)
@@ -37,13 +36,16 @@ class NumberShape:
         return scaled
 
     def scale_into(self, scaled: Floats, values: Floats) -> None:
-        values = np.ascontiguousarray(values, np.float64)
-        straight, median = values, float(self.median)
+        values = straight = np.ascontiguousarray(values, np.float64)
         if self.bend:  # numpy's logarithm is several times as fast as a kernel's
             with np.errstate(over="ignore"):
-                straight, median = self.unbent(values), 0.0
-        pile = math.nan if self.pile is None else self.pile
-        _scale(scaled, values, straight, median, self.mean, 1 / self.spread, pile, self.slips_below)
+                straight = self.unbent(values)
+        scale_column(scaled, values, straight, self.scale)
+
+    @property
+    def scale(self) -> Scale:
+        median, pile = 0.0 if self.bend else self.median, self.pile
+        return median, self.mean, self.spread, math.nan if pile is None else pile, self.slips_below
 
     def value_at(self, spreads: float) -> float:
         """The value that lies so many spreads from the mean."""
@@ -68,30 +70,10 @@ class NumberShape:
         return -math.log(self.knee) / (1 - self.knee)
 
     def unbent(self, values: Floats) -> Floats:
-        if not self.bend:
-            return values - self.median
+        """Of a shape with a bend."""
         stretched = 1 + self.bend * (values - self.median)
         curved = np.maximum(stretched, self.knee)
         return (np.log(curved) + np.minimum(stretched - self.knee, 0) * self._slope) / self.bend
-
-
-@kernel
-def _scale(
-    scaled: Floats,
-    values: Floats,
-    straight: Floats,
-    median: float,
-    mean: float,
-    steep: float,
-    pile: float,
-    slips_below: float,
-) -> None:
-    for row in range(len(values)):
-        own = (straight[row] - median - mean) * steep
-        reach = _PILE_REACH if values[row] == pile else FARTHEST
-        own = 2 * own if values[row] < slips_below else own
-        own = reach if own > reach else own  # never so for a gap
-        scaled[row] = -reach if own < -reach else own
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,6 +91,24 @@ class LabelShape:
 
 Shape = NumberShape | LabelShape
 
+# Where there is nothing to learn from, only an infinity stands out.
+_SHAPELESS = NumberShape((-math.inf, math.inf), 0.0, 3, LARGEST_VALUE, least_spread=LARGEST_VALUE)
+
+
+def scaled_with_gaps(values: Floats, shapes: tuple[Shape, ...]) -> tuple[Floats, int]:
+    """Rows as points, and the number of gaps in them."""
+    points = np.empty(values.shape, order="F")
+    numbers = [each if isinstance(each, NumberShape) else _SHAPELESS for each in shapes]
+    gaps = scale_columns(points.T, values.T, np.array([each.scale for each in numbers]))
+    for place, shape in enumerate(shapes):
+        if isinstance(shape, LabelShape) or shape.bend:
+            shape.scale_into(points[:, place], values[:, place])
+    return points, gaps
+
+
+def scaled(values: Floats, shapes: tuple[Shape, ...]) -> Floats:
+    return scaled_with_gaps(values, shapes)[0]
+
 
 def label_shape(codes: Floats) -> LabelShape:
     """A label is a stray if it is all but absent while every other label is common."""
@@ -124,29 +124,41 @@ def label_shape(codes: Floats) -> LabelShape:
     return LabelShape(counts, rarity)
 
 
-def number_shape(column: Floats, straighten: bool) -> NumberShape:
-    values = np.sort(column)
-    if not (len(values) and -LARGEST_VALUE < values[0] <= values[-1] < LARGEST_VALUE):
-        values = finite(values)
-    if len(values) < FEWEST_VALUES:  # nothing to learn from, so only an infinity stands out
-        return NumberShape((-math.inf, math.inf), 0, 3, LARGEST_VALUE, least_spread=LARGEST_VALUE)
-    outer = int(_outer_level(len(values)) * (len(values) - 1))
-    low, high = float(values[outer]), float(values[-1 - outer])
-    (commonest, most, steps), pile = census(values), None
-    share = most / len(values)
-    at_an_end = commonest in (quantile_at(values, 0.02), quantile_at(values, 0.98))
-    if share == 1 or (most >= 5 and share > (0.2 if at_an_end else 0.5)):
-        pile, rest = commonest, values[values != commonest]
-        if len(rest) < _FEWEST_FOR_SKEW:
-            spread = _spread_around_pile(pile, rest)
-            return NumberShape((low, high), pile, len(values), spread, 0.0, spread, pile=pile)
-        values = rest
-    steps.partition(quartile := (len(steps) - 1) // 4)
-    step = max(float(steps[quartile]), 1 / LARGEST_VALUE)
-    if straighten and len(steps) >= _FEWEST_FOR_BREAKS / 2 and len(values) >= _FEWEST_FOR_BREAKS:
-        values = _up_to_breaks(values)
-    shape = _standardised(_bent(values, (low, high), step, pile, straighten), values)
-    if straighten and pile is None and low > shape.median / 2 > 0:
+def number_shapes(ordered: Floats, figures: Floats, straighten: bool) -> list[NumberShape]:
+    """From what `sort_and_outline` gives."""
+    return [
+        _number_shape(column, Outline._make(own), straighten)
+        for column, own in zip(ordered, figures.tolist(), strict=True)
+    ]
+
+
+def sort_and_outline(columns: Floats, straighten: bool) -> tuple[Floats, Floats]:
+    """The long part of learning shapes, which needs no GIL. It changes `columns`."""
+    columns.sort()
+    return columns, outlines(columns, straighten)
+
+
+def _number_shape(ordered: Floats, outline: Outline, straighten: bool) -> NumberShape:
+    if not outline.known:
+        return _SHAPELESS
+    values = ordered[int(outline.start) : int(outline.stop)]
+    usual, pile = (outline.usual_low, outline.usual_high), outline.pile
+    if not math.isnan(pile) and len(values) < FEWEST_FOR_SKEW:
+        spread = _spread_around_pile(pile, values)
+        return NumberShape(usual, pile, int(outline.known), spread, 0.0, spread, pile=pile)
+    bend, knee, spread = _bend(values, outline, straighten)
+    rough = NumberShape(
+        usual,
+        outline.median,
+        len(values),
+        spread,
+        least_spread=outline.step,
+        bend=bend,
+        knee=knee,
+        pile=None if math.isnan(pile) else pile,
+    )
+    shape = _standardised(rough, values)
+    if straighten and shape.pile is None and usual[0] > shape.median / 2 > 0:
         # In a measure that keeps well clear of 0, a slipped decimal point is far off by ratio.
         slip = min(shape.median / _SLIP_RATIO, shape.value_at(-_SLIP_SPREADS))
         return replace(shape, slips_below=slip if slip > 0 else -math.inf)
@@ -159,51 +171,38 @@ def _spread_around_pile(pile: float, rest: Floats) -> float:
         spread = float(np.sort(np.abs(rest - pile))[-2])
     else:
         spread = abs(pile) / 2 or 1.0
-    return max(spread, 1 / LARGEST_VALUE)
+    return max(spread, ROUNDING * abs(pile), 1 / LARGEST_VALUE)
 
 
-def _outer_level(count: int) -> float:
-    return min(0.25, max(0.05, 2.5 / count))
+def _bend(ordered: Floats, outline: Outline, straighten: bool) -> tuple[float, float, float]:
+    """The shifted log scale on which two outer quantiles are equally far from the median.
 
-
-def _up_to_breaks(ordered: Floats) -> Floats:
-    """Without the ends past a wide empty stretch, so that many errors do not pass for a tail."""
-    first, last = past_break(ordered[::-1].copy()), past_break(ordered)
-    return ordered[first : len(ordered) - last]
-
-
-def _bent(
-    ordered: Floats, usual: tuple[float, float], step: float, pile: float | None, straighten: bool
-) -> NumberShape:
-    """The shifted log scale on which two outer quantiles are equally far from the median."""
-    level, untied = _outer_level(len(ordered)), fanned_out(ordered, step)
-    untied.sort()  # with ties fanned out, the quantiles of counts are smooth
-    low, median, high = (quantile_at(untied, each) for each in (level, 0.5, 1 - level))
+    Gives its bend and knee, and the spread that those quantiles show on it.
+    """
+    low, median, high = outline.low, outline.median, outline.high
     below, above = median - low, high - median
     bend, knee, width = 0.0, 0.0, below + above
-    if straighten and len(ordered) >= _FEWEST_FOR_SKEW and min(below, above) > 0:
+    if straighten and len(ordered) >= FEWEST_FOR_SKEW and min(below, above) > 0:
         skew = math.log(above / below)
         spans_magnitudes = ordered[0] >= 0 and high > 4 * low and skew > 0
         chance = 0 if spans_magnitudes else 5 / math.sqrt(len(ordered))
         if abs(skew) > max(0.1, chance):
             bend, knee = 1 / below - 1 / above, min(below, above) / max(below, above)
             width = 2 * skew / bend  # the scale puts each quantile at skew / bend
-    spread = max(width / (-2 * float(special.ndtri(level))), step)
-    return NumberShape(
-        usual, median, len(ordered), spread, least_spread=step, bend=bend, knee=knee, pile=pile
-    )
+    return bend, knee, max(width / (-2 * _NORMAL.inv_cdf(outline.level)), outline.step)
 
 
 def _standardised(shape: NumberShape, ordered: Floats) -> NumberShape:
     """The mean and standard deviation of all but the wild values."""
+    straight, centre = (shape.unbent(ordered), 0.0) if shape.bend else (ordered, shape.median)
     limit = wild_limit(len(ordered)) * shape.spread
-    mean, spread, start, stop = tame_moments(shape.unbent(ordered), limit)
+    mean, spread, start, stop = tame_moments(straight, centre, limit)
     return replace(
         shape,
         mean=mean,
         spread=max(spread, shape.least_spread),
         count=stop - start,
-        learnt_from=(float(ordered[start]), float(ordered[stop - 1])),
+        learnt_from=(ordered.item(start), ordered.item(stop - 1)),
     )
 
 

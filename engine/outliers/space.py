@@ -10,33 +10,41 @@ import numpy as np
 
 from engine.core.messages import Message, counted, msg
 from engine.core.progress import Progress
+from engine.core.threads import run_pieces
 from engine.outliers.bell import Bell, fit_bell, fit_bell_with_gaps
 from engine.outliers.blame import MOST_NAMED, Blame, heaviest
 from engine.outliers.cutoffs import has_rows_for_covariance
 from engine.outliers.model import (
+    FARTHEST,
     FEWEST_VALUES,
     Floats,
     Indices,
     Mask,
     Model,
     Step,
+    column_pieces,
     draw_rows,
     sample_notes,
     score_in_pieces,
     take_rows,
 )
+from engine.outliers.scaling import reaches
 from engine.outliers.shapes import (
     LabelShape,
     NumberShape,
     Shape,
     label_shape,
-    number_shape,
+    number_shapes,
+    scaled,
+    scaled_with_gaps,
+    sort_and_outline,
     wild_limit,
 )
 from engine.outliers.wording import listed, number, span
-from engine.tables.matrix import Matrix, each_column
+from engine.tables.matrix import Matrix
 
 _MOST_ROWS = 20_000
+_CELLS_SORTED_AT_ONCE = 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +57,7 @@ class Space:
     sample: Floats  # those rows as points
     tame: Mask  # those without a wild value
     complete: Mask  # those without a gap
+    bounded: Mask  # those without a value that counts as infinite
 
     @cached_property
     def bell(self) -> Bell:
@@ -56,8 +65,8 @@ class Space:
         return self.fit_filler()
 
     def points(self, values: Floats) -> Floats:
-        points = scaled(values, self.shapes)
-        return self.bell.filled(points, with_doubt=False)[0] if np.isnan(points).any() else points
+        points, gaps = scaled_with_gaps(values, self.shapes)
+        return self.bell.filled(points, with_doubt=False)[0] if gaps else points
 
     def kept(self, members: Mask, gone: Indices) -> Mask:
         """These members of the sample, less some rows of the basis if enough are left."""
@@ -65,56 +74,65 @@ class Space:
         return kept if kept.sum() >= FEWEST_VALUES else members
 
 
-def scaled(values: Floats, shapes: tuple[Shape, ...]) -> Floats:
-    points = np.empty(values.shape, order="F")
-    for place, shape in enumerate(shapes):
-        shape.scale_into(points[:, place], values[:, place])
-    return points
-
-
 def fit_space(
     basis: Matrix, straighten: bool, seed: int, progress: Progress, most: int = _MOST_ROWS
 ) -> Space:
     rows = draw_rows(len(basis.values), most, seed)
     values, notes = take_rows(basis.values, rows), sample_notes(len(rows), len(basis.values))
-    in_use = ~np.isnan(values).all(axis=1)
-    if FEWEST_VALUES <= in_use.sum() < len(rows):
-        rows, values = rows[in_use], values[in_use]
-
-    def shape_of(place: int) -> Shape:
-        whole = basis.values[:, place]
-        if basis.categories[place] is not None:
-            return label_shape(whole)
-        return _sampled_shape(whole, values[:, place], straighten, seed)
-
-    shapes = each_column(shape_of, range(len(basis.names)), len(values), progress)
-    points = scaled(values, tuple(shapes))
-    limit = wild_limit(len(rows))
-    tame = np.asarray(~((points > limit) | (points < -limit)).any(axis=1))
-    if tame.sum() < max(FEWEST_VALUES, len(rows) / 2):
+    if np.isnan(values[:, 0]).any():  # or no row is blank
+        in_use = ~np.isnan(values).all(axis=1)
+        if FEWEST_VALUES <= in_use.sum() < len(rows):
+            rows, values = rows[in_use], values[in_use]
+    shapes = _shapes(basis, values, straighten, seed, progress)
+    points = scaled(values, shapes)
+    reach, complete = reaches(points.T)
+    tame, bounded = reach <= wild_limit(len(rows)), reach < FARTHEST
+    if np.count_nonzero(tame) < max(FEWEST_VALUES, len(rows) / 2):
         tame[:] = True
+    members = tame.nonzero()[0]
     # Labels, piles and all the columns of a wide table vary more than their covariance says.
-    wide = not has_rows_for_covariance(tame.sum() - 1, len(shapes))
+    wide = not has_rows_for_covariance(len(members) - 1, len(shapes))
     slack = np.diag([float(wide or _is_lumpy(shape)) for shape in shapes])
-    complete, members = np.asarray(~np.isnan(points).any(axis=1)), np.flatnonzero(tame)
 
     def fit_filler() -> Bell:
         return fit_bell(take_rows(points, members), slack)
 
     if complete.all():
-        return Space(tuple(shapes), fit_filler, slack, notes, rows, points, tame, complete)
+        return Space(shapes, fit_filler, slack, notes, rows, points, tame, complete, bounded)
     bell, slack = fit_bell_with_gaps(take_rows(points, members), slack)
     sample = bell.filled(points)[0]
-    return Space(tuple(shapes), lambda: bell, slack, notes, rows, sample, tame, complete)
+    bounded = reaches(np.ascontiguousarray(sample.T))[0] < FARTHEST
+    return Space(shapes, lambda: bell, slack, notes, rows, sample, tame, complete, bounded)
 
 
-def _sampled_shape(whole: Floats, sample: Floats, straighten: bool, seed: int) -> NumberShape:
-    """A column that is nearly all gaps or one value shows too little in a sample of rows."""
-    shape = number_shape(sample, straighten)
-    if len(sample) < len(whole) and (shape.count < 200 or shape.spread == shape.least_spread):
-        known = whole[~np.isnan(whole)]
-        return number_shape(known[draw_rows(len(known), 10 * _MOST_ROWS, seed)], straighten)
-    return shape
+def _shapes(
+    basis: Matrix, sample: Floats, straighten: bool, seed: int, progress: Progress
+) -> tuple[Shape, ...]:
+    def outlined(places: Indices) -> tuple[Floats, Floats]:
+        return sort_and_outline(sample.T.take(places, axis=0), straighten)
+
+    pieces = column_pieces((~basis.is_category).nonzero()[0], len(sample), _CELLS_SORTED_AT_ONCE)
+    found = run_pieces(outlined, pieces, Progress(progress))
+    numbers = (shape for each in found for shape in number_shapes(*each, straighten))
+
+    def shape_of(place: int) -> Shape:
+        progress.check()
+        if basis.categories[place] is not None:
+            return label_shape(basis.values[:, place])
+        shape = next(numbers)
+        # A column that is nearly all gaps or one value shows too little in a sample of rows.
+        is_thin = shape.count < 200 or shape.spread == shape.least_spread
+        if is_thin and len(sample) < len(basis.values):
+            return _shape_of_whole(basis.values[:, place], straighten, seed)
+        return shape
+
+    return tuple(map(shape_of, range(len(basis.names))))
+
+
+def _shape_of_whole(column: Floats, straighten: bool, seed: int) -> NumberShape:
+    known = column[~np.isnan(column)]
+    drawn = known[draw_rows(len(known), 10 * _MOST_ROWS, seed)]
+    return number_shapes(*sort_and_outline(drawn[None], straighten), straighten)[0]
 
 
 def _is_lumpy(shape: Shape) -> bool:

@@ -129,4 +129,4 @@ def _partner(odd: Outliers, row: int, other: int | None) -> int:
     return int(merit.argmax())
 
 
-_AS_IT_IS = NumberShape((-1, 1), median=0, count=0)
+_AS_IT_IS = NumberShape((-1, 1), median=0.0, count=0)

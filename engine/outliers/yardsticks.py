@@ -11,24 +11,19 @@ from engine.outliers.cutoffs import simulated_cutoff, student_cutoff
 from engine.outliers.measuring import (
     MEAN_DEVIATION,
     MEDIAN_DEVIATION,
+    NO_SLOT,
     QUANTILE_RANGE,
     ROUNDING,
     STANDARD_DEVIATION,
     Gauge,
-    Parts,
-    measure_by,
     measure_whole,
-    measure_without_each,
 )
-from engine.outliers.model import FARTHEST, Floats, Indices, finite
+from engine.outliers.model import FARTHEST, FEWEST_VALUES, Floats, Indices, Mask
 from engine.outliers.parameters import IqrParameters, RobustZScoreParameters, ZScoreParameters
-from engine.outliers.selecting import select
 
 Rule = ZScoreParameters | IqrParameters
 
 _SIMULATED_VALUES = 100_000
-WORTH_SELECTING = 30_000  # values; fewer are sooner sorted
-NO_SLOT = -1
 
 
 class Yardstick(NamedTuple):
@@ -103,45 +98,39 @@ def worst_cells(
     return scores
 
 
-def measure(samples: Floats, rule: Rule) -> tuple[Floats, Indices]:
-    """For each row of `samples`: the three parts of its yardstick, and its number of values."""
-    parts, counts = np.zeros((len(samples), 3)), np.empty(len(samples), np.int64)
-    if samples.shape[1] < WORTH_SELECTING or type(rule) is ZScoreParameters:
-        measure_whole(_prepared(samples, rule), _gauge(rule), parts, counts)
-        return parts, counts
-    for line, known in enumerate(map(finite, samples)):
-        counts[line] = len(known)
-        if len(known):
-            parts[line] = _selected(known, _gauge(rule))
-    return parts, counts
+@kernel
+def checkable(basis: Floats, table: Floats, is_category: Mask) -> Indices:
+    """The columns with enough numbers, and not only 0 and 1. A few cells mostly settle it."""
+    usable = ~is_category
+    for place in range(len(basis)):
+        usable[place] &= _has_enough(basis[place]) and not (
+            _is_yes_or_no(basis[place]) and _is_yes_or_no(table[place])
+        )
+    return np.flatnonzero(usable)
 
 
-def _selected(known: Floats, gauge: Gauge) -> Parts:
-    low = median = high = distance = 0.0
-    if gauge.kind == QUANTILE_RANGE:
-        low, high = select(known, gauge.lower), select(known, gauge.upper)
-    if gauge.from_median or low == high:
-        median = select(known, 0.5)
-    if gauge.kind == MEDIAN_DEVIATION:
-        distance = select(known, 0.5, median)
-    return measure_by(known, gauge, (low, median, high, distance))
+@inlined
+def _has_enough(values: Floats) -> bool:
+    count = 0
+    for value in values:
+        count += abs(value) < np.inf
+        if count == FEWEST_VALUES:
+            break
+    return count == FEWEST_VALUES
 
 
-def measure_others(columns: Floats, wholes: Floats, rule: Rule) -> Floats:
-    """(columns, 3, rows): each cell's yardstick from the rest of its column."""
-    parts = wholes[:, :, None].repeat(columns.shape[1], axis=2)
-    measure_without_each(columns, _prepared(columns, rule), _gauge(rule), parts)
-    return parts
+@inlined
+def _is_yes_or_no(values: Floats) -> bool:
+    for value in values:  # noqa: SIM110, as numba has no generators
+        if value < 0 or 0 < value < 1 or value > 1:
+            return False
+    return True
 
 
-def _prepared(samples: Floats, rule: Rule) -> Floats:
-    return samples if type(rule) is ZScoreParameters else np.sort(samples)
-
-
-@lru_cache(maxsize=16)
-def _gauge(rule: Rule) -> Gauge:
+def gauge_of(rule: Rule) -> Gauge:
     if isinstance(rule, IqrParameters):
-        sigmas = max(float(np.ptp(_normal_quantiles(rule))), ROUNDING)
+        low, high = _normal_quantiles(rule)
+        sigmas = max(high - low, ROUNDING)
         levels = float(rule.lower_quantile), float(rule.upper_quantile)
         return Gauge(QUANTILE_RANGE, *levels, rule.measured_from == "median", sigmas)
     if isinstance(rule, RobustZScoreParameters):
@@ -149,9 +138,9 @@ def _gauge(rule: Rule) -> Gauge:
     return Gauge(STANDARD_DEVIATION)
 
 
-def _normal_quantiles(rule: IqrParameters) -> Floats:
-    levels = np.clip([rule.lower_quantile, rule.upper_quantile], 1e-3, 1 - 1e-3)
-    return np.asarray(special.ndtri(levels))
+def _normal_quantiles(rule: IqrParameters) -> list[float]:
+    levels = rule.lower_quantile, rule.upper_quantile
+    return [float(special.ndtri(min(max(each, 1e-3), 1 - 1e-3))) for each in levels]
 
 
 def nominal_cutoff(rule: Rule) -> float:
@@ -175,5 +164,5 @@ def small_sample_cutoff(rule: Rule, others: int) -> float:
     if type(rule) is ZScoreParameters:
         return min(student_cutoff(_normal_rate(rule), others), FARTHEST / 2)
     samples = np.random.default_rng(rule.seed).normal(size=(_SIMULATED_VALUES // others, others))
-    parts = measure(samples, rule)[0].T
+    parts = measure_whole(samples, np.arange(len(samples)), gauge_of(rule))[0].T
     return max(nominal_cutoff(rule), simulated_cutoff(_normal_rate(rule), *parts))

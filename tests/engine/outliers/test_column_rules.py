@@ -4,7 +4,8 @@ import pytest
 from scipy import stats
 
 from engine.outliers import find_outliers
-from engine.outliers.yardsticks import WORTH_SELECTING
+from engine.outliers.lesson import explain_step
+from engine.outliers.selecting import ranked
 from tests.engine.outliers.outlier_tables import COLUMN_RULES, line_and, normal, people, table
 
 
@@ -96,7 +97,7 @@ def test_a_spread_of_zero(method):
 
 @pytest.mark.parametrize(("low", "high"), [(0.25, 0.75), (0, 1), (0.5, 0.5002), (0.6, 0.9)])
 def test_the_quantiles_of_a_long_column_are_exact(low, high):
-    values = normal(WORTH_SELECTING, 1)[:, 0]
+    values = normal(5000, 1)[:, 0]
     found = find_outliers(table(values[:, None]), "iqr", lower_quantile=low, upper_quantile=high)
     assert found.scores == pytest.approx(tukey(values, values, low, high))
 
@@ -113,9 +114,27 @@ def test_leaving_out_is_exact_among_ties_gaps_and_a_huge_value(method, settings,
 
 
 @pytest.mark.parametrize(("method", "settings", "textbook"), TEXTBOOK)
-@pytest.mark.parametrize("period", [31, 32])
-def test_a_long_column_is_exact_though_its_sample_misleads(method, settings, textbook, period):
-    values = normal(WORTH_SELECTING + period, 1)[:, 0].round(2)
-    values[::period] += 50  # at 31, in step with the sample
+def test_a_long_column_is_exact_though_its_sample_misleads(method, settings, textbook):
+    values = normal(64 * 100, 1)[:, 0].round(2)
+    values[::100] += 50  # in step with the sample
     found = find_outliers(table(values[:, None]), method, **settings)
     np.testing.assert_allclose(found.scores, textbook(values, values), atol=1e-9)
+
+
+@pytest.mark.parametrize("count", [1, 2, 9, 33, 200, 3001])
+def test_selecting_agrees_with_sorting(count):
+    noise = normal(count, 1)[:, 0]
+    for values in (noise, np.sort(noise), noise.round(), 0 * noise, np.exp(50 * noise), 1 / noise):
+        values, ordered = values.copy(), np.pad(np.sort(values), (0, 2), "edge")
+        for rank in {*range(0, count, 1 + count // 50), count - 1}:
+            assert ranked(values, rank, np.empty(count)) == tuple(ordered[rank : rank + 3])
+
+
+def test_tiny_numbers_are_not_all_flagged():
+    assert not find_outliers(table(1e-200 * normal(20, 1)), "z_score").flags.any()
+
+
+def test_the_formula_shows_the_mean_distance_where_it_stands_in():
+    found = find_outliers(pl.DataFrame({"x": [5] * 8 + [7, 13, 45]}), "robust_z_score")
+    formula = explain_step(found, found.trace.frame(1), 10)[1]
+    assert str(formula[0]) == "spread = 1.2533 × 1 = 1.253"

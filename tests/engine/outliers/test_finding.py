@@ -147,3 +147,8 @@ def test_any_table_gives_a_result_or_a_message(rows, variant, against_reference)
         return
     assert np.isfinite(found.scores).all() and np.isfinite(found.threshold)
     assert str(found.reason(0)) and str(found.trace.caption(0))
+
+
+def test_rounding_errors_are_not_odd():
+    totals = [0.3] * 250 + [0.1 + 0.2] * 49 + [0.3 + 1e-15]
+    assert not find_outliers(pl.DataFrame({"total": totals})).flags.any()
