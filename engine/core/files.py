@@ -24,11 +24,11 @@ _SECONDS_UNTIL_ABANDONED = 24 * 3600
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A stream whose bytes take the place of `path` only once they are all on disk."""
     temporary = path.parent / _DRAFT.format(secrets.token_hex(6))
-    if path.parent.is_file():
-        raise StepglassError(
-            msg("“{path}” is a file, not a folder. Choose a folder.", path=path.parent)
-        )
     try:
+        if path.parent.is_file():
+            raise StepglassError(
+                msg("“{path}” is a file, not a folder. Choose a folder.", path=path.parent)
+            )
         path.parent.mkdir(parents=True, exist_ok=True)
         with temporary.open("xb") as stream:
             with suppress(FileNotFoundError):
@@ -61,7 +61,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 def _remedy(error: OSError, path: Path) -> Message:
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
         return msg("Free some space or choose another place.")
-    if isinstance(error, PermissionError) and os.path.isfile(path):  # as when Excel has it open
+    if isinstance(error, PermissionError) and os.path.lexists(path):  # as when Excel has it open
         return msg("Close it in other programs, or choose another place.")
     return msg("Choose another place.")
 
@@ -89,10 +89,17 @@ def unused_path(path: Path) -> Path:
 
 
 def refuse_to_overwrite(path: Path, inputs: Iterable[Path | None]) -> None:
-    if path.exists() and any(each and each.exists() and path.samefile(each) for each in inputs):
+    if os.path.lexists(path) and any(each and _is_same_file(path, each) for each in inputs):
         raise StepglassError(
             msg("“{name}” is one of your inputs, and is kept. Choose another name.", name=path.name)
         )
+
+
+def _is_same_file(one: Path, other: Path) -> bool:
+    try:
+        return one.samefile(other)
+    except OSError:  # missing, or in a folder that may not be entered
+        return False
 
 
 def spreadsheet_text(text: str) -> str:
