@@ -77,7 +77,7 @@ def table_of(data: Data, progress: Progress) -> Table:
     columns, labels = {}, {}
     for name in names:
         progress.check()
-        matrix: Matrix = to_matrix(data.frame.select(name)[rows], [name])
+        matrix: Matrix = to_matrix(data.frame[name].to_frame()[rows], [name])
         column = np.where(np.abs(matrix.values[:, 0]) < LARGEST, matrix.values[:, 0], np.nan)
         if len(np.unique(column[~np.isnan(column)])) > 1:
             columns[name] = column

@@ -20,7 +20,7 @@ def predict(frame: pl.DataFrame, target: str, new: pl.DataFrame, **settings: Any
     answers = learner.fit(problem, Progress()).predict(inputs, Progress()).answers
     if problem.classes is None:
         return pl.Series(target, answers)
-    return pl.Series(target, problem.classes).gather(answers.astype(np.int64))
+    return pl.Series(problem.classes).gather(answers.astype(np.int64)).alias(target)
 
 
 def cross_validate(frame: pl.DataFrame, target: str, **settings: Any) -> dict[str, Figure]:

@@ -47,7 +47,7 @@ def predict_frame(tree: Tree, frame: pl.DataFrame, closed: Mask | None = None) -
     guesses = predict(tree, to_matrix_like(frame, problem.inputs).values, closed)
     if problem.classes is None:
         return pl.Series(problem.target, guesses[:, 0])
-    return pl.Series(problem.target, problem.classes).gather(likeliest_classes(guesses))
+    return pl.Series(problem.classes).gather(likeliest_classes(guesses)).alias(problem.target)
 
 
 def travel(tree: Tree, values: Floats, closed: Mask | None = None) -> tuple[Nodes, Floats]:

@@ -17,6 +17,7 @@ from engine.core.sources import Source
 from engine.tables import Table, read_table
 from engine.tables.findings import some
 from engine.tables.modelling.appending import check_table_path, write_appended
+from engine.tables.roles import unnamed
 from engine.tables.writing.cells import plain_text
 
 Classes = tuple[str, ...] | None
@@ -85,9 +86,9 @@ def of_kind(
             )
         return column
     if not (column.dtype.is_numeric() or column.dtype.is_temporal()):
-        return _spelled_like(plain_text(column), labels.cast(pl.String))
+        return _spelled_like(plain_text(unnamed(column)), labels.cast(pl.String)).alias(column.name)
     # Of the labels 1, 2 and 2b, a new table may have only those that look like numbers.
-    words = plain_text(written()[column.name]).str.strip_chars()
+    words = plain_text(unnamed(written()[column.name])).str.strip_chars()
     if not words.is_in(labels.cast(pl.String).implode()).any():
         raise StepglassError(
             msg(
@@ -97,7 +98,8 @@ def of_kind(
                 name=column.name,
             )
         )
-    return words.set(column.is_null() & ~words.is_in(labels.cast(pl.String).implode()), None)
+    is_gap = unnamed(column).is_null() & ~words.is_in(labels.cast(pl.String).implode())
+    return words.set(is_gap, None).alias(column.name)
 
 
 def _spelled_like(words: pl.Series, labels: pl.Series) -> pl.Series:

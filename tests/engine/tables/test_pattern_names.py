@@ -17,7 +17,9 @@ from engine.imputation import (
     rank_methods,
 )
 from engine.imputation.ranking import CANDIDATES
+from engine.neighbours import cross_validate, predict
 from engine.outliers import find_outliers
+from engine.trees import grow
 
 NAMES = {"a": "^b.*$", "b": "*", "c": "^c$", "d": "^.*$", "e": "^e+$", "f": "^f?$"}
 
@@ -73,3 +75,14 @@ def test_judging_gaps_and_fills(plain, odd):
     assert many.stacked().columns == odd.columns
     assert many.pooled_mean("^b.*$").standard_error > 0
     assert compare_stacking(odd, "^c$", copies=2, rounds=1, folds=2).p_value > 0
+
+
+@pytest.mark.parametrize("target", ["a", "c"])
+def test_trees_and_neighbours(plain, odd, target):
+    def answers(frame, name):
+        by_tree = grow(frame, name).predict(frame)
+        by_neighbours = predict(frame, name, frame, k=3)
+        assert by_tree.name == name
+        return by_tree.to_list(), by_neighbours.to_list(), cross_validate(frame, name, folds=2)
+
+    assert answers(odd, NAMES[target]) == answers(plain, target)
