@@ -28,9 +28,9 @@ def gap_distance(first: Exact, second: Exact, caps: Exact) -> float:
     total, shared = 0.0, 0
     for column in range(len(caps)):
         square = (first[column] - second[column]) ** 2
-        if not np.isnan(square):
-            total += min(square, caps[column])
-            shared += 1
+        known = square >= 0  # false for NaN; gaps fall at random, so a branch would be misguessed
+        total += min(square if known else 0.0, caps[column])
+        shared += known
     return np.sqrt(total * len(caps) / shared) if shared else np.inf
 
 
@@ -101,12 +101,13 @@ def search(
                 if not hopeful >> place & 1 or point == own_ids[query]:
                     continue
                 mean_square = lane(left, place) if place < LANES else lane(right, place - LANES)
-                limit = 0.0
+                limit, distance = 0.0, -1.0
                 for each in range(starts[query], starts[query + 1]):
                     own_limit = _rough_limit(distances[each, -1], shrink, slacks[query])
                     if mean_square < own_limit and (
                         needed[each] == ANY_ROW or not np.isnan(points[point, needed[each]])
                     ):
-                        distance = gap_distance(queries[query], points[point], caps)
+                        if distance < 0:
+                            distance = gap_distance(queries[query], points[point], caps)
                         keep_if_near(ids[each], distances[each], point, distance)
                     limit = max(limit, _rough_limit(distances[each, -1], shrink, slacks[query]))
