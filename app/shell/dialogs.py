@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths
+from PySide6.QtCore import QCoreApplication, QStandardPaths
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from app.shell import preferences
+from engine.core.language import language
 from engine.core.messages import Message, tr
 
 Kinds = Mapping[str, Iterable[str]]  # a description, and its suffixes
@@ -70,6 +71,10 @@ def _file_dialog(parent: QWidget, title: Message, mode: QFileDialog.FileMode) ->
     home = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.HomeLocation)
     dialog = QFileDialog(parent, str(title), preferences.recall("folder", home))
     dialog.setFileMode(mode)
+    if language().code != "en":  # Qt's catalogues have these two only without their mnemonics
+        labels = QFileDialog.DialogLabel
+        for place, text in ((labels.LookIn, "Look in:"), (labels.FileType, "Files of type:")):
+            dialog.setLabelText(place, QCoreApplication.translate("QFileDialog", text))
     return dialog
 
 

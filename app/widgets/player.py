@@ -77,7 +77,7 @@ class Player(QFrame):
         self._controls = (*buttons, self.slider, self.speed)
         transport = row(None, *buttons, spacing=theme.TIGHT)
         # The switch takes its room from the slider, so that captions keep theirs.
-        position = row(None, self.slider, self.counter, self.speed, self.predict)
+        position = row(None, self.slider, self.counter, self.predict, self.speed)
         position.setStretch(0, 1)
         self._bar = row(None, transport, position, theme.TIGHT, self.caption)
         layout = column(self, self.quiz.card, self._bar, spacing=theme.TIGHT)
