@@ -8,16 +8,29 @@ import shlex
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
-from PySide6.QtCore import QRect
+import numpy as np
+from PIL import Image, ImageQt
+from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QImage, QPainter, QPixmap
+from PySide6.QtWidgets import QApplication, QWidget
 
+from app.shell.theme import MEDIUM, SMALL, TIGHT, colours
+from app.widgets.chips import ChipPainter, scaled_font
+from app.widgets.plot import Plot
+from app.widgets.stamps import Stamper
+from app.workbenches.tokens.chip_styles import style_of
 from benchmarks.window import Session
+from engine.core.layers import Dots, Extent, Layer, Tags, extent_of
+from engine.core.messages import msg
 from engine.tables.planes import ready_set
 
 ROOT = Path(__file__).resolve().parents[1]
-PICTURES = ROOT / "docs/pictures"
+PICTURES, CARDS = ROOT / "docs/pictures", ROOT / "resources/cards"
 
 
 def save_window(session: Session, name: str) -> None:
@@ -33,17 +46,41 @@ def screenshot(session: Session, page: str, step: int | None = None, theme: str 
     save_window(session, f"{window.tab_name}-{page}")
 
 
-def save_card(session: Session, picture) -> None:
-    picture.save(str(ROOT / f"resources/cards/{session.window.tab_name}.jpg"), quality=90)
+def save_card(session: Session, name: str, draw: Callable[[], QPixmap]) -> None:
+    """One on each ground. A card has no words, so that it suits every language."""
+    for ground in ("dark", "light"):
+        session.window.choose_theme(ground)
+        session.run_until(session.settled)
+        picture = ImageQt.fromqpixmap(draw()).convert("RGB")
+        # Few colours keep the file small; this method keeps the ground's own.
+        picture = picture.quantize(96, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+        picture.save(CARDS / f"{name}-{ground}.png", optimize=True)
 
 
-def with_margins(picture: QPixmap) -> QPixmap:
-    """The Start tab cuts a card to about 2:1, which must not take a drawing's sides."""
-    sheet = QPixmap(picture.width(), max(picture.height(), picture.width() // 2))
-    sheet.fill("white")
-    with QPainter(sheet) as painter:
-        painter.drawPixmap(0, (sheet.height() - picture.height()) // 2, picture)
-    return sheet
+def sharp(widget: QWidget, part: QRect | None = None, ratio: float = 2) -> QPixmap:
+    part = part or widget.rect()
+    picture = QPixmap(part.size() * ratio)
+    picture.setDevicePixelRatio(ratio)
+    picture.fill(colours().panel)
+    widget.render(picture, QPoint(), part, QWidget.RenderFlag.DrawChildren)
+    return picture
+
+
+def without_words(layers: Sequence[Layer], extent: Extent, width: int, height: int) -> QPixmap:
+    plot = Plot(msg("Chart"))
+    plot.set_axes(False, False, (False, False))
+    plot.resize(width, height)
+    plot.show()
+    plot.set_extent(extent)
+    plot.draw(
+        [
+            Dots(each.points, each.plate, 18) if isinstance(each, Tags) else each
+            for each in layers
+            if not isinstance(each, Tags) or each.plate
+        ]
+    )
+    QApplication.processEvents()
+    return sharp(plot, plot.rect().adjusted(2, SMALL, -MEDIUM, -2), 1.5)
 
 
 def detector(session: Session) -> None:
@@ -58,7 +95,9 @@ def detector(session: Session) -> None:
     page.player.to_end()
     session.run_until(session.settled)
     view = page.view
-    save_card(session, view.grab(view.to_screen().mapRect(view.picture_rect).toRect()))
+    photo = view.grab(view.to_screen().mapRect(view.picture_rect).toRect())
+    photo = photo.scaledToWidth(720, Qt.TransformationMode.SmoothTransformation)
+    photo.save(str(CARDS / "detector.jpg"), quality=85)
 
 
 def tables(session: Session) -> None:
@@ -81,8 +120,33 @@ def tables(session: Session) -> None:
     session.run_until(session.settled)
     grid = page.grid
     grid.scrollToTop()
-    first, last = (grid.visualRect(grid.model().index(*at)) for at in ((0, 3), (8, 6)))
-    save_card(session, grid.viewport().grab(first.united(last)))
+
+    def numbers() -> QPixmap:
+        first, last = (grid.visualRect(grid.model().index(*at)) for at in ((1, 2), (7, 5)))
+        return sharp(grid.viewport(), first.united(last))
+
+    save_card(session, "tables", numbers)
+
+
+def chips() -> QPixmap:
+    """Tokens cannot do without words, so the card has a line in each of several languages."""
+    lines = (
+        "The | cat | s | are | read | ing | book | s",
+        "Кош | ки | чита | ют | книг | и",
+        "Die | Katze | n | les | en | Büch | er",
+        "Les | chat | s | lis | ent | des | livre | s",
+    )
+    maker = ChipPainter(scaled_font(QApplication.font(), 3))
+    picture = QPixmap(720, 360)
+    picture.fill(colours().panel)
+    with QPainter(picture) as painter:
+        for number, line in enumerate(lines):
+            tokens = line.split(" | ")
+            left = (picture.width() - sum(maker.width(each) + TIGHT for each in tokens)) // 2
+            for each in tokens:
+                Stamper(painter).put(maker.stamp(each, style_of(each)), left, 34 + 80 * number)
+                left += maker.width(each) + TIGHT
+    return picture
 
 
 def tokens(session: Session) -> None:
@@ -91,11 +155,7 @@ def tokens(session: Session) -> None:
     bench.select(token=page.learning.tokenizer.shown(page.learning.made_at(30)))
     screenshot(session, "learn", 30)
     bench.select(token=None)
-    page.player.to_end()
-    session.window.resize(1280, 900)
-    session.run_until(session.settled)
-    save_card(session, page.text.flow.grab(QRect(0, 0, 480, 180)))
-    session.window.resize(1440, 860)
+    save_card(session, "tokens", chips)
     bench.edit(page.title, method=bench.document.method.with_method("unigram"))
     screenshot(session, "apply", theme="dark")
 
@@ -105,27 +165,32 @@ def neighbours(session: Session) -> None:
     screenshot(session, "predict")
     plane = bench.page.plane.scatter
     left, right, bottom, top = plane.extent
-    corners = (
-        plane.to_widget(left, top - 1.5).toPoint(),
-        plane.to_widget(right, bottom + 1.5).toPoint(),
-    )
-    save_card(session, plane.grab(QRect(*corners).adjusted(2, 0, -2, 0)))
+    extent = left, right, bottom + 1, top - 1
+    save_card(session, "neighbours", lambda: without_words(plane.layers, extent, 440, 230))
     bench.open_sample("sales.csv")
     screenshot(session, "validate", 3, "dark")
 
 
 def labs(session: Session) -> None:
-    bench, cards = session.window.bench, ROOT / "resources/cards"
-    (cards / "labs").mkdir(exist_ok=True)
+    bench = session.window.bench
     screenshot(session, "forecast")
-    session.window.resize(1280, 640)
     for kind in bench.page_types:
         bench.turn_to(kind.name)
         session.run_until(session.settled)
-        picture = bench.page.cards[0].shower.grab()
-        picture.save(str(cards / f"labs/{kind.name}.jpg"), quality=88)
+        lesson = bench.page.result
+        if kind.name == "svd":  # the left half of its picture is the photo at that rank
+            pairs = (lesson.view(rank - 1, None).main.pixels for rank in (3, 8, len(lesson)))
+            strip = Image.fromarray(np.hstack([np.hsplit(each, 2)[0] for each in pairs]))
+            strip.resize((720, 240)).save(CARDS / "labs/svd.jpg", quality=85)
+            continue
+        chart = lesson.view(len(lesson) - (2 if kind.name == "rules" else 1), None).main
+        extent = chart.extent
+        if kind.name in ("few", "embed"):  # they leave room for words
+            extent = extent_of(np.vstack([e.points for e in chart.layers if isinstance(e, Dots)]))
+        drawing = partial(without_words, chart.layers, extent)
+        save_card(session, f"labs/{kind.name}", partial(drawing, 540, 160))
         if kind.name == "variance":
-            save_card(session, picture)
+            save_card(session, "labs", partial(drawing, 440, 220))
 
 
 def trees(session: Session) -> None:
@@ -136,13 +201,14 @@ def trees(session: Session) -> None:
     screenshot(session, "grow", 9, "dark")
     bench.undo()
     session.window.choose_theme("light")
-    session.window.resize(1280, 720)
     bench.select(row=None, node=None)
-    bench.turn_to("prune")
     session.run_until(session.settled)
-    bench.page.chosen_button.click()
-    session.run_until(session.settled)
-    save_card(session, with_margins(bench.page.tree.grab()))
+    bench.page.player.to_end()
+    tree = bench.page.tree
+    tree.setFixedSize(400, 200)
+    drawing = "app.workbenches.trees.tree_drawing"
+    with patch(f"{drawing}._MOST_BOXES", 0), patch(f"{drawing}.Drawing.yes_and_no"):  # only discs
+        save_card(session, "trees", lambda: sharp(tree, ratio=1.6))
 
 
 def start(session: Session) -> None:
