@@ -31,12 +31,12 @@ class Arrangement(QSplitter):
         self.addWidget(self.charts)
         self._share_room()
 
-    def put_charts_beside(self, beside: bool) -> None:
+    def put_charts_beside(self, beside: bool, shares: Sequence[int] = _SHARES) -> None:
         """Better for a picture that is not wide."""
         if beside != (self.orientation() == _ACROSS):
             self.setOrientation(_ACROSS if beside else _DOWN)
             self.charts.setOrientation(_DOWN if beside else _ACROSS)
-            self._share_room()
+            self._share_room(shares)
 
     def setSizes(self, shares: Sequence[int]) -> None:
         self._shares = list(shares)
@@ -65,6 +65,6 @@ class Arrangement(QSplitter):
         self.enlarged.connect(follow)
         return button
 
-    def _share_room(self) -> None:
-        self.setSizes(_SHARES)
+    def _share_room(self, shares: Sequence[int] = _SHARES) -> None:
+        self.setSizes(shares)
         self.charts.setSizes([_SHARES[0]] * self.charts.count())

@@ -46,7 +46,7 @@ class BarChart(Chart):
         if (places, low, high, names) == self._extent:
             return
         self._extent = places, low, high, names
-        self._make_room_for(self._widest_tick("-500M", max(abs(low), abs(high))))
+        self._make_room_for(self._widest_tick("−500M", max(abs(low), abs(high))))
         low, high = (self._floor, math.log10(max(high, 10))) if self._logarithmic else (low, high)
         pad = 0.04 * (high - low) or 1
         heights = (low - (pad if low < self._floor else 0), high + pad)

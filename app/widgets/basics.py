@@ -38,6 +38,8 @@ _TYPE_STYLES = {
     "hero": (2.8, QFont.Weight.Bold),
 }
 
+_TITLE_LETTERS, _ROW_LETTERS = 9, 23
+
 Box = TypeVar("Box", bound=QBoxLayout)
 
 
@@ -102,6 +104,16 @@ def take_spare_width(widget: QWidget) -> None:
     policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     policy.setHorizontalStretch(1)
     widget.setSizePolicy(policy)
+
+
+def titled(title: object, control: QWidget, longest: str = "") -> QHBoxLayout:
+    """A row of a side panel. Its control lines up with the others, if its `longest` text allows."""
+    words, measure = label(str(title)), control.fontMetrics().horizontalAdvance
+    left_over = _ROW_LETTERS * measure("0") - measure(longest)
+    words.setMinimumWidth(max(min(_TITLE_LETTERS * measure("0"), left_over), measure(words.text())))
+    result = row(None, words, control)
+    result.setStretch(1, 1)
+    return result
 
 
 def frame(role: str) -> QFrame:

@@ -9,7 +9,7 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike, NDArray
 from PySide6.QtCore import QEvent, QPointF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QResizeEvent
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from app.shell import theme
@@ -17,12 +17,20 @@ from app.widgets.basics import column
 from app.widgets.stamps import Stamp, Stamper
 from engine.core.messages import Message, numeral, tr
 
+_MOST_TICKS = 11
+_TITLE_SIZES = (1, 0.9, 0.8)  # a long title shrinks before it is cut
+
 
 def short_number(value: float, digits: int = 3) -> str:
     for size, template in ((1e9, tr("{{}}G")), (1e6, tr("{{}}M")), (1e3, tr("{{}}k"))):
         if size <= abs(value) < 1e12:
             return template.format(numeral(value / size, f".{digits}g"))
     return numeral(value, f".{digits}g")
+
+
+def _multiples(spacing: float, low: float, high: float) -> list[float]:
+    steps = range(math.ceil(low / spacing), math.floor(high / spacing) + 1)
+    return [step * spacing for step in steps[:200]]
 
 
 class Axis(pg.AxisItem):  # type: ignore[misc]
@@ -37,7 +45,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
 
     def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[float, list[float]]]:
         room = 22 if self.orientation == "left" else 56 if self.in_full else 40
-        least = (high - low) * room / max(pixels, 1)
+        least = (high - low) * max(room / max(pixels, 1), 0 if self.names else 1 / _MOST_TICKS)
         if not 0 < least < math.inf:
             return []
         unit = 10.0 ** math.floor(math.log10(least))
@@ -48,16 +56,32 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
             return [(0.3, [each for each in ticks if low <= each <= high])]
         if self.logarithmic or self.whole or self.names:
             spacing = max(spacing, 1)
-        elif math.ceil(low / spacing) > math.floor(high / spacing):  # a narrow plot still gets one
-            spacing = 10.0 ** math.floor(math.log10(high - low))
-            return [(spacing, [round((low + high) / 2 / spacing) * spacing])]
+        elif len(_multiples(spacing, low, high)) < 2:
+            return self._few_ticks(low, high, pixels)
         self.room_a_name = int(pixels * spacing / (high - low)) - theme.TIGHT
-        steps = range(math.ceil(low / spacing), math.floor(high / spacing) + 1)
-        return [(spacing, [step * spacing for step in steps[:200]])]
+        return [(spacing, _multiples(spacing, low, high))]
+
+    def _few_ticks(self, low: float, high: float, pixels: float) -> list[tuple[float, list[float]]]:
+        """For a narrow plot: two if they fit, since one alone gives no scale."""
+        unit, metrics = (
+            10.0 ** math.floor(math.log10(high - low)),
+            self.getViewWidget().fontMetrics(),
+        )
+        spacings = (unit * factor for factor in (5, 2, 1, 0.5, 0.2))
+        spacing = next((each for each in spacings if len(_multiples(each, low, high)) > 1), unit)
+        ticks = _multiples(spacing, low, high)
+        widths = map(metrics.horizontalAdvance, self.tickStrings(ticks, 1, spacing))
+        needed = (
+            metrics.height() if self.orientation == "left" else max(widths, default=0) + theme.SMALL
+        )
+        return [(spacing, ticks[:: math.ceil(needed * (high - low) / spacing / max(pixels, 1))])]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         if self.names:
             return [self._name(int(value)) for value in values]
+        return [each.replace("-", "−") for each in self._numbers(values, spacing)]
+
+    def _numbers(self, values: list[float], spacing: float) -> list[str]:
         if self.logarithmic:
             return [short_number(10**value) for value in values]
         largest = max([spacing, *map(abs, values)])
@@ -113,8 +137,8 @@ class Chart(QWidget):
         for axis in self._axes.values():
             axis.enableAutoSIPrefix(False)
             axis.setStyle(maxTextLevel=0, hideOverlappingLabels=False)
-        self._axes["bottom"].setHeight(2 * self.fontMetrics().height() + 2)
-        self._make_room_for("-500M")
+        self._axes["bottom"].setHeight(2 * self.fontMetrics().height() + 5)
+        self._make_room_for("−500M")
         self._colours: theme.Colours | None = None
         self.setMouseTracking(True)
         self.setMinimumHeight(4 * theme.WIDE)
@@ -182,9 +206,15 @@ class Chart(QWidget):
                 if side == "bottom"
                 else self.height() - metrics.height()
             )
-            short = metrics.elidedText(
-                " ".join(title.split()), Qt.TextElideMode.ElideRight, int(room) - theme.SMALL
-            )
+            whole, font = " ".join(title.split()), self.font()
+            for share in _TITLE_SIZES:
+                font.setPointSizeF(self.font().pointSizeF() * share)
+                short = QFontMetrics(font).elidedText(
+                    whole, Qt.TextElideMode.ElideRight, int(room) - theme.SMALL
+                )
+                if short == whole:
+                    break
+            axis.label.setFont(font)
             # pyqtgraph reads a title as HTML, and it may be the name of a user's column.
             axis.setLabel(html.escape(short), color=theme.colours().muted)
             axis.resizeEvent()  # centres it

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from app.shell import theme
-from app.widgets.basics import Chooser, column, label, row, switch, without_mnemonics
+from app.widgets.basics import Chooser, column, label, row, switch, titled, without_mnemonics
 from app.widgets.icons import icon
 from engine.core.messages import Message
 from engine.core.parameters import Setting
@@ -56,14 +56,12 @@ class ChoiceField(QWidget):
         for value, text in choices.items():
             self.box.addItem(str(text), value)
         self.box.activated.connect(lambda: self.chosen.emit(self.box.currentData(), None))
-        title = label(str(setting.ask.label))
-        if (
-            len(title.text()) + max(len(str(each)) for each in choices.values()) < 26
-            and len(title.text()) < 10
-        ):
-            row(self, title, self.box).setStretch(1, 1)
+        title = str(setting.ask.label)
+        longest = max(map(str, choices.values()), key=self.fontMetrics().horizontalAdvance)
+        if len(title + longest) < 26 and len(title) < 10:
+            column(self, titled(title, self.box, longest))
         else:
-            column(self, title, self.box, spacing=theme.TIGHT)
+            column(self, label(title), self.box, spacing=theme.TIGHT)
 
     def show_value(self, value: object) -> None:
         if value is not None and self.box.findData(value) < 0:  # from a script or a recipe

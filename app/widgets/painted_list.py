@@ -76,6 +76,9 @@ class PaintedList(QListView):
             self._content = content
             self.viewport().update()
 
+    def size_of(self, item: int) -> QSize:
+        return self.item_size
+
     def item_rect(self, item: int) -> QRect:
         return self.visualRect(self._rows.index(item))
 
@@ -120,7 +123,7 @@ class _Painter(QStyledItemDelegate):
         self._view = view
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return self._view.item_size
+        return self._view.size_of(index.row())
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         colours, rect, state = theme.colours(), option.rect, option.state

@@ -1,5 +1,7 @@
 """The colours of a model's answers."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtGui import QColor
@@ -13,6 +15,7 @@ from engine.tables.modelling.target import Floats, plain_number
 _CLASS_COLOURS = ("candidate", "chosen", "accepted", "rejected", "text", "faint")
 _SHADES = 8
 _WASH = 50  # of 255
+_WASH_INKS = replace(theme.LIGHT, text=theme.LIGHT.muted)
 _SYMBOLS = ("o", "t1", "s", "d", "p", "h")
 
 
@@ -54,8 +57,9 @@ class Palette:
         ]
 
     def wash(self, answers: Floats) -> NDArray[np.uint8]:
-        """Pale RGBA pixels, to lie under the dots."""
-        colours = [(each.red(), each.green(), each.blue(), _WASH) for each in self.colours]
+        """Pale RGBA pixels, to lie under the dots. They suit every theme, so they can be kept."""
+        inks = (QColor(getattr(_WASH_INKS, name, name)) for name in self.names)
+        colours = [(each.red(), each.green(), each.blue(), _WASH) for each in inks]
         return np.array(colours, np.uint8).take(self.places(answers), axis=0)
 
     @property

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
+from PySide6.QtCore import Signal
 
 from app.shell import theme
 from app.widgets.chart import Chart
@@ -15,9 +16,13 @@ from engine.core.messages import Message
 
 __all__ = ["Bars", "Dots", "Extent", "Layer", "Line", "Picture", "Plot", "Points", "extent_of"]
 
+_USUAL_TICK = "00000."  # always room for it, so that a plot stays still while its range changes
+
 
 class Plot(Chart):
     """With `logarithmic`, the heights of bars are counts on a log scale."""
+
+    drawn = Signal(object)  # the layers
 
     def __init__(
         self, name: Message, across: object = "", up: object = "", logarithmic: bool = False
@@ -28,7 +33,7 @@ class Plot(Chart):
         self._item = LayersItem()
         self._view.addItem(self._item, ignoreBounds=True)
         self._axes["left"].in_full = self._axes["bottom"].in_full = True
-        self._make_room_for("-00000")
+        self._make_room_for(_USUAL_TICK)
         self._follow_theme()
 
     def set_extent(self, extent: Extent, names: Sequence[Sequence[str] | None] = ((), ())) -> None:
@@ -42,7 +47,8 @@ class Plot(Chart):
             largest = 10 ** min(extent[3], 12)
         elif largest < 1e5:  # written in full
             largest = 0
-        self._make_room_for(longest or self._widest_tick("000k" if short else "-00000", largest))
+        usual = "000k" if short else "−00000" if extent[2] <= -1000 else _USUAL_TICK
+        self._make_room_for(longest or self._widest_tick(usual, largest))
         if extent != self.extent:
             self.extent = extent
             self._view.setRange(xRange=extent[:2], yRange=extent[2:], padding=0)
@@ -79,6 +85,7 @@ class Plot(Chart):
         self._item.take(
             [self._on_axes(each) if isinstance(each, Bars) else each for each in layers]
         )
+        self.drawn.emit(layers)
 
     def _on_axes(self, bars: Bars) -> Bars:
         return replace(bars, tops=self._height(bars.tops), bottoms=self._height(bars.bottoms))

@@ -13,10 +13,14 @@ class PlotCard(QWidget):
         self, title: Message, *controls: QWidget, plot: Plot | None = None, legend: bool = True
     ) -> None:
         super().__init__()
-        self.title, self.legend = ElidedLabel(str(title), "heading"), Legend(at_the_end=False)
+        self.title, self.legend = (
+            ElidedLabel(str(title), "heading"),
+            Legend(at_the_end=False, most_lines=2),
+        )
         self.plot = plot or Plot(title)
         column(self, card([self.title, *controls], self.plot, self.legend))
         self.legend.setVisible(legend)
+        self.plot.drawn.connect(self.legend.imitate)
 
     def show_nothing(self) -> None:
         self.plot.set_titles("", "")

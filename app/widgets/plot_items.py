@@ -168,7 +168,10 @@ class _Canvas:
             reach = QPointF(
                 tags.side[0] * (plate.width() + 4), -tags.side[1] * (plate.height() + 6)
             )
-            plate.moveCenter(self._to_room.map(QPointF(*point)) + reach / 2)
+            anchor, width = self._to_room.map(QPointF(*point)), float(self._size[0])
+            plate.moveCenter(anchor + reach / 2)
+            if 0 <= anchor.x() <= width:  # one at the edge moves in
+                plate.moveLeft(max(min(plate.left(), width - plate.width()), 0))
             if any(map(plate.adjusted(2, 2, -2, -2).intersects, taken)):
                 continue
             taken.append(plate)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtWidgets import QWidget
 
 from app.shell import dialogs, theme
-from app.widgets.basics import Chooser, button, column, label, plain_tip, row
+from app.widgets.basics import Chooser, button, column, label, plain_tip, titled
 from app.widgets.column_choosers import ColumnsButton, offer
 from app.widgets.icons import icon
 from engine.core.messages import msg, tr
@@ -53,18 +53,16 @@ class TableInput(QWidget):
         )
         self.target.activated.connect(lambda: bench.choose_target(self.target.currentText()))
         self._table_part, self._paint_part = QWidget(), QWidget()
-        predict = row(None, label(tr("Predict")), self.target)
-        predict.setStretch(1, 1)
         self.guess_note = label(tr("That is a guess: check it."), "warning")
         column(
             self._table_part,
             self.sheets,
-            predict,
+            titled(tr("Predict"), self.target),
             self.guess_note,
             self.columns,
             spacing=theme.TIGHT,
         )
-        row(self._paint_part, label(tr("Brush")), self.brush).setStretch(1, 1)
+        column(self._paint_part, titled(tr("Brush"), self.brush))
         self.sheets.hide()
         column(
             self,

@@ -19,7 +19,8 @@ class TextEditor(QPlainTextEdit):
         self.setPlaceholderText(str(hint))
         self.setTabChangesFocus(True)
         self.setAcceptDrops(False)  # a dropped file is for the window
-        self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + theme.MEDIUM)
+        # Whole lines: the margin above and the frame, and no top of a next line below.
+        self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + theme.SMALL)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(lambda: self.paused.emit(self.text))
         self.textChanged.connect(self._wait_for_a_pause)

@@ -13,6 +13,7 @@ from app.widgets.bar_chart import BarChart
 from app.widgets.basics import Chooser, ElidedLabel, card, label, row, switch
 from app.widgets.legend import Legend
 from app.widgets.painted_list import PaintedList
+from app.widgets.swatches import STROKE
 from app.widgets.why import Line
 from app.workbenches.detector.analysis import Analysis
 from app.workbenches.detector.detector_page import DetectorPage
@@ -83,6 +84,8 @@ class FeaturesPage(DetectorPage):
         row(pair, self.enlarged, self.patterns)
         self.inspector = Inspector(self)
         self.why.set_detail(self.inspector)
+        threshold = Legend([("text", msg("threshold"))])
+        threshold.swatches["text"] = STROKE
         self.legend = Legend(
             [
                 ("accepted", msg("for: the higher of its two votes")),
@@ -94,7 +97,7 @@ class FeaturesPage(DetectorPage):
                 [self.stages, theme.TIGHT, self.summary, self.on_window], self.gallery, self.legend
             ),
             card(
-                [label(tr("Running sum"), "heading"), Legend([("text", msg("threshold"))])],
+                [label(tr("Running sum"), "heading"), threshold],
                 self.sums,
             ),
             card(

@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from app.shell import theme
-from app.widgets.basics import Chooser, column, label, row
+from app.widgets.basics import Chooser, column, label, titled
 from app.widgets.column_choosers import ColumnsButton
 from app.workbenches.labs.cells_editor import MOST_LETTERS, CellsEditor
 from engine.labs.controls import Answer, Cells, Choice, Columns, Control
@@ -48,8 +48,7 @@ class ControlPanel(QWidget):
         for control in controls:
             field = self.fields[control.key] = self._field_for(control)
             if isinstance(control, Choice):
-                lines.addLayout(line := row(None, label(str(control.label)), field))
-                line.setStretch(1, 1)
+                lines.addLayout(titled(control.label, field))
                 continue
             if not isinstance(control, Cells):
                 lines.addWidget(label(str(control.label), wrap=True))

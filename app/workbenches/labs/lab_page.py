@@ -5,6 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from app.shell import theme
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
     from app.workbenches.labs.bench import LabsBench
 
 _MS_BETWEEN_LOOKS = 60
+_SHARES = 11_600, 8_400
+_FLAT = 1.8  # a page so much wider than tall, such as a slide, has no height for two rows
 
 
 class LabPage(Page["LabsBench", LabLesson]):
@@ -35,7 +38,7 @@ class LabPage(Page["LabsBench", LabLesson]):
             each.picked.connect(self._pick)
             each.step_chosen.connect(self.player.go_to)
         self.arrangement.fill(*self.cards)
-        self.arrangement.setSizes([11_600, 8_400])
+        self.arrangement.setSizes(_SHARES)
         answer = partial(bench.answer, self.name)
         self.choices, self.cells, detail = ControlPanel(answer), ControlPanel(answer), QWidget()
         self.notes = label(wrap=True)
@@ -86,6 +89,15 @@ class LabPage(Page["LabsBench", LabLesson]):
         if not view.charts or self._has_no_charts:
             self._has_no_charts = not view.charts
             self.arrangement.charts.setVisible(bool(view.charts))
+        self._place_charts()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_charts()
+
+    def _place_charts(self) -> None:
+        """One alone stays below, since it is usually a wide table."""
+        beside = self.width() > _FLAT * self.height() and not self.cards[2].isHidden()
+        self.arrangement.put_charts_beside(beside, _SHARES)
 
     def _show_controls(self, controls: Sequence[Control]) -> None:
         self.choices.show_controls([each for each in controls if not isinstance(each, Cells)])

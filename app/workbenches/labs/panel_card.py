@@ -44,7 +44,10 @@ class PanelCard(QWidget):
     def __init__(self, *controls: QWidget) -> None:
         super().__init__()
         self.panel: Panel | None = None
-        self.title, self.legend = ElidedLabel(role="heading"), Legend(at_the_end=False)
+        self.title, self.legend = (
+            ElidedLabel(role="heading"),
+            Legend(at_the_end=False, most_lines=2),
+        )
         self._stack, self._showers = QStackedWidget(), dict[object, QWidget]()
         column(self, card([self.title, *controls], self._stack, self.legend))
 
@@ -59,6 +62,7 @@ class PanelCard(QWidget):
         self.title.show_text(str(panel.title))
         entries = panel.legend if isinstance(panel, Chart | Sheet) else ()
         self.legend.set_entries(entries)
+        self.legend.imitate(panel.layers if isinstance(panel, Chart) else ())
         self.legend.setVisible(bool(entries))
         if isinstance(panel, Chart):
             self._show_chart(panel)
@@ -101,6 +105,7 @@ class PanelCard(QWidget):
     def _show_ranking(self, ranking: Ranking) -> None:
         def make() -> LineList:
             items = LineList(msg("List"), bars=has_bars)
+            items.fill_height()
             items.picked.connect(self._pick_row)
             return items
 

@@ -28,7 +28,7 @@ class SheetView(QWidget):
             min(max(map(metrics.horizontalAdvance, cells)), self.width() / 2) + theme.SMALL
             for cells in zip(*lines, strict=True)
         ]
-        height = min(self.height() / len(lines), 2.2 * metrics.height())
+        height = min(self.height() / len(lines), 4 * metrics.height())
         with QPainter(self) as painter:
             for row, line in enumerate(lines, -1):
                 cell = QRectF(0, (row + 1) * height, 0, height)

@@ -40,12 +40,13 @@ class PredictPage(NeighboursPage[Fitted]):
         self.plane = PlaneCard(bench, msg("Drag the query point"))
         self.neighbours = LineList(msg("Neighbours"), bars=True)
         self.tally, self.tally_title = LineList(msg("Vote"), bars=True), ElidedLabel(role="heading")
+        self.tally.fill_height(most_growth=2.2)
         self.neighbours.when_empty = self.tally.when_empty = msg("No neighbour has spoken yet.")
         self.query = QueryForm()
         self.mean_of = ColumnPicker(
             msg("Mean of"), lambda name: bench.try_edit(msg("Mean of"), mean_of=name)
         )
-        self.hint = label(role="muted", wrap=True)
+        self.hint = label(wrap=True)
         header = [ElidedLabel(tr("Neighbours’ weights"), "heading"), label(tr("distance"), "muted")]
         self.arrangement.fill(
             self.plane, card(header, self.neighbours), card([self.tally_title], self.tally)

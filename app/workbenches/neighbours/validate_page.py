@@ -105,15 +105,13 @@ class ValidatePage(JudgingPage[FoldLesson]):
         self.plane.title.show_text(
             tr("Every tested row") if frame.fold is None else tr("Bright rows are tested")
         )
-        rings = (
-            [("rejected", msg("ring: predicted wrongly"))] if lesson.scene.problem.classes else []
-        )
+        rings = [("rejected", msg("predicted wrongly"))] if lesson.scene.problem.classes else []
         if plane.is_curve and not rings:
             rings = [("text", msg("predicted"))]
         elif frame.fold is not None and not rings:  # among shades, paleness is hard to see
             own = np.intersect1d(tested, plane.drawn)
             layers.append(Dots(plane.points[own], "text", 9, hollow=True))
-            rings = [("text", msg("ring: tested"))]
+            rings = [("text", msg("tested"))]
         self.plane.legend.set_entries([*self.plane.colours.key, *rings])
         self.plane.draw(layers)
 

@@ -45,7 +45,7 @@ class ComparePage(TablesPage[SideBySide]):
         super().__init__(bench)
         self._extent: Extent = (0, 1, 0, 1)
         self.tiles, self.axis_choosers = MethodTiles(), AxisChoosers(bench.choose_axes)
-        self.votes = LineList(msg("Rows by votes"), bars=True)
+        self.votes = LineList(msg("Rows by votes"), bars=True, wraps=True)
         self.votes.when_empty = msg("No method flags any row.")
         self.overlap, self.overlap_title = (
             LineList(msg("Agreement"), bars=True),

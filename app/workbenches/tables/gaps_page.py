@@ -33,6 +33,7 @@ class GapsPage(TablesPage[GapSurvey]):
         super().__init__(bench)
         self.map, self.cause = GapMapView(), HistogramCard(msg("What goes with the gaps"))
         self.patterns = LineList(msg("Patterns"), bars=True)
+        self.patterns.fill_height()
         self.patterns.when_empty = msg(
             "The table has no gaps. The Best fill page can make some to study."
         )
@@ -67,6 +68,7 @@ class GapsPage(TablesPage[GapSurvey]):
                 each
                 for kind, text in GAP_KINDS.items()
                 for each in (
+                    theme.TIGHT,
                     label(str(KIND_NAMES[kind]), "heading"),
                     label(str(text), "muted", wrap=True),
                 )

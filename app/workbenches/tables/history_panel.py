@@ -44,7 +44,7 @@ class HistoryPanel(QWidget):
     def __init__(self, bench: "TablesBench") -> None:
         super().__init__()
         self._bench = bench
-        self.steps = LineList(msg("History"), lines=2)
+        self.steps = LineList(msg("History"), lines=2, wraps=True)
         self.steps.when_empty = msg(
             "Each change is listed here. You can edit it later, and replay it on another file."
         )

@@ -57,7 +57,7 @@ class OutliersPage(TablesPage[ScoreLesson]):
         )
         self.own_cutoff = button(msg("Reset"), self._reset_cutoff, role="chip")
         self.flagged, self.flagged_title = (
-            LineList(msg("Flagged rows"), lines=2),
+            LineList(msg("Flagged rows"), lines=2, wraps=True),
             ElidedLabel(role="heading"),
         )
         self.flagged.when_empty = msg("No row is flagged.")

@@ -30,7 +30,7 @@ class ProblemCard(QWidget):
         super().__init__()
         self._bench = bench
         self.problems: Problems | None = None
-        self.list = LineList(msg("To look at"))
+        self.list = LineList(msg("To look at"), wraps=True)
         self.list.when_empty = msg(
             "Nothing is odd, and nothing is missing. The table is ready to export."
         )

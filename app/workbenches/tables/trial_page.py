@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtGui import QResizeEvent
 
 from app.shell import theme
 from app.shell.jobs import Job
@@ -36,6 +35,7 @@ class TrialPage(TablesPage[Trial]):
     def __init__(self, bench: "TablesBench") -> None:
         super().__init__(bench)
         self.ranking = LineList(msg("Methods by their error"), bars=True)
+        self.ranking.fill_height(len(CANDIDATES), most_growth=2.6)  # it is the main picture
         self.ranking.when_empty = msg("No method has been tried yet.")
         self.apply_button = button(
             msg("Fill with the winner"), self._apply, icon("check", "on_accent"), "primary"
@@ -92,10 +92,6 @@ class TrialPage(TablesPage[Trial]):
             document.hiding,
             document.fill.settings.get("columns"),
         )
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        """The ranking is the main picture, so it grows with the window."""
-        self.ranking.fill_height(self.height() - 5 * theme.WIDE, len(CANDIDATES))
 
     def show_result(self, result: Study[Trial]) -> None:
         trial = result.subject

@@ -52,16 +52,16 @@ class ApplyPage(Page["TokensBench", Lesson[Application]]):
             label(role="muted"),
         )
         self.card, self.notes = TokenCard(), paragraph("muted")
-        footer = row(None, self.ids, self.vocabulary_title, self.vocabulary)
+        footer = row(None, self.vocabulary_title, ..., self.vocabulary)
         self.vocabulary.setFixedWidth(22 * self.fontMetrics().horizontalAdvance("0"))
         self._differing_card = card([self.differing_title], self.differing)
         self.arrangement.fill(
-            card([self.sentence], self.flow, footer),
+            card([self.sentence], self.flow, self.ids, footer),
             card([self.word_title, self.legend], self.word),
             self._differing_card,
         )
         self._differing_card.hide()
-        self.arrangement.setSizes([7_000, 13_000])
+        self.arrangement.setSizes([8_000, 12_000])
         self.arrangement.charts.setSizes([14_000, 6_000])
         column(
             self.side,

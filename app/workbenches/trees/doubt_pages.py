@@ -53,7 +53,7 @@ class InstabilityPage(TreePage[Instability]):
         self.changes.set_extent((0.3, len(changed) + 0.7, 0, 1.08 * top))
         self.changes.draw(
             [
-                Bars(edges, changed * (numbers <= step), "faint"),
+                Bars(edges, changed * (numbers <= step), "candidate", opacity=0.7),
                 Bars(edges, changed * (numbers == step), "accent"),
             ]
         )

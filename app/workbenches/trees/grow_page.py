@@ -3,9 +3,10 @@
 from typing import TYPE_CHECKING
 
 import numpy as np
+from PySide6.QtWidgets import QSizePolicy
 
 from app.shell.jobs import Job, Worker
-from app.widgets.basics import Chooser
+from app.widgets.basics import Chooser, take_spare_width
 from app.widgets.plot import Dots, Layer, Line, extent_of
 from app.widgets.plot_card import PlotCard
 from app.workbenches.trees.quality import Quality
@@ -33,8 +34,10 @@ class GrowPage(TreePage[Growth]):
         self._asked: object = None
         self._winner = NONE
         self.candidates: list[Candidates] = []
-        self.column = Chooser(msg("Column, with its best gain"), 14)
+        self.column = Chooser(msg("Column, with its best gain"))
         self.gains, self.quality = PlotCard(msg("Gain"), self.column, legend=False), Quality()
+        self.gains.title.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+        take_spare_width(self.column)  # a gain and a name need all that there is
         self.lay_out(self.gains, self.quality)
         self.column.activated.connect(self._choose_column)
 
@@ -69,7 +72,7 @@ class GrowPage(TreePage[Growth]):
         self.column.clear()
         self.column.addItems(
             [
-                f"{numeral(float(each.gains[each.best]), '.3g')}  {names[each.column]}"
+                f"{numeral(float(each.gains[each.best]), '.3g')} {names[each.column]}"
                 for each in self.candidates
             ]
         )

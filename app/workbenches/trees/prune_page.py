@@ -82,7 +82,12 @@ class PrunePage(TreePage[WeakestLinks]):
         curves = self.lesson.curves
         judge = curves.judge if curves.folds is None else msg("cross-validated")
         self.errors_card.legend.set_entries(
-            [("faint", msg("training")), ("accent", judge), ("", msg("- - baseline"))]
+            [
+                ("faint", msg("training")),
+                ("accent", judge),
+                ("muted", msg("baseline")),
+                ("accepted", msg("the chosen tree")),
+            ]
         )
         self.errors.set_titles(tr("α") if by_alpha else tr("Leaves"), self.study.grown.error_title)
         self.errors.set_extent(chart.extent)

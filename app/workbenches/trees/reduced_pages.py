@@ -43,11 +43,14 @@ class ReducedPage(TreePage[trials.Hearings]):
     def __init__(self, bench: "TreesBench") -> None:
         super().__init__(bench)
         self._points: Points = np.empty((0, 2))
+        self._refused: Points = np.empty((0, 2))  # the errors that cuts not made would have given
         self.errors, self.quality = ScrubPlot(msg("Validation error")), Quality()
         self.errors.count_across()
-        self.lay_out(
-            PlotCard(msg("Validation error"), plot=self.errors, legend=False), self.quality
+        errors = PlotCard(msg("Validation error"), plot=self.errors)
+        errors.legend.set_entries(
+            [("candidate", msg("the tree")), ("rejected", msg("a cut refused"))]
         )
+        self.lay_out(errors, self.quality)
         self.errors.scrubbed.connect(lambda trial: self.player.go_to(2 * round(trial)))
 
     def job(self) -> Job[Study[trials.Hearings]]:
@@ -57,13 +60,19 @@ class ReducedPage(TreePage[trials.Hearings]):
         self.player.offer(TrialQuiz(self.lesson))
         errors = self.lesson.errors
         self._points = _curve(self.study.grown, np.arange(len(errors), dtype=float), errors)
+        kept = np.flatnonzero(~self.lesson.trials.pruned)
+        self._refused = _curve(
+            self.study.grown, (kept + 1).astype(float), self.lesson.trials.after[kept]
+        )
         self.errors.set_titles(tr("Trials"), self.study.grown.error_title)
-        self.errors.set_extent(extent_of(self._points, 0.12))
+        self.errors.set_extent(extent_of(np.vstack([self._points, self._refused]), 0.12))
 
     def show_charts(self, step: int, scene: Scene) -> None:
         told = self._points if self.player.quiz.running is None else self._points[: step // 2 + 1]
+        refused = self._refused[self._refused[:, 0] <= step // 2]
         self.errors.draw(
             [
+                Dots(refused[:: 1 + len(refused) // _POINTS_A_LINE], "rejected", 9, symbol="x"),
                 Line(_thinned(told), "candidate"),
                 Dots(self._points[[step // 2]], "accent", 11),
             ]

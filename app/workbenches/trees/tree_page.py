@@ -13,6 +13,7 @@ from app.widgets.icons import icon
 from app.widgets.legend import Entry, Legend
 from app.widgets.palette import Palette
 from app.widgets.paragraphs import note, paragraph
+from app.widgets.swatches import RING
 from app.workbenches.trees.node_card import NodeCard
 from app.workbenches.trees.quality import Quality
 from app.workbenches.trees.regions import Regions
@@ -47,6 +48,8 @@ class TreePage(Page["TreesBench", Study[Subject]], Generic[Subject]):
         self._classes: Sequence[Entry] = ()
         self.tree, self.legend = TreeView(), Legend(at_the_end=False)
         self.legend_below = Legend(at_the_end=False)  # beside the regions, the header has no room
+        for each in (self.legend, self.legend_below):  # a lit node has a ring round it
+            each.swatches["accent"] = RING
         self.regions, self.card = Regions(bench), NodeCard(bench, *controls)
         self.notes = paragraph("muted")
         self.tree.picked.connect(self._pick)

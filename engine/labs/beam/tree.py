@@ -21,7 +21,7 @@ _LEGEND = (
     ("candidate", msg("open")),
     ("accepted", msg("finished")),
     ("rejected", msg("cut")),
-    ("text", msg("greedy’s path (dashed)")),
+    ("text", msg("greedy’s path")),
 )
 
 

@@ -63,7 +63,7 @@ class Map:
             (left - room, right + room, heights[0], heights[1]),
             msg("First main direction"),
             msg("Second direction"),
-            [("faint", msg("Items")), *legend],
+            [("faint", msg("items")), *legend],
             picks=picks,
         )
 

@@ -17,7 +17,7 @@ from engine.labs.panels import Chart, Ranking, Row, View
 from engine.labs.spelling import figure
 
 _OPENING, _ROWS_SHOWN = 3, 30
-_EARLIER, _LATER = ("candidate", msg("Earlier")), ("accepted", msg("Later"))
+_EARLIER, _LATER = ("candidate", msg("chosen earlier")), ("accepted", msg("chosen later"))
 
 
 class EmbedLesson(LabLesson):
@@ -99,7 +99,7 @@ class EmbedLesson(LabLesson):
         else:
             marks.insert(0, self.map.dots(drawn, "rejected", 9, "x"))
             legend, some = (
-                [_EARLIER, ("rejected", msg("Negative items"))],
+                [_EARLIER, ("rejected", msg("negative items"))],
                 (earlier[:2], drawn[:20]),
             )
             labels = [1] * len(some[0]) + [0] * len(some[1])
@@ -139,7 +139,7 @@ class EmbedLesson(LabLesson):
     def _method(self, method: str, item: int | None) -> View:
         study, user = self.study, self.user
         title = msg("{user} by {method}", user=study.log.user_names[user], method=NAMES[method])
-        legend = [_EARLIER, _LATER, ("text", msg("Offered (ring)")), ("chosen", msg("User"))]
+        legend = [_EARLIER, _LATER, ("text", msg("offered")), ("chosen", msg("this user"))]
         main = self._item_map(title, self._marks(method, user), legend, item)
         so_far = self.methods[: self.methods.index(method) + 1]
         below = self._offers(method, user, item), recall_chart(study, so_far, method)
@@ -155,7 +155,7 @@ class EmbedLesson(LabLesson):
         main = self.map.chart(
             msg("All users by {method}, among the items", method=NAMES[method]),
             [*marks, *self._marks(method, user), *ring],
-            [("chosen", msg("Users")), _EARLIER, _LATER, ("text", msg("Offered (ring)"))],
+            [("chosen", msg("users")), _EARLIER, _LATER, ("text", msg("offered"))],
             np.vstack([np.full_like(self.map.items, np.nan), places]),
         )
         below = self._offers(method, user, item), recall_chart(study, list(NAMES), method)

@@ -88,18 +88,23 @@ def forecast_points(study: Study, name: str, count: int) -> list[Points]:
     return [placed(study, time, each) for time, each in zip(study.cuts, made, strict=False)]
 
 
-def backtest_chart(study: Study, count: int, picked: int | None, with_future: bool) -> Chart:
-    def broken(pieces: Sequence[Points]) -> Points:
-        return np.vstack([part for each in pieces for part in (each, [[np.nan, np.nan]])])
+def _broken(pieces: Sequence[Points]) -> Points:
+    return np.vstack([part for each in pieces for part in (each, [[np.nan, np.nan]])])
 
+
+def naive_line(study: Study, count: int, colour: str = "muted") -> Line:
+    return Line(_broken(forecast_points(study, NAIVE, count)), colour, 1.5, dashed=True)
+
+
+def backtest_chart(study: Study, count: int, picked: int | None, with_future: bool) -> Chart:
     own, steps = forecast_points(study, study.strategy, count), study.design.horizon
     picks, end = np.vstack(own), study.table.length
     marks: list[Dots | Line] = [
-        Line(broken(forecast_points(study, NAIVE, count)), "muted", 1.2, dashed=True),
-        Line(broken(own), "candidate", 2.5),
+        naive_line(study, count),
+        Line(_broken(own), "candidate", 2.5),
         Dots(picks, "candidate", 6 if len(picks) < 150 else 3),
     ]
-    legend = [("candidate", NAMES[study.strategy]), ("muted", msg("Seasonal naive (dashed)"))]
+    legend = [("candidate", NAMES[study.strategy]), ("muted", NAMES[NAIVE])]
     if with_future and study.future is not None:
         ahead = placed(study, end, study.future[study.table.shown])
         marks += [Line(ahead, "candidate", 2, dashed=True), Dots(ahead, "candidate", hollow=True)]

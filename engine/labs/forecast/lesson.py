@@ -64,7 +64,15 @@ class ForecastLesson(LabLesson):
     def _overview(self) -> View:
         study, table, season = self.study, self.study.table, self.study.design.season
         legend, tested = [("faint", msg("Backtested"))], [(study.cuts[0], table.length)]
-        chart = charts.series_chart(study, msg("All values"), (0, table.length), [], legend, tested)
+        naive = (
+            [charts.naive_line(study, len(study.cuts), "candidate")]
+            if NAIVE in study.forecasts
+            else []
+        )
+        legend += [("candidate", charts.NAMES[NAIVE])] * len(naive)
+        chart = charts.series_chart(
+            study, msg("All values"), (0, table.length), naive, legend, tested
+        )
         caption = msg(
             "{series} series of {n:,} steps, with {season}; the last {tested} are backtested.",
             series=len(table.names),

@@ -168,8 +168,8 @@ class ComparingLesson(LabLesson):
             ),
             layers,
             (-0.03, across[-1] + 0.03, -0.02 * ceiling, ceiling),
-            msg("length of the shortlist"),
-            msg("rows missed, %"),
+            msg("Length of the shortlist"),
+            msg("Rows missed, %"),
             [
                 *((each.colour, each.name) for each in self.entrants),
                 ("muted", msg("m = {m}", m=self.top)),

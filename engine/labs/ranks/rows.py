@@ -79,7 +79,7 @@ class RowsLesson(LabLesson):
                 true,
                 [names[label][:20]],
                 "panel",
-                (1 if rank < 0.8 * len(tops) else -1, 1),
+                (1 if rank < 0.88 * len(tops) else -1, 1),
                 "accepted",
             ),
         ]
@@ -112,8 +112,8 @@ class RowsLesson(LabLesson):
             title,
             layers,
             extent,
-            msg("rank"),
-            msg("score"),
+            msg("Rank"),
+            msg("Score"),
             legend,
             counts_across=True,
             picks=points,
@@ -124,7 +124,7 @@ class RowsLesson(LabLesson):
         layers = Bars(edges, alpha, "faint"), Bars(edges[:rank], alpha[: rank - 1], "rejected")
         extent = 0, self._width, 0, 1.08 * self.alpha.max()
         legend = ("rejected", msg("added up")), ("faint", msg("not counted"))
-        return Chart(msg("Your α"), layers, extent, msg("place i"), "α", legend, counts_across=True)
+        return Chart(msg("Your α"), layers, extent, msg("Place i"), "α", legend, counts_across=True)
 
     def _losses(self, rank: int, loss: float) -> Chart:
         ranks = np.arange(1, self._width + 1)
@@ -136,8 +136,8 @@ class RowsLesson(LabLesson):
             msg("The loss at each rank"),
             layers,
             (-0.5, self._width + 1, -0.08 * ceiling, 1.1 * ceiling),
-            msg("rank"),
-            msg("loss"),
+            msg("Rank"),
+            msg("Loss"),
             counts_across=True,
             steps_at=self.ranks[self.shown].tolist(),
         )

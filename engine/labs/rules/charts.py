@@ -53,7 +53,7 @@ class Plane:
             legend.append(("rejected", msg("model differs")))
         if picked is not None and np.isfinite(self._points[picked]).all():
             layers.append(Dots(self._points[[picked]], "chosen", 15, hollow=True))
-        legend.append(("", msg("dashes: the rule’s cuts")))
+        legend.append(("text", msg("the rule’s cuts")))
         across, up = self._names
         names = self._labels[0], self._labels[1]
         return Chart(title, layers, self._extent, across, up, legend, names, picks=picks)
@@ -128,7 +128,7 @@ def side_by_side(study: Study, trials: Sequence[Trial], steps_at: Sequence[float
         msg("Agreement with held-out labels"),
         layers,
         (-0.55, 2.55, 0, 116),
-        up=msg("Agreement (%)"),
+        up=msg("Agreement, %"),
         legend=[
             ("faint", msg("best without a model")),
             ("candidate", msg("the model")),

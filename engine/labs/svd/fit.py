@@ -53,7 +53,7 @@ class FitLesson(LabLesson):
             runs[tr("Another fit") if kind == "wide" else tr("Normal eq.")] = self.theirs
         title, up = {
             "wide": (msg("Length of x, {n} seeds", n=len(solved)), "|x|"),
-            "ill": (msg("Correct digits of x, {n} seeds", n=len(solved)), msg("digits")),
+            "ill": (msg("Correct digits of x, {n} seeds", n=len(solved)), msg("Digits")),
         }.get(kind, (msg("Held-out error, {n} seeds", n=len(solved)), msg("RMS error")))
         self._comparison = comparison(title, up, runs)
         self._held = [typical_error(own.held_a, own.held_b, x.weights()) for own, x, _ in solved]
@@ -147,7 +147,7 @@ class FitLesson(LabLesson):
         legend = [("candidate", msg("pseudoinverse"))]
         layers: list[Layer]
         if problem.truth is not None:
-            title, axes = msg("The weights, true and found"), (msg("power of t"), msg("weight"))
+            title, axes = msg("The weights, true and found"), (msg("Power of t"), msg("Weight"))
             powers, truth, found = np.arange(len(weights)), problem.truth, weights
             points = np.column_stack([powers, truth])
             bounds = np.vstack([points, 2.5 * points * [0.4, 1]])
@@ -160,7 +160,7 @@ class FitLesson(LabLesson):
             layers.append(Dots(np.column_stack([powers, weights]), "candidate", 9))
         elif self.kind == "table":
             name = self.problems.target[:24]
-            title, axes = msg("Held-out rows"), (msg("true {name}", name=name), msg("predicted"))
+            title, axes = msg("Held-out rows"), (msg("True “{name}”", name=name), msg("Predicted"))
             truth, found, rival = problem.held_b, problem.held_a @ weights, None
             points, ends = (
                 np.column_stack([truth, found]),
@@ -170,7 +170,7 @@ class FitLesson(LabLesson):
             layers = [Line(ends, "muted", dashed=True), Dots(points, "candidate", opacity=0.7)]
             legend.append(("muted", msg("a perfect prediction")))
         else:
-            title, axes = msg("A polynomial through the rows"), (msg("input t"), msg("answer b"))
+            title, axes = msg("A polynomial through the rows"), (msg("Input t"), msg("Answer b"))
             truth, found = problem.b, problem.a @ weights
             points = np.column_stack([problem.a[:, 1], truth])  # the second column is t itself
             held = np.column_stack([problem.held_a[:, 1], problem.held_b])

@@ -186,7 +186,11 @@ class MatrixLesson(LabLesson):
             msg("What the matrix does to the unit circle"),
             layers,
             (-2.15 * reach, 2.15 * reach, -height, 1.25 * height),
-            legend=(("candidate", msg("first direction")), ("gap", msg("second direction"))),
+            legend=(
+                ("candidate", msg("first direction")),
+                ("gap", msg("second direction")),
+                ("muted", msg("a letter F, carried along")),
+            ),
             has_axes=False,
             is_even=True,
             picks=np.vstack(picks),

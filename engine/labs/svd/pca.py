@@ -157,7 +157,7 @@ class PcaLesson(LabLesson):
         if step:
             title = msg("Rows and columns together (biplot)")
             axes = [
-                msg("component {k} ({share:.0%})", k=at + 1, share=self.shares[at])
+                msg("Component {k} ({share:.0%})", k=at + 1, share=self.shares[at])
                 for at in (0, up)
             ]
             marks, bounds = arrows(points, self.components[[0, up]].T, self.names)

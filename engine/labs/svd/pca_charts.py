@@ -49,7 +49,7 @@ def scree(shares: Floats, lit: int) -> Chart:
         msg("Share of the variance (scree plot)"),
         layers,
         (0.4, len(shares) + 0.6, 0, 106),
-        msg("component"),
+        msg("Component"),
         "%",
         (("candidate", msg("each")), ("text", msg("running total"))),
         counts_across=True,

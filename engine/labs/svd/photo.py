@@ -115,7 +115,7 @@ class PhotoLesson(LabLesson):
             msg("Error and storage"),
             [*self._curves, Dots(marks, "chosen", 10)],
             (0, 1.03 * len(self._ranks) + 0.5, 0, top),
-            msg("rank"),
+            msg("Rank"),
             "%",
             (("rejected", msg("error")), ("candidate", msg("storage"))),
             counts_across=True,

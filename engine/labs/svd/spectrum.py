@@ -23,7 +23,7 @@ def spectrum(singular: Floats, used: int, steps: int, floor: float = 1e-18) -> C
         msg("Singular values (the spectrum)"),
         layers,
         extent,
-        msg("rank"),
+        msg("Rank"),
         "σ",
         logarithmic=(False, True),
         counts_across=True,

@@ -144,7 +144,7 @@ class Measured:
             layers.append(Bars(edges, np.insert(means[kind], range(1, GROUPS), 0), colour))
             tips = means[kind][:, None] + spreads[kind][:, None] * [-1, 1, np.nan]
             across = np.repeat(edges[::2] + 0.2, 3)
-            layers.append(Line(np.column_stack([across, tips.ravel().clip(0, 100)]), "text", 1.5))
+            layers.append(Line(np.column_stack([across, tips.ravel().clip(0, 100)]), "muted", 1.5))
         layers.append(rule(-0.6, GROUPS, 100 * self.level, "text"))
         return Chart(
             msg("Coverage of held-out rows"),

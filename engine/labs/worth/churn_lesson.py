@@ -83,7 +83,7 @@ class ChurnLesson(LabLesson):
             layers.append(Dots(np.array([[self.percent, profits.mean()]]), colour, 10))
         short = msg("random"), msg("leaving"), msg("retained")
         legend = [(colour, name) for (_, colour, _), name in zip(curves, short, strict=False)]
-        title, across = msg("Profit as more get a coupon"), msg("Coupons for (%)")
+        title, across = msg("Profit as more get a coupon"), msg("Coupons for, %")
         return Chart(title, layers, (-2, 102, bottom, top), across, msg("Profit"), legend)
 
     def map(self, step: int, picked: int | None = None) -> Chart:
@@ -96,7 +96,7 @@ class ChurnLesson(LabLesson):
             )
         else:
             points = 100 * np.column_stack([run.risks, run.uplifts])
-            axes = msg("Chance of leaving (%)"), msg("Lowered by a coupon (points)")
+            axes = msg("Chance of leaving, %"), msg("Lowered by a coupon, points")
         count = round(self.percent / 100 * len(points))
         risky, kept = (
             np.argsort(-each, kind="stable").argsort() < count for each in (run.risks, run.uplifts)

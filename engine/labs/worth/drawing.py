@@ -84,7 +84,7 @@ def profit_chart(
         (-0.02, 1.02, bottom, top),
         msg("Alert from this score up (threshold)"),
         msg("Profit per 1,000"),
-        [*((colour, name) for name, colour, _ in curves), ("", msg("dashes: no model"))],
+        [*((colour, name) for name, colour, _ in curves), ("muted", msg("no model"))],
         steps_at=steps_at,
     )
 

@@ -67,6 +67,7 @@ class EvaluatePage(Page["DetectorBench", Evaluation]):
         self.misses.when_empty = msg("No object was missed.")
         self.misses.picked.connect(self._show_miss)
         self.false_boxes = Gallery(msg("False boxes"))
+        self.misses.fills = self.false_boxes.fills = True
         self.false_boxes.when_empty = msg("None so far.")
         self.false_boxes.picked.connect(lambda place: self.player.go_to(self._false[place] + 1))
         self.send_button = button(msg("Train against them"), self._send_back)

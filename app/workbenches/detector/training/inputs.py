@@ -69,7 +69,7 @@ class TrainInputs(QWidget):
         super().__init__()
         self._bench = bench
         self.sets = Chooser(msg("Samples"))
-        self.sets.addItems([tr("Example: a sticker"), tr("My own object")])
+        self.sets.addItems([tr("Sample: a sticker"), tr("My own object")])
         self.sets.activated.connect(
             lambda index: bench.edit(msg("Choose samples"), uses_example=index == 0)
         )

@@ -9,6 +9,7 @@ from app.shell import theme
 from app.widgets.basics import ElidedLabel, button, column, label, row, take_spare_width
 from app.widgets.legend import Legend
 from app.widgets.plot import Plot
+from app.widgets.swatches import STROKE
 from app.workbenches.detector.training.charts import show_histograms
 from app.workbenches.detector.training.feature_view import FeatureView
 from app.workbenches.detector.training.galleries import Gallery, Tile
@@ -108,6 +109,7 @@ class FeatureScene(QWidget):
             take_spare_width(each)
         key = [("accepted", msg("positives")), ("rejected", msg("negatives"))]
         self.legend = Legend([*key, ("text", msg("threshold"))])
+        self.legend.swatches["text"] = STROKE
         both = row(
             None,
             column(None, self.title, self._left, spacing=theme.TIGHT),

@@ -53,7 +53,7 @@ class DistancesPage(NeighboursPage[DistanceLesson]):
         self.texts.hide()
         self.arrangement.addWidget(self.points)
         self.arrangement.addWidget(self.texts)
-        self.hint, detail = label(role="muted", wrap=True), QWidget()
+        self.hint, detail = label(wrap=True), QWidget()
         column(detail, self.hint, ...)
         self.why.set_detail(detail)
         self.restore_button = button(msg("Back to the example"), self._restore)

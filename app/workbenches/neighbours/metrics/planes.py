@@ -67,7 +67,7 @@ class EvenPlane(Scatter):
         self.show_tags(self.tags)
 
     def _make_room_for(self, widest_tick: str) -> None:
-        super()._make_room_for("-0.00")  # the values stay small, and the plane needs the width
+        super()._make_room_for("−0.00")  # the values stay small, and the plane needs the width
 
     def _recolour(self, colours: theme.Colours) -> None:
         super()._recolour(colours)

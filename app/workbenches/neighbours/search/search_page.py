@@ -13,6 +13,7 @@ from app.widgets.form import Form
 from app.widgets.legend import Entry, Legend
 from app.widgets.plot import Dots, Layer, Line
 from app.widgets.scrub_plot import ScrubPlot
+from app.widgets.swatches import DOT
 from app.workbenches.neighbours.neighbours_page import NeighboursPage
 from app.workbenches.neighbours.search.even_plane import EvenPlaneCard
 from app.workbenches.neighbours.search.washes import washes
@@ -111,6 +112,8 @@ class SearchPage(NeighboursPage[Indexed]):
         key = Legend(
             [("candidate", msg("this search")), ("muted", msg("brute force"))], False, False
         )
+        self.plane.legend.swatches["accepted"] = DOT  # not the circle round them
+        self.cost.drawn.connect(key.imitate)
         column(below, self.cost, key, self.detail, ...).setStretch(0, 100)
         self.why.set_detail(below)
         self.arrangement.fill(self.plane)
