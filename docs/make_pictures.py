@@ -27,6 +27,7 @@ from app.workbenches.tokens.chip_styles import style_of
 from benchmarks.window import Session
 from engine.core.layers import Dots, Extent, Layer, Tags, extent_of
 from engine.core.messages import msg
+from engine.labs.panels import Chart
 from engine.tables.planes import ready_set
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -184,6 +185,9 @@ def labs(session: Session) -> None:
             strip.resize((720, 240)).save(CARDS / "labs/svd.jpg", quality=85)
             continue
         chart = lesson.view(len(lesson) - (2 if kind.name == "rules" else 1), None).main
+        if not isinstance(chart, Chart):  # a list, a table or a photo is shown as it is
+            save_card(session, f"labs/{kind.name}", bench.page.cards[0].shower.grab)
+            continue
         extent = chart.extent
         if kind.name in ("few", "embed"):  # they leave room for words
             extent = extent_of(np.vstack([e.points for e in chart.layers if isinstance(e, Dots)]))
