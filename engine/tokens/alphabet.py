@@ -5,7 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.tokens.shapes import Ids
-from engine.tokens.units import CONTINUES, FIRST_BYTE, UNIT_LIMIT, UNKNOWN, starts_from
+from engine.tokens.units import (
+    CONTINUES,
+    FIRST_BYTE,
+    UNIT_LIMIT,
+    UNKNOWN,
+    distinct_units,
+    looked_up,
+    starts_from,
+)
 from engine.tokens.vocabulary import Vocabulary
 from engine.tokens.words import Words
 
@@ -30,7 +38,7 @@ class Alphabet:
 
     def ids(self, words: Words) -> Ids:
         """The token of each of `words.units`."""
-        ids, firsts = self.later[words.units], words.starts[:-1]
+        ids, firsts = looked_up(self.later, words.units), words.starts[:-1]
         if self.later is not self.first:
             ids[firsts] = self.first[words.units[firsts]]
         return ids
@@ -42,9 +50,8 @@ def byte_vocabulary() -> Vocabulary:
 
 def character_vocabulary(words: Words, with_continuing: bool) -> Vocabulary:
     """The unknown token comes first. The space is known even where it was only ever implied."""
-    is_used = np.zeros(UNIT_LIMIT, np.bool_)
-    is_used[words.units] = is_used[ord(" ")] = True
-    units = np.append(UNKNOWN, np.flatnonzero(is_used)).astype(np.int32)
+    used = np.union1d(distinct_units(words.units), [ord(" ")])
+    units = np.append(UNKNOWN, used).astype(np.int32)
     if not with_continuing:
         return Vocabulary.flat(units, np.arange(len(units) + 1))
     # Both forms of every character, so that a known one is known anywhere in a word.

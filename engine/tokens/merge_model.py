@@ -9,20 +9,20 @@ from engine.core.messages import counted, msg
 from engine.core.progress import Progress
 from engine.tokens.alphabet import Alphabet
 from engine.tokens.explanation import brief
+from engine.tokens.merge_ranks import Merges, Ranks, rank_neighbours, ranks_of
 from engine.tokens.model import NO_TOKEN, Model, WordStep, spans_of
-from engine.tokens.pair_table import (
-    PairTable,
-    empty_table,
-    look_up_neighbours,
-    store_rows,
-)
-from engine.tokens.replay import Merges, replay
+from engine.tokens.numbering import padded
+from engine.tokens.pieces import rows_in_order
+from engine.tokens.replay import replay
 from engine.tokens.shapes import Ids
-from engine.tokens.units import Units
+from engine.tokens.stretches import distinct_stretches
+from engine.tokens.units import Units, looked_up
 from engine.tokens.vocabulary import Vocabulary
 from engine.tokens.words import Words
 
 __all__ = ["MergeModel", "Merges"]
+
+_LONG_WORD = 14  # units, on average
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,7 @@ class MergeModel(Model):
     merges: Merges
     unknown_ids: tuple[int, ...]
     alphabet: Alphabet
-    ranks: PairTable  # may hold later merges than `merges` does
+    ranks: Ranks  # may hold later merges than `merges` does
 
     kind = "bpe"
     pseudocode = (
@@ -52,10 +52,8 @@ class MergeModel(Model):
     ) -> "MergeModel":
         """Without an unknown token, every unit that the splitter gives must be a token."""
         merges = np.array(merges, np.int32, order="C").reshape(-1, 3)
-        ranks = empty_table(4 * len(merges))  # sparse, because most look-ups miss
-        store_rows(ranks, merges)
         alphabet = alphabet or Alphabet.of(vocabulary, unknown_ids)
-        return cls(vocabulary, merges, unknown_ids, alphabet, ranks)
+        return cls(vocabulary, merges, unknown_ids, alphabet, ranks_of(merges))
 
     def after(self, merges: int) -> "MergeModel":
         """With only the first merges, given that they made the last ids in order."""
@@ -64,9 +62,24 @@ class MergeModel(Model):
         return replace(self, vocabulary=vocabulary, merges=self.merges[:merges])
 
     def split(self, words: Words, progress: Progress | None = None) -> Ids:
-        tokens = self.alphabet.ids(words)
-        replay(tokens, words.starts, self.merges, self.ranks, progress or Progress())
-        return tokens
+        progress = progress or Progress()
+        if not self._gains_by_stretches(words):
+            tokens = self.alphabet.ids(words)
+            replay(tokens, words.starts, self.merges, self.ranks, progress)
+            return tokens
+        distinct, order = distinct_stretches(
+            words.units, words.starts, self.vocabulary, self.merges
+        )
+        tokens = padded(looked_up(self.alphabet.later, distinct.units))
+        replay(tokens[: len(distinct.units)], distinct.starts, self.merges, self.ranks, progress)
+        return rows_in_order(tokens, distinct.starts, order, len(words.units))
+
+    def _gains_by_stretches(self, words: Words) -> bool:
+        """Only long words do, and only if a unit alone says what its token's merges can join."""
+        if len(words.units) <= max(_LONG_WORD * len(words), len(self.merges)):
+            return False
+        is_alike_anywhere = self.alphabet.first is self.alphabet.later
+        return is_alike_anywhere and not any(each in self.merges for each in self.unknown_ids)
 
     def parents(self, token: int) -> tuple[int, int] | None:
         rank = self._made_by[token]
@@ -104,12 +117,12 @@ class MergeModel(Model):
     def _candidates(
         self, spans: tuple[tuple[int, int, int], ...]
     ) -> tuple[tuple[int, int, int], ...]:
-        ranks = np.empty(len(spans) - 1, np.int32)
-        look_up_neighbours(self.ranks, np.array([span[2] for span in spans], np.int32), ranks)
+        ranks, row = np.empty(len(spans) - 1, np.int32), [span[2] for span in spans]
+        rank_neighbours(self.ranks, np.array(row, np.int32), ranks)
         return tuple(
             (spans[at][0], spans[at + 1][1], rank)
             for at, rank in enumerate(ranks.tolist())
-            if 0 <= rank < len(self.merges)
+            if rank < len(self.merges)
         )
 
     @cached_property

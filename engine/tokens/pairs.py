@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from engine.core.kernels import inlined, kernel
 from engine.core.lanes import prefetch
 from engine.core.progress import Progress
-from engine.tokens.scanning import AHEAD
+from engine.tokens.numbering import AHEAD
 from engine.tokens.shapes import Ids, Offsets
 from engine.tokens.words import Words
 

@@ -1,7 +1,6 @@
 """Applies WordPiece: takes the longest known prefix, again and again."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -11,30 +10,14 @@ from engine.core.progress import Progress
 from engine.tokens.explanation import brief
 from engine.tokens.merge_model import MergeModel
 from engine.tokens.model import NO_TOKEN, Model, WordStep, spans_of
-from engine.tokens.pair_table import ABSENT, PairTable, empty_table, look_up, store
 from engine.tokens.shapes import Ids, Offsets
+from engine.tokens.trie import ROOT, Nodes, Trie, child_of, longest_token
 from engine.tokens.units import CONTINUES, Units, places_of, show_rows
 from engine.tokens.vocabulary import Vocabulary
 from engine.tokens.words import Words
 
-_MOVES_A_PIECE = 500_000
-_ROOT = 0
+_TOKENS_A_PIECE = 10_000
 _NO_PREFIX = -2
-
-
-@dataclass(frozen=True, eq=False)
-class Trie:
-    """Built on first use, and shared by the models of all steps."""
-
-    vocabulary: Vocabulary
-
-    @cached_property
-    def arrays(self) -> tuple[PairTable, Ids]:
-        """From a node and a unit to the next node, and each node's token."""
-        units, starts = self.vocabulary.spelled()
-        children, tokens = empty_table(len(units)), np.full(len(units) + 1, NO_TOKEN, np.int32)
-        _grow_trie(units, starts, children, tokens)
-        return children, tokens
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,13 +81,11 @@ class PrefixModel(Model):
 
     def _prefixes(self, units: Units, starts: Offsets, progress: Progress | None) -> Ids:
         tokens = np.full(len(units), NO_TOKEN, np.int32)
-        word = at = 0
+        nodes, word, at = self.trie.nodes, 0, 0
         while at < len(units):
             if progress:
                 progress.advance(at, len(units))
-            word, at = _take_prefixes(
-                units, starts, *self.trie.arrays, len(self.vocabulary), tokens, word, at
-            )
+            word, at = _take_prefixes(units, starts, nodes, len(self.vocabulary), tokens, word, at)
         return tokens
 
     def _with_unknown_ids(self, tokens: Ids, starts: Offsets) -> Ids:
@@ -156,42 +137,16 @@ def taking_step(
 
 
 @kernel
-def _grow_trie(units: Units, starts: Offsets, children: PairTable, tokens: Ids) -> None:
-    nodes = 1
-    for token in range(len(starts) - 1):
-        node = _ROOT
-        for at in range(starts[token], starts[token + 1]):
-            child = look_up(children, node, units[at])
-            if child == ABSENT:
-                child, nodes = nodes, nodes + 1
-                store(children, node, units[at], child)
-            node = child
-        tokens[node] = token
-
-
-@kernel
 def _take_prefixes(
-    units: Units,
-    starts: Offsets,
-    children: PairTable,
-    token_at: Ids,
-    known: int,
-    tokens: Ids,
-    word: int,
-    at: int,
+    units: Units, starts: Offsets, nodes: Nodes, known: int, tokens: Ids, word: int, at: int
 ) -> tuple[int, int]:
     """Walking down the trie finds the prefix at which shrinking it would stop."""
-    continuing, moves = look_up(children, _ROOT, CONTINUES), 0
-    while at < len(units) and moves < _MOVES_A_PIECE:
-        node = _ROOT if at == starts[word] else continuing
-        tokens[at], end = _NO_PREFIX, at + 1
-        for place in range(at, starts[word + 1]):
-            node, moves = look_up(children, node, units[place]), moves + 1
-            if node == ABSENT:
-                break
-            if 0 <= token_at[node] < known:
-                tokens[at], end = token_at[node], place + 1
-        at = end
-        if at == starts[word + 1]:
-            word += 1
+    continuing = child_of(nodes, ROOT, CONTINUES)
+    for _ in range(_TOKENS_A_PIECE):
+        position = ROOT if at == starts[word] else continuing
+        token, end = longest_token(nodes, position, known, units, at, starts[word + 1])
+        tokens[at], at = _NO_PREFIX if token == NO_TOKEN else token, end
+        word += at == starts[word + 1]
+        if at == len(units):
+            break
     return word, at

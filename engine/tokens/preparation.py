@@ -8,8 +8,9 @@ from engine.core.progress import Progress
 from engine.tokens.files import preparation as files
 from engine.tokens.parameters import METHODS
 from engine.tokens.training import train
+from engine.tokens.words import SpaceSplitter
 
-_TEXT = "low lower newest widest lowest " + "low" * 50  # a long word has a kernel of its own
+_TEXT = "low lower newest widest lowest " + "low" * 50  # long words have kernels of their own
 
 
 def prepare_kernels(method: str, progress: Progress) -> None:
@@ -26,6 +27,7 @@ def prepare_all() -> None:
 
 @cache
 def _run_every_kernel(method: str) -> None:
+    SpaceSplitter().split("é").in_bytes()
     variants: list[dict[str, Any]] = [{}]
     if method == "unigram":
         variants.append({"em": True, "split": "longest"})

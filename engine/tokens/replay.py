@@ -1,47 +1,42 @@
 """Fuses each word's earliest known merge, leftmost first, until none is left."""
 
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.core.kernels import inlined, kernel
-from engine.core.lanes import LANES, lane, load, spread, store, where
+from engine.core.lanes import LANES, Lanes, lane, load, pick, spread, where
 from engine.core.progress import Progress
 from engine.core.threads import run_pieces
+from engine.tokens.merge_ranks import NO_RANK, Merges, Ranks, rank_of
 from engine.tokens.model import NO_TOKEN
-from engine.tokens.pair_table import PairTable, look_up
+from engine.tokens.numbering import STRIDE
 from engine.tokens.shapes import Ids, Offsets
 
-Merges = NDArray[np.int32]  # each row: left, right, and the token that they make
 Queue = NDArray[np.int64]
 
 _SHORT = 128  # units; up to here, looking at every pair is faster than keeping a heap
-_UNITS_A_PIECE = 50_000
+_UNITS_A_PIECE = 25_000
+_UNITS_A_BATCH = 1024
 _MOVES_A_PIECE = 100_000
-_BEFORE, _AFTER = range(2)  # the columns of `links`
+_BEFORE, _AFTER = range(2)  # the rows of `links`
 _NO_MERGE = 1 << 62
-_NO_RANK = 2**31 // _SHORT - 1
-_NO_ENTRY = _NO_RANK * _SHORT
-_WORDS_A_BATCH = 64
-# A word among the tokens, where its links and entries start, and the entry of its next merge.
-_UNFINISHED = np.dtype([(name, np.int64) for name in ("start", "length", "room", "entry")])
+_NO_ENTRY = NO_RANK * _SHORT
+_PLACES = np.arange(_SHORT, dtype=np.int32)
+_START, _END, _ENTRY = range(3)  # of a word in its batch, and the entry of its next merge
 
 
-def replay(
-    tokens: Ids, starts: Offsets, merges: Merges, ranks: PairTable, progress: Progress
-) -> None:
+def replay(tokens: Ids, starts: Offsets, merges: Merges, ranks: Ranks, progress: Progress) -> None:
     def replay_words(bounds: tuple[int, int]) -> None:
-        part = starts[bounds[0] : bounds[1] + 1]
-        room = _WORDS_A_BATCH * (_SHORT + LANES)
-        links, entries = np.empty((room, 2), np.int32), np.empty(room, np.int32)
-        _replay_short_words(
-            tokens, part, merges, ranks, links, entries, np.empty(_WORDS_A_BATCH, _UNFINISHED)
-        )
+        part, room = starts[bounds[0] : bounds[1] + 1], _UNITS_A_BATCH + STRIDE + 2
+        links, batch = np.empty((2, room), np.int32), np.empty((room, 3), np.int32)
+        row, entries = np.zeros((2, room), np.int32)
+        if not _replay_short_words(tokens, part, merges, ranks, row, links, entries, batch):
+            return
         for number in np.flatnonzero(np.diff(part) > _SHORT):
             word, at, waiting = tokens[part[number] : part[number + 1]], 0, 0
-            links, queue = np.empty((len(word) + 1, 2), np.int32), np.empty(3 * len(word), np.int64)
+            links, queue = np.empty((2, len(word) + 1), np.int32), np.empty(3 * len(word), np.int64)
             while at < len(word) or waiting:
                 progress.check()
                 at, waiting = _replay_long_word(word, merges, ranks, links, queue, at, waiting)
@@ -51,39 +46,48 @@ def replay(
 
 
 @inlined
-def _rank(word: Ids, left: int, right: int, merges: Merges, ranks: PairTable) -> int:
-    if (left < 0) | (right == len(word)):
-        return _NO_RANK
-    rank = look_up(ranks, word[np.uint64(left)], word[np.uint64(right)])
-    return rank if np.uint64(rank) < np.uint64(len(merges)) else _NO_RANK
+def _rank(row: Ids, left: int, right: int, ranks: Ranks) -> int:
+    return rank_of(ranks, row[np.uint64(left)], row[np.uint64(right)])
 
 
 @inlined
-def _entry(word: Ids, left: int, right: int, merges: Merges, ranks: PairTable) -> int:
+def _entry(word: Ids, left: int, right: int, merges: Merges, ranks: Ranks) -> int:
     """The pair's rank and place in one number, which is least for the pair to fuse next."""
-    rank = _rank(word, left, right, merges, ranks)
-    return _NO_MERGE if rank == _NO_RANK else rank << 32 | left
+    if left < 0 or right == len(word):
+        return _NO_MERGE
+    rank = _rank(word, left, right, ranks)
+    return _NO_MERGE if rank >= len(merges) else rank << 32 | left
 
 
 @inlined
 def _fuse(word: Ids, links: Ids, left: int, made: int) -> None:
     here = np.uint64(left)
-    right = np.uint64(links[here, _AFTER])
+    right = np.uint64(links[_AFTER, here])
     word[here], word[right] = made, NO_TOKEN
-    links[here, _AFTER] = links[right, _AFTER]
-    links[np.uint64(links[right, _AFTER]), _BEFORE] = left
+    links[_AFTER, here] = links[_AFTER, right]
+    links[_BEFORE, np.uint64(links[_AFTER, right])] = left
 
 
 @inlined
-def _least(entries: Ids, length: int) -> int:
-    leading = load(entries, 0, None)
-    for at in range(LANES, length, LANES):
-        others = load(entries, at, None)
+def _entries_at(entries: Ids, start: int, length: int, at: int) -> Lanes:
+    places = load(_PLACES, at, None)
+    return where(places < length, load(entries, start + at, None) + places, _NO_ENTRY)
+
+
+@inlined
+def _least(entries: Ids, start: int, length: int) -> int:
+    leading, at = spread(np.int32(_NO_ENTRY)), 0
+    while True:
+        for half in (at, at + LANES):
+            others = _entries_at(entries, start, length, half)
+            leading = where(others < leading, others, leading)
+        at += STRIDE
+        if at >= length:
+            break
+    for step in (4, 2, 1):
+        others = pick(leading, (load(_PLACES, 0, None) + step) & (LANES - 1))
         leading = where(others < leading, others, leading)
-    least = lane(leading, 0)
-    for each in range(1, LANES):
-        least = min(least, lane(leading, each))
-    return int(least)
+    return int(lane(leading, 0))
 
 
 @kernel
@@ -91,61 +95,76 @@ def _replay_short_words(
     tokens: Ids,
     starts: Offsets,
     merges: Merges,
-    ranks: PairTable,
+    ranks: Ranks,
+    row: Ids,
     links: Ids,
     entries: Ids,
-    batch: NDArray[Any],
-) -> None:
-    """The words of a batch take turns, so that none waits for its own look-up to come back.
+    batch: Ids,
+) -> bool:
+    """Tells whether there were long words too.
 
-    An entry is a pair's rank times _SHORT plus its place, so that eight fit in the lanes.
+    The words of a batch lie in one row, from its place 1 on. They take turns, so that none waits
+    for its own look-up to come back. An entry is a pair's rank times _SHORT, to which `_least`
+    adds its place in the word.
     """
-    for first in range(0, len(starts) - 1, len(batch)):
-        size = room = 0
-        for number in range(first, min(first + len(batch), len(starts) - 1)):
-            start, length = starts[number], starts[number + 1] - starts[number]
-            if 1 < length <= _SHORT:
-                batch[size].start, batch[size].length, batch[size].room = start, length, room
-                word = tokens[start : start + length]
-                _line_up(word, merges, ranks, links[room:], entries[room:])
-                size, room = size + 1, room + length + LANES
+    word, has_long = 0, False
+    while word < len(starts) - 1:
+        first, size = starts[word], 0
+        while word < len(starts) - 1:
+            start, end = starts[word] - first, starts[word + 1] - first
+            if end - start > _SHORT or end > _UNITS_A_BATCH:
+                break
+            batch[size, _START], batch[size, _END] = start + 1, end + 1
+            word, size = word + 1, size + 1
+        if not size:
+            word, has_long = word + 1, True
+            continue
+        own = tokens[first : starts[word]]
+        _line_up(own, ranks, row, links, entries)
+        for each in range(size):
+            entries[batch[each, _END] - 1] = _NO_ENTRY
         while size:
-            size = _choose_merges(batch[:size], entries)
-            for each in batch[:size]:
-                word = tokens[each.start : each.start + each.length]
-                _merge(word, each.entry, merges, ranks, links[each.room :], entries[each.room :])
+            size = _choose_merges(batch, size, entries, len(merges))
+            for each in range(size):
+                _merge(batch[each], merges, ranks, row, links, entries)
+        for at in range(len(own)):
+            own[at] = row[at + 1]
+    return has_long
 
 
 @inlined
-def _line_up(word: Ids, merges: Merges, ranks: PairTable, links: Ids, entries: Ids) -> None:
-    for at in range(len(word)):
-        links[np.uint64(at), _BEFORE], links[np.uint64(at), _AFTER] = at - 1, at + 1
-        entries[np.uint64(at)] = _rank(word, at, at + 1, merges, ranks) * _SHORT + at
-    store(entries, len(word), spread(np.int32(_NO_ENTRY)))
+def _line_up(own: Ids, ranks: Ranks, row: Ids, links: Ids, entries: Ids) -> None:
+    for at in range(len(own)):
+        row[at + 1] = own[at]
+    for at in range(len(own) + 1):
+        links[_BEFORE, at], links[_AFTER, at] = at - 1, at + 1
+    for at in range(len(own)):
+        entries[at] = _rank(row, at, at + 1, ranks) * _SHORT
 
 
 @inlined
-def _choose_merges(batch: NDArray[Any], entries: Ids) -> int:
+def _choose_merges(batch: Ids, size: int, entries: Ids, known: int) -> int:
     """Moves the words that have a merge left to the front, and gives their number."""
-    size = 0
-    for each in batch:
-        kept, entry = batch[np.uint64(size)], _least(entries[each.room :], each.length)
-        kept.start, kept.length, kept.room, kept.entry = each.start, each.length, each.room, entry
-        size += entry < _NO_ENTRY
-    return size
+    kept = 0
+    for each in range(size):
+        start, end, to = batch[each, _START], batch[each, _END], np.uint64(kept)
+        entry = _least(entries, start, end - start)
+        batch[to, _START], batch[to, _END], batch[to, _ENTRY] = start, end, entry
+        kept += entry < known * _SHORT
+    return kept
 
 
 @inlined
-def _merge(
-    word: Ids, entry: int, merges: Merges, ranks: PairTable, links: Ids, entries: Ids
-) -> None:
-    left = entry & (_SHORT - 1)
-    entries[np.uint64(links[left, _AFTER])] = _NO_ENTRY
-    _fuse(word, links, left, merges[np.uint64(entry) // np.uint64(_SHORT), 2])
-    before, after = links[left, _BEFORE], links[left, _AFTER]
-    entries[left] = _rank(word, left, after, merges, ranks) * _SHORT + left
-    if before >= 0:
-        entries[before] = _rank(word, before, left, merges, ranks) * _SHORT + before
+def _merge(word: Ids, merges: Merges, ranks: Ranks, row: Ids, links: Ids, entries: Ids) -> None:
+    entry = word[_ENTRY]
+    left = word[_START] + (entry & _SHORT - 1)
+    entries[np.uint64(links[_AFTER, np.uint64(left)])] = _NO_ENTRY
+    _fuse(row, links, left, merges[np.uint64(entry) // np.uint64(_SHORT), 2])
+    before, after = links[_BEFORE, np.uint64(left)], links[_AFTER, np.uint64(left)]
+    # A pair across the word's edge is looked up too, since that costs less than a branch.
+    on_left, on_right = _rank(row, before, left, ranks), _rank(row, left, after, ranks)
+    entries[np.uint64(before)] = (on_left | NO_RANK * (left == word[_START])) * _SHORT
+    entries[np.uint64(left)] = (on_right | NO_RANK * (after == word[_END])) * _SHORT
 
 
 @inlined
@@ -177,21 +196,21 @@ def _pop(queue: Queue, size: int) -> int:
 
 @kernel
 def _replay_long_word(
-    word: Ids, merges: Merges, ranks: PairTable, links: Ids, queue: Queue, at: int, waiting: int
+    word: Ids, merges: Merges, ranks: Ranks, links: Ids, queue: Queue, at: int, waiting: int
 ) -> tuple[int, int]:
     """Queues the pairs from `at` on, then fuses them. It pauses often, so that Cancel is heard."""
     for _ in range(_MOVES_A_PIECE):
         if at < len(word):
-            links[at, _BEFORE], links[at, _AFTER] = at - 1, at + 1
+            links[_BEFORE, at], links[_AFTER, at] = at - 1, at + 1
             waiting = _push(queue, waiting, _entry(word, at, at + 1, merges, ranks))
             at += 1
         elif waiting:
             waiting -= 1
             entry = _pop(queue, waiting)
             left = entry & 0xFFFFFFFF
-            if entry == _entry(word, left, links[left, _AFTER], merges, ranks):
+            if entry == _entry(word, left, links[_AFTER, left], merges, ranks):
                 _fuse(word, links, left, merges[entry >> 32, 2])
-                before, after = links[left, _BEFORE], links[left, _AFTER]
+                before, after = links[_BEFORE, left], links[_AFTER, left]
                 waiting = _push(queue, waiting, _entry(word, before, left, merges, ranks))
                 waiting = _push(queue, waiting, _entry(word, left, after, merges, ranks))
         else:

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.core.errors import StepglassError
 from engine.core.messages import msg
@@ -13,6 +15,8 @@ from engine.tokens.model import Model
 from engine.tokens.pieces import ids_in_order, pieces_of
 from engine.tokens.shapes import Ids, Pieces
 from engine.tokens.words import Splitter
+
+_IDS_A_PIECE = 1 << 14  # which stay in the cache, and do not hold the GIL for long
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,10 +35,15 @@ class Tokenizer:
     def encode(self, text: str, progress: Progress | None = None) -> list[int]:
         """The text's ids, with no special tokens added."""
         ids = self.ids(text, progress)
-        if len(ids) > 2 * self.size:  # sharing one object an id is quicker than making each anew
-            ids = np.arange(self.size).astype(object).take(ids)
-        listed: list[int] = ids.tolist()
+        listed: list[int] = []
+        for start in range(0, len(ids), _IDS_A_PIECE):
+            listed += self._id_objects.take(ids[start : start + _IDS_A_PIECE]).tolist()
         return listed
+
+    @cached_property
+    def _id_objects(self) -> NDArray[np.object_]:
+        """Sharing one object an id is quicker than making each anew."""
+        return np.arange(self.size).astype(object)
 
     def ids(self, text: str, progress: Progress | None = None) -> Ids:
         """`encode`, as an array."""

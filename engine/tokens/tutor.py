@@ -21,6 +21,7 @@ from engine.tokens.excerpts import typical_sentence
 from engine.tokens.explanation import Explanation
 from engine.tokens.files import load_tokenizer, save_tokenizer, save_vocabulary, stepping_through
 from engine.tokens.files.loaded import FileModel
+from engine.tokens.files.preparation import prepare_file_kernels
 from engine.tokens.learning import Learning
 from engine.tokens.parameters import METHODS
 from engine.tokens.pieces import pieces_of
@@ -258,6 +259,7 @@ def _read(
 
 def _load(source: Source, _version: object, progress: Progress) -> Tokenizer:
     progress.begin(msg("Reading “{name}”", name=source.name))
+    prepare_file_kernels()  # a sentence may need one that the text does not
     return load_tokenizer(source, progress)
 
 
@@ -268,6 +270,8 @@ def _study(corpus: Corpus, how: TokenChoice | Tokenizer, progress: Progress) -> 
     else:
         learning = train(corpus.text, how.method, progress=progress, **corpus.settings(how))
     learning.tokenizer_at(0).search("")  # spells out every token here, and not on the GUI thread
+    for step in (0, -1):
+        learning.tokenizer_at(step).ids("")  # likewise builds its trie
     by_count = np.argsort(-learning.words.counts, kind="stable")[: 2 * _WORDS_LISTED]
     numbers = [each for each in by_count if text_of(learning.words.word(each)).strip()][
         :_WORDS_LISTED

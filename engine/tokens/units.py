@@ -28,6 +28,7 @@ END_STAND_IN, CONTINUES_STAND_IN, UNKNOWN_STAND_IN, _SEPARATOR = map(chr, range(
 _FIRST_STAND_IN = ord(END_STAND_IN)
 _FIRST_LOOSE_BYTE = 0xDC00
 _LEAST_CODE = (0, 0, 0x80, 0x800, 0x10000)  # that UTF-8 spells with so many bytes
+_FIRST_MARKS = np.array([0, 0xC0, 0xE0, 0xF0])  # of a first byte, with so many after it
 _SIGNS = {
     " ": "␣",
     "\n": "↵",
@@ -66,6 +67,34 @@ def places_of(starts: Offsets, rows: NDArray[np.integer]) -> tuple[Offsets, Offs
     lengths = starts[rows + 1] - firsts
     taken = starts_from(lengths)
     return np.repeat(firsts - taken[:-1], lengths) + np.arange(taken[-1]), taken
+
+
+def looked_up(table: NDArray[np.int32], keys: NDArray[np.int32]) -> NDArray[np.int32]:
+    """`table[keys]`, for keys that are known to fit. numpy would first copy them into 64 bits."""
+    values = np.empty_like(keys)
+    _look_up(table, keys, values)
+    return values
+
+
+def distinct_units(units: Units) -> Units:
+    """From the lowest to the highest."""
+    found = np.empty(min(len(units), UNIT_LIMIT), np.int32)
+    return np.sort(found[: _keep_distinct(units, np.zeros(UNIT_LIMIT, np.bool_), found)])
+
+
+def in_bytes(units: Units, starts: Offsets) -> tuple[Units, Offsets]:
+    """Rows of characters as rows of their bytes in UTF-8."""
+    if units.max(initial=0) < 0x80:
+        return units + FIRST_BYTE, starts
+    spelled, byte_starts = np.empty(4 * len(units), np.int32), np.zeros_like(starts)
+    _encode(units, starts, spelled, byte_starts)
+    return spelled[: byte_starts[-1]], byte_starts
+
+
+def lengths_in_characters(units: Units, starts: Offsets) -> Offsets:
+    """Of each row, whether it is spelled in characters or in bytes."""
+    later_bytes = np.flatnonzero(units >> 6 == (FIRST_BYTE + 0x80) >> 6)
+    return np.diff(starts - np.searchsorted(later_bytes, starts))
 
 
 def text_of(units: Units) -> str:
@@ -147,4 +176,34 @@ def _decode_in_place(units: Units) -> int:
             code += _FIRST_STAND_IN - END_OF_WORD
         units[total] = code
         at, total = at + size, total + 1
+    return total
+
+
+@kernel
+def _encode(units: Units, starts: Offsets, spelled: Units, byte_starts: Offsets) -> None:
+    total = 0
+    for row in range(len(starts) - 1):
+        for code in units[starts[row] : starts[row + 1]]:
+            later = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000)
+            spelled[np.uint64(total)] = FIRST_BYTE + (_FIRST_MARKS[later] | code >> 6 * later)
+            for step in range(1, 4):  # what is written past the character's end is overwritten
+                bits = code << 18 >> 6 * (3 + later - step) & 0x3F
+                spelled[np.uint64(total + step)] = FIRST_BYTE + (0x80 | bits)
+            total += 1 + later
+        byte_starts[row + 1] = total
+
+
+@kernel
+def _look_up(table: NDArray[np.int32], keys: NDArray[np.int32], values: NDArray[np.int32]) -> None:
+    for at in range(len(keys)):
+        values[at] = table[keys[at]]
+
+
+@kernel
+def _keep_distinct(units: Units, is_seen: NDArray[np.bool_], found: Units) -> int:
+    total = 0
+    for unit in units:
+        if not is_seen[np.uint32(unit)]:
+            is_seen[unit], found[total] = True, unit
+            total += 1
     return total

@@ -3,13 +3,14 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.core.progress import Progress
-from engine.tokens.scanning import Rule, scan
+from engine.tokens.cutting import WHITE, gpt2_rule, space_rule
+from engine.tokens.scanning import scan
 from engine.tokens.shapes import Ids, Offsets
 from engine.tokens.units import (
     CONTINUES,
@@ -20,6 +21,8 @@ from engine.tokens.units import (
     WHITE_SPACE,
     Units,
     flattened,
+    in_bytes,
+    starts_from,
     text_of,
 )
 
@@ -51,6 +54,11 @@ class Words:
     def word(self, number: int) -> Units:
         return self.units[self.starts[number] : self.starts[number + 1]]
 
+    def in_bytes(self) -> "Words":
+        """From words that are spelled in characters."""
+        units, starts = in_bytes(self.units, self.starts)
+        return replace(self, units=units, starts=starts)
+
 
 class Splitter(ABC):
     """Cuts a text into the words that a model splits further, and joins tokens into a text."""
@@ -74,7 +82,12 @@ class SpaceSplitter(Splitter):
     marked: bool = True
 
     def split(self, text: str, progress: Progress | None = None) -> Words:
-        return Words(*scan(text, Rule.MARKED if self.marked else Rule.PLAIN, progress))
+        words = Words(*scan(text, space_rule(), progress))
+        if not self.marked:
+            return words
+        is_marked = space_rule().classes[words.units[words.starts[:-1]]] < WHITE
+        units = np.insert(words.units, words.starts[1:][is_marked], END_OF_WORD)
+        return replace(words, units=units, starts=starts_from(np.diff(words.starts) + is_marked))
 
     def join(self, units: Units, starts: Offsets) -> str:
         if not self.marked:
@@ -88,7 +101,7 @@ class ByteSplitter(Splitter):
     """GPT-2's words, as UTF-8 bytes. A space belongs to the word after it."""
 
     def split(self, text: str, progress: Progress | None = None) -> Words:
-        return Words(*scan(text, Rule.BYTES, progress))
+        return Words(*scan(text, gpt2_rule(), progress)).in_bytes()
 
     def join(self, units: Units, starts: Offsets) -> str:
         return (units - FIRST_BYTE).astype(np.uint8).tobytes().decode("utf-8", "replace")

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.tokens.cutting import CLOSES, OPENS, WHITE
+from engine.tokens.files.by_character import NEIGHBOUR, ByCharacter
 from engine.tokens.files.letters import GPT2_WORD
 from engine.tokens.files.plain_rules import steps_of
-from engine.tokens.files.probe import Probe
-from engine.tokens.scanning import CLOSES, OPENS, WHITE
+from engine.tokens.files.probe import LAST_BYTE, Probe
 from engine.tokens.units import END_OF_WORD, WHITE_SPACE, units_of
 
 Part = Mapping[str, Any]
@@ -22,7 +23,7 @@ _FREQUENT_PUNCTUATION = ",.;:!?\u3001\u3002\u300c\u300d\uff0c"
 
 
 def character_flags(document: Part, probe: Probe) -> NDArray[np.uint8]:
-    """For `Rule.CHUNKS`. Nothing opens a chunk unless all parts are known to look no further."""
+    """For `chunk_rule`. Nothing opens a chunk unless all parts are known to look no further."""
     flags = np.zeros(END_OF_WORD, np.uint8)
     flags[units_of(WHITE_SPACE)] = WHITE
     added = "".join(each["content"] for each in document["added_tokens"])
@@ -40,6 +41,26 @@ def character_flags(document: Part, probe: Probe) -> NDArray[np.uint8]:
     if is_bert and added.isascii() and _can_open(chr(_IDEOGRAPHS.start), probe):
         flags[_IDEOGRAPHS] = whole_word
     return flags
+
+
+def by_character(document: Part, flags: NDArray[np.uint8], probe: Probe) -> ByCharacter | None:
+    """If the file's rules are known to change one character at a time."""
+    normaliser, added = (document["normalizer"] or {}).get("type"), document["added_tokens"]
+    if not flags[ord(" ")] & OPENS or document["model"].get("byte_level"):
+        return None
+    if normaliser not in (None, "BertNormalizer", "Precompiled") or has_gpt2_words(document):
+        return None
+    if document["pre_tokenizer"]["type"] == "Whitespace":  # it keeps a run of signs together
+        return None
+    firsts = "".join({each["content"][:1] for each in added})
+    if NEIGHBOUR in firsts or (normaliser and any(each["normalized"] for each in added)):
+        return None
+    mark = (document["piece_normalizer"] or {}).get("replacement", "")
+    word = [*mark.encode(), LAST_BYTE + ord(NEIGHBOUR)]
+    gaps = " ", "\r", "\n", "\r\n"  # the last is one grapheme
+    if any(probe.codes(NEIGHBOUR + gap + NEIGHBOUR).tolist() != 2 * word for gap in gaps):
+        return None
+    return ByCharacter(mark, firsts)
 
 
 def has_gpt2_words(document: Part) -> bool:

@@ -4,7 +4,6 @@ A regular expression can take hours, and a chain of replacements can fill the me
 cannot be interrupted, and ends the whole process when it runs out of memory.
 """
 
-import json
 import os
 import pickle
 import subprocess
@@ -19,7 +18,7 @@ from engine.core.child_process import end_child, run_watched
 from engine.core.errors import StepglassError
 from engine.core.messages import msg
 from engine.core.progress import Progress
-from engine.tokens.files import library
+from engine.tokens.files import json_text, library
 from engine.tokens.files.plain_rules import are_plain
 from engine.tokens.shapes import Ids
 
@@ -35,7 +34,7 @@ class Rules:
 
     def __init__(self, document: Mapping[str, Any]) -> None:
         # Written anew, so that the library reads just what was judged, even if a key came twice.
-        text = json.dumps(document)
+        text = json_text.written(document)
         self._library = library.Library(text) if are_plain(document) else _Apart(text)
         ids = self._call("added_ids")
         added = document.get("added_tokens") or ()
@@ -45,7 +44,7 @@ class Rules:
         ]
 
     def document(self) -> dict[str, Any]:
-        return dict(json.loads(self._call("spelling")))
+        return dict(json_text.parsed(self._call("spelling")))
 
     def encode(self, text: str, progress: Progress | None = None) -> Ids:
         ids: Ids | None = self._call("encode", text, progress=progress)

@@ -15,7 +15,7 @@ from engine.tokens.merge_model import MergeModel
 from engine.tokens.model import NO_TOKEN, Model, WordStep
 from engine.tokens.shapes import Ids, Pseudocode
 from engine.tokens.tokenizer import Tokenizer
-from engine.tokens.units import FIRST_BYTE, Units, show
+from engine.tokens.units import FIRST_BYTE, Units, looked_up, show
 from engine.tokens.vocabulary import Vocabulary
 from engine.tokens.words import Words
 
@@ -36,7 +36,7 @@ class FileModel(Model):
     unknown_ids: tuple[int, ...]
 
     def split(self, words: Words, progress: Progress | None = None) -> Ids:
-        tokens: Ids = self.own_ids[self.inner.split(words, progress)]
+        tokens = looked_up(self.own_ids, self.inner.split(words, progress))
         is_added = (words.units[words.starts[:-1]] >= FIRST_BYTE) != self.as_bytes
         for word in np.flatnonzero(is_added).tolist():
             start, end = words.starts[word : word + 2]

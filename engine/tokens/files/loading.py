@@ -10,15 +10,17 @@ from engine.core.errors import StepglassError
 from engine.core.messages import msg
 from engine.core.progress import Progress
 from engine.core.sources import Source, as_source
+from engine.tokens.files import json_text
 from engine.tokens.files.guard import Rules, first_clause
 from engine.tokens.files.loaded import FileTokenizer
 from engine.tokens.files.models import check_model, damaged, file_model, token_names, unsupported
 from engine.tokens.files.own import own_tokenizer
 from engine.tokens.files.splitter import FileSplitter
 from engine.tokens.tokenizer import Tokenizer
+from engine.tokens.words import Words
 
 MOST_BYTES = 64 * 2**20
-MOST_VALUES = 5_000_000  # a vocabulary of 260,000 with its merges has about 2 million
+MOST_VALUES = 3_000_000  # a vocabulary of 260,000 with its merges has about 2 million
 MOST_LEVELS = 50
 
 _PARTS = (
@@ -50,15 +52,17 @@ def load_tokenizer(
     progress.check()
     if misread := splitter.probe.misread + rules.misnumbered:
         raise unsupported(name, f"added_tokens: {misread[0]!r}")
-    return FileTokenizer(splitter, file_model(document, names, splitter, name), text, names, rules)
+    model = file_model(document, names, splitter, name)
+    model.split(Words.of([], []))  # builds its trie now, and not at the first text
+    return FileTokenizer(splitter, model, text, names, rules)
 
 
 def _parsed(content: bytes, name: str) -> tuple[str, dict[str, Any]]:
-    if sum(map(content.count, b",[{")) > MOST_VALUES:
+    if sum(content.count(sign) for sign in b",[{") > MOST_VALUES:
         raise _too_intricate(name)
     try:
         text = content.decode(json.detect_encoding(content))
-        document = json.loads(text)
+        document = json_text.parsed(text)
     except json.JSONDecodeError as error:
         raise StepglassError(
             msg(

@@ -1,6 +1,6 @@
 """Builds our model from the "model" and "added_tokens" of another program's tokenizer.json."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -68,25 +68,30 @@ def check_model(model: Part, name: str) -> None:
 def token_names(document: Part, name: str) -> list[str]:
     """By id: the model's tokens, then the added ones that it lacks."""
     vocab = document["model"]["vocab"]
-    if isinstance(vocab, dict):
-        numbered = {(token, spelling) for spelling, token in vocab.items()}
-    else:
-        numbered = {(token, row[0]) for token, row in enumerate(vocab)}
-    own = sorted(numbered)
-    everything = own + sorted(
-        {(each["id"], each["content"]) for each in document["added_tokens"]} - numbered
-    )
-    for wanted, (token, _) in enumerate(everything):
-        if token != wanted:
-            why = msg("the id {id:,} is missing or used twice", id=min(token, wanted))
-            raise damaged(name, "model.vocab" if wanted < len(own) else "added_tokens", why)
-    if not own:
+    if not vocab:
         raise damaged(name, "model.vocab", msg("it is empty"))
-    names = [spelling for _, spelling in everything]
+    own = vocab.items() if isinstance(vocab, dict) else ((row[0], n) for n, row in enumerate(vocab))
+    names = _in_order_of_ids(own, len(vocab), 0, name, "model.vocab")
+    added = {(each["content"], each["id"]) for each in document["added_tokens"]}
+    others = [(content, token) for content, token in added if names[token : token + 1] != [content]]
+    names += _in_order_of_ids(others, len(others), len(names), name, "added_tokens")
     if not are_short(names):
         why = msg("a token is longer than the limit of {n:,} characters", n=LONGEST_NAME)
         raise damaged(name, "model.vocab", why)
     return names
+
+
+def _in_order_of_ids(
+    numbered: Iterable[tuple[str, int]], size: int, first: int, name: str, part: str
+) -> list[str]:
+    """Their ids must be all of the `size` from `first` on."""
+    names = {token: spelling for spelling, token in numbered}
+    try:
+        return [names[token] for token in range(first, first + size)]
+    except KeyError as error:
+        token = next((each for each in names if each < first), error.args[0])
+        why = msg("the id {id:,} is missing or used twice", id=token)
+        raise damaged(name, part, why) from error
 
 
 def are_short(names: Sequence[str]) -> bool:
@@ -98,7 +103,8 @@ def are_scores(scores: Sequence[Any]) -> bool:
 
 
 def merge_rows(merges: Sequence[Sequence[str]], ids: Mapping[str, int]) -> Any:
-    return np.array([(ids[a], ids[b], ids[a + b]) for a, b in merges], np.int32).reshape(-1, 3)
+    tokens = (ids[each] for left, right in merges for each in (left, right, left + right))
+    return np.fromiter(tokens, np.int32).reshape(-1, 3)
 
 
 def file_model(document: Part, names: list[str], splitter: FileSplitter, name: str) -> FileModel:

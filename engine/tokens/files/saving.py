@@ -1,6 +1,5 @@
 """Writes a tokenizer as a tokenizer.json, or as lists of its tokens and merges."""
 
-import json
 import os
 from collections.abc import Iterable
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from engine.core.files import replacing, unused_path
+from engine.tokens.files import json_text
 from engine.tokens.files.loaded import FileTokenizer, inner_model
 from engine.tokens.files.own import own_document, own_names
 from engine.tokens.merge_model import MergeModel
@@ -56,7 +56,7 @@ def _listed_names(tokenizer: Tokenizer) -> list[str]:
 
 def _loaded_text(tokenizer: FileTokenizer) -> str:
     """The file as it came, less the merges that a view leaves out."""
-    document, inner = json.loads(tokenizer.text), tokenizer.model.inner
+    document, inner = json_text.parsed(tokenizer.text), tokenizer.model.inner
     model = document["model"]
     if not isinstance(inner, MergeModel) or len(inner.merges) == len(model["merges"]):
         return tokenizer.text
@@ -72,7 +72,7 @@ def _loaded_text(tokenizer: FileTokenizer) -> str:
 
 
 def _json(document: object) -> str:
-    return json.dumps(document, ensure_ascii=False) + "\n"
+    return json_text.written(document, ensure_ascii=False) + "\n"
 
 
 def _lines(lines: Iterable[str]) -> str:

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import Any
 
@@ -10,22 +10,25 @@ import numpy as np
 
 from engine.core.progress import Progress
 from engine.core.threads import run_pieces
-from engine.tokens.files.chunks import number_rows, words_in_order
-from engine.tokens.files.cuts import character_flags, has_gpt2_words
+from engine.tokens.cutting import chunk_rule, gpt2_rule, whole_rule
+from engine.tokens.files.chunks import ChunkWords, words_of_text
+from engine.tokens.files.cuts import by_character, character_flags, has_gpt2_words
 from engine.tokens.files.probe import FIRST_ADDED, LAST_BYTE, Probe
-from engine.tokens.scanning import Rule, scan
+from engine.tokens.scanning import scan
 from engine.tokens.shapes import Ids, Offsets
 from engine.tokens.units import (
     CONTINUES,
     FIRST_BYTE,
     Units,
+    distinct_units,
     flattened,
+    lengths_in_characters,
     places_of,
     starts_from,
     text_of,
     units_of,
 )
-from engine.tokens.words import ByteSplitter, Splitter, Words
+from engine.tokens.words import Splitter, Words
 
 _SEPARATOR = "\x1f"
 _CHARACTERS_A_PIECE = 1 << 16
@@ -36,13 +39,6 @@ def byte_units(data: bytes) -> Units:
     return np.frombuffer(data, np.uint8).astype(np.int32) + FIRST_BYTE
 
 
-def _python_knows_all(units: Units) -> bool:
-    """The library's Unicode may be newer, and take for a letter what our scanner does not."""
-    characters = units_of((units - FIRST_BYTE).astype(np.uint8).tobytes().decode())
-    present = np.flatnonzero(np.bincount(characters)).tolist()
-    return all(unicodedata.category(chr(code)) != "Cn" for code in present)
-
-
 class FileSplitter(Splitter):
     """An added token is a word in the other alphabet: bytes among characters, and the reverse.
 
@@ -50,12 +46,13 @@ class FileSplitter(Splitter):
     """
 
     def __init__(self, document: Mapping[str, Any]) -> None:
-        self._document = document
+        self._document = {**document, "model": None}  # which is large, and not needed
         self.as_bytes = bool(document["model"].get("byte_level"))
         has_few_added = len(document["added_tokens"]) <= _MOST_ADDED_TO_SEARCH
         self._is_gpt2 = self.as_bytes and has_few_added and has_gpt2_words(document)
         self.probe = Probe(document)
-        self._flags = character_flags(document, self.probe)
+        self._rule = chunk_rule(character_flags(document, self.probe))
+        self._by_character = by_character(document, self._rule.classes, self.probe)
         self._contents = [each["content"] for each in document["added_tokens"]]
         self.added = [
             units_of(content) if self.as_bytes else byte_units(content.encode())
@@ -64,18 +61,18 @@ class FileSplitter(Splitter):
         self._added_units, self._added_starts = flattened(self.added)
 
     def split(self, text: str, progress: Progress | None = None) -> Words:
-        if self._is_gpt2 and not any(content in text for content in self._contents):
-            scanned = ByteSplitter().split(text, progress)
-            if _python_knows_all(scanned.units):
-                return scanned
-        starts, kinds, codes, first_codes = self._chunks(text, progress or Progress())
-        bounds = np.append(0, np.flatnonzero(codes >= LAST_BYTE) + 1)
-        words, firsts = number_rows(codes, bounds)
-        places, word_starts = places_of(bounds, firsts)
-        units, word_starts, lengths = self._spelled(codes[places], word_starts)
-        first_words = np.searchsorted(bounds, first_codes)
-        order, offsets = words_in_order(starts, kinds, first_words, words, lengths)
-        return Words(units, word_starts, np.bincount(order, minlength=len(firsts)), order, offsets)
+        if self._is_gpt2:
+            scanned = Words(*scan(text, gpt2_rule(), progress))
+            if self._is_scanned_right(text, set(text_of(distinct_units(scanned.units)))):
+                return scanned.in_bytes()
+        can_part = not any(_SEPARATOR in each for each in (text, *self._contents))
+        chunks = Words(*scan(text, self._rule if can_part else whole_rule(), progress))
+        ask = partial(self._ask, progress=progress or Progress())
+        if self._by_character and can_part:
+            found = self._by_character.words(chunks.units, chunks.starts, ask)
+        else:
+            found = ask(chunks.units, chunks.starts)
+        return words_of_text(chunks, found, len(text))
 
     def join(self, units: Units, starts: Offsets) -> str:
         """Undoes only the mark for a space. `FileTokenizer.decode` runs the file's decoder."""
@@ -83,47 +80,48 @@ class FileSplitter(Splitter):
         data = text_of(units[units != CONTINUES]).encode("utf-8", "surrogateescape")
         return data.decode("utf-8", "replace").replace(mark, " ")
 
+    def _is_scanned_right(self, text: str, characters: set[str]) -> bool:
+        """The library's Unicode may be newer, and take for a letter what our scanner does not."""
+        has_added = any(characters.issuperset(each) and each in text for each in self._contents)
+        return not has_added and "Cn" not in map(unicodedata.category, characters)
+
     @cached_property
     def _separating_probe(self) -> Probe:
         return Probe(self._document, _SEPARATOR)
 
-    def _chunks(self, text: str, progress: Progress) -> tuple[Offsets, Ids, Ids, Offsets]:
-        """Each chunk's start and kind; the probe's codes for all kinds, and each kind's first."""
-        chunks = Words(*scan(text, Rule.CHUNKS, progress, self._flags))
-        if len(chunks.order) < 2 or any(_SEPARATOR in each for each in (text, *self._contents)):
-            codes = self.probe.codes(text, progress)
-            return np.array([0, len(text)]), np.zeros(1, np.int32), codes, np.array([0, len(codes)])
+    def _ask(self, units: Units, starts: Offsets, progress: Progress) -> ChunkWords:
+        """Asks the library for the words of these chunks."""
+        if len(starts) <= 2:
+            codes = self.probe.codes(text_of(units), progress)
+            return self._spelled(codes, np.array([0, len(codes)])[: len(starts)])
         probe, separator = self._separating_probe, FIRST_ADDED + len(self.added)
 
         def ask(span: tuple[int, int]) -> Ids:
-            own = chunks.starts[span[0] : span[1] + 1]
-            apart = np.insert(chunks.units[own[0] : own[-1]], own[1:] - own[0], ord(_SEPARATOR))
-            return probe.codes(apart.tobytes().decode("utf-32-le"), progress)
+            own = starts[span[0] : span[1] + 1]
+            apart = np.insert(units[own[0] : own[-1]], own[1:] - own[0], ord(_SEPARATOR))
+            return probe.codes(text_of(apart), progress)
 
-        wanted = np.append(np.arange(0, total := len(chunks.units), _CHARACTERS_A_PIECE), total)
-        spans = list(pairwise(np.unique(np.searchsorted(chunks.starts, wanted)).tolist()))
+        wanted = np.append(np.arange(0, len(units), _CHARACTERS_A_PIECE), len(units))
+        spans = list(pairwise(np.unique(np.searchsorted(starts, wanted)).tolist()))
         codes = np.concatenate(run_pieces(ask, spans, progress))
         is_separator = codes == separator
-        ends = np.flatnonzero(is_separator) - np.arange(len(chunks))
-        starts = np.append(chunks.offsets, len(text))
-        return starts, chunks.order, codes[~is_separator], np.append(0, ends)
+        ends = np.flatnonzero(is_separator) - np.arange(len(starts) - 1)
+        return self._spelled(codes[~is_separator], np.append(0, ends))
 
-    def _spelled(self, codes: Ids, starts: Offsets) -> tuple[Units, Offsets, Offsets]:
-        """The words' units and starts, and their lengths in characters."""
-        added = codes[starts[:-1]] - FIRST_ADDED
+    def _spelled(self, codes: Ids, first_codes: Offsets) -> ChunkWords:
+        starts = np.append(0, np.flatnonzero(codes >= LAST_BYTE) + 1)
+        firsts, added = np.searchsorted(starts, first_codes), codes[starts[:-1]] - FIRST_ADDED
         is_added = added >= 0
         data = codes.astype(np.uint8)
         data[starts[:-1][is_added]] = 0
-        lengths = np.add.reduceat((data & 0xC0) != 0x80, starts[:-1], dtype=np.int64)
-        if self.as_bytes:
-            units = byte_units(data.tobytes())
-        else:
-            units, starts = units_of(data.tobytes().decode()), starts_from(lengths)
+        units = byte_units(data.tobytes())
+        if not self.as_bytes:
+            starts = starts_from(lengths_in_characters(units, starts))
+            units = units_of(data.tobytes().decode())
         if is_added.any():
-            lengths[is_added] = [len(self._contents[number]) for number in added[is_added]]
             rows = np.where(is_added, len(added) + added, np.arange(len(added)))
             places, starts = places_of(
                 np.append(starts[:-1], len(units) + self._added_starts), rows
             )
             units = np.append(units, self._added_units)[places]
-        return units, starts, lengths
+        return ChunkWords(units, starts, firsts)

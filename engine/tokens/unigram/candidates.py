@@ -11,6 +11,7 @@ from engine.core.threads import run_pieces
 from engine.tokens.model import NO_TOKEN
 from engine.tokens.shapes import Ids
 from engine.tokens.unigram.lattice import GRAIN, Floats, Lattice
+from engine.tokens.units import looked_up
 
 _PLACES_IN_A_PIECE = 500_000
 
@@ -31,23 +32,28 @@ class Candidates:
     def lattice(self) -> Lattice:
         return Lattice(self.longest, self.shorter, self.lengths, log_shares(self.counts))
 
-    def only(self, kept: NDArray[np.bool_], progress: Progress) -> "Candidates":
-        """Uses these up: `longest` is as long as the corpus, so it is changed in place."""
+    def only(self, is_kept: NDArray[np.bool_], progress: Progress) -> tuple["Candidates", Ids]:
+        """The kept ones, and from old numbers to new.
+
+        It uses these up: `longest` is as long as the corpus, so it is changed in place.
+        """
         heirs = np.full(len(self) + 1, NO_TOKEN, np.int32)  # the last is that of NO_TOKEN
-        _find_heirs(self.shorter, kept, heirs)
+        _find_heirs(self.shorter, is_kept, heirs)
 
         def hand_over(start: int) -> None:
             places = self.longest[start : start + _PLACES_IN_A_PIECE]
-            places[:] = heirs.take(places)
+            places[:] = looked_up(heirs, places)
 
         run_pieces(hand_over, range(0, len(self.longest), _PLACES_IN_A_PIECE), progress)
-        return Candidates(
+        kept = np.flatnonzero(is_kept)
+        fewer = Candidates(
             self.longest,
-            heirs[self.shorter[kept]],
-            self.lengths[kept],
-            self.counts[kept],
-            self.examples[kept],
+            looked_up(heirs, self.shorter.take(kept)),
+            self.lengths.take(kept),
+            self.counts.take(kept),
+            self.examples.take(kept),
         )
+        return fewer, heirs
 
 
 def log_shares(counts: Floats) -> Floats:

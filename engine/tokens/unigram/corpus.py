@@ -1,11 +1,13 @@
 """The distinct words of a text, laid out for training."""
 
+import math
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.core.threads import thread_count
 from engine.tokens.shapes import Ids, Offsets
 from engine.tokens.units import Units
 from engine.tokens.words import Words
@@ -39,7 +41,13 @@ def lay_out(words: Words) -> Corpus:
 
 
 def in_pieces(starts: Offsets) -> list[slice]:
-    """Runs of items that a kernel gets through promptly, given where each starts and all end."""
-    firsts = np.searchsorted(starts, np.arange(starts[0], starts[-1], _PLACES_IN_A_PIECE))
-    bounds = np.unique(np.append(firsts, len(starts) - 1)).tolist()
+    """Runs of items that a kernel gets through promptly, given where each starts and all end.
+
+    Each thread gets as much, unless that is under a quarter of a piece.
+    """
+    first, places, threads = int(starts[0]), int(starts[-1] - starts[0]), thread_count()
+    turns = math.ceil(places / (threads * _PLACES_IN_A_PIECE))
+    pieces = min(threads * turns, math.ceil(4 * places / _PLACES_IN_A_PIECE))
+    firsts = starts.searchsorted([first + piece * places // pieces for piece in range(pieces)])
+    bounds = sorted({*firsts.tolist(), len(starts) - 1})
     return [slice(first, last) for first, last in pairwise(bounds)]

@@ -44,13 +44,16 @@ def find_ways(lattice: Lattice, start: int, end: int, without: int, ways: Ways) 
     for place in range(end - start):
         scores[place + 1] = -np.inf
     for place in range(end - start):
-        token = lattice.longest[start + place]
+        token, so_far = lattice.longest[np.uint64(start + place)], scores[place]
         while token != NO_TOKEN:
-            reached = place + lattice.lengths[token]
-            score = scores[place] + lattice.log_probabilities[token]
-            if score > scores[reached] and token != without:
-                scores[reached], last_tokens[reached] = score, token
-            token = lattice.shorter[token]
+            own = np.uint32(token)  # an unsigned index spares the test for a negative one
+            reached = np.uint64(place + lattice.lengths[own])
+            score = so_far + lattice.log_probabilities[own]
+            if token != without:
+                # The processor could not guess which is better, so a worse way is written aside.
+                last_tokens[reached * np.uint64(score > scores[reached])] = token
+                scores[reached] = max(scores[reached], score)
+            token = lattice.shorter[own]
     return float(scores[end - start])
 
 
@@ -99,8 +102,16 @@ def add_losses(
     """Only a token of the best split can be missed, so only those are tried without."""
     while start < stop:
         end = _stretch_end(lattice, start)
-        best = find_ways(lattice, start, end, NO_TOKEN, ways)
-        place = end - start
+        place, whole = end - start, lattice.longest[start]
+        if lattice.lengths[whole] < place:
+            whole = NO_TOKEN
+        best = find_ways(lattice, start, end, whole, ways)
+        # One search tells whether a token for all the stretch is best, and what it gains.
+        if whole != NO_TOKEN and lattice.log_probabilities[whole] >= best:
+            uses[whole] += weights[start]
+            losses[whole] += weights[start] * (lattice.log_probabilities[whole] - best)
+            start = end
+            continue
         while place > 0:
             token = ways.last_tokens[place]
             place -= lattice.lengths[token]

@@ -7,6 +7,7 @@ from typing import Literal
 
 import numpy as np
 
+from engine.core.kernels import kernel
 from engine.core.progress import Progress
 from engine.core.threads import run_pieces
 from engine.tokens.model import NO_TOKEN, Model, WordStep, spans_of
@@ -49,7 +50,7 @@ class UnigramModel(Model):
         fuses_unknowns: bool = False,
     ) -> "UnigramModel":
         """With `fuses_unknowns`, it gives the ids of the `tokenizers` library's Unigram."""
-        scores, lookup = np.array(log_probabilities, np.float64), Lookup.of(vocabulary)
+        scores, lookup = np.array(log_probabilities, np.float64), Lookup(vocabulary)
         return cls(vocabulary, scores, (unknown_id,), PSEUDOCODE, lookup, fuses_unknowns, "best")
 
     def splitting_by(self, by: Literal["best", "longest"]) -> "UnigramModel":
@@ -91,11 +92,15 @@ class UnigramModel(Model):
             run_pieces(split_words, in_pieces(starts), progress)
         tokens[tokens == len(self.vocabulary)] = self.unknown_ids[0]
         if self.fuses_unknowns:
-            self._fuse_unknowns(tokens, starts)
+            _fuse_unknowns(tokens, starts, self.unknown_ids[0])
         return tokens
 
-    def _fuse_unknowns(self, tokens: Ids, starts: Offsets) -> None:
-        places = np.flatnonzero(tokens != NO_TOKEN)
-        unknown = tokens[places] == self.unknown_ids[0]
-        later = places[1:][unknown[1:] & unknown[:-1]]
-        tokens[later[starts[np.searchsorted(starts, later)] != later]] = NO_TOKEN
+
+@kernel
+def _fuse_unknowns(tokens: Ids, starts: Offsets, unknown: int) -> None:
+    for word in range(len(starts) - 1):
+        before = NO_TOKEN
+        for place in range(starts[word], starts[word + 1]):
+            token = tokens[place]
+            tokens[place] = NO_TOKEN if (token == unknown) & (before == unknown) else token
+            before = before if token == NO_TOKEN else token

@@ -12,7 +12,7 @@ from engine.tokens.model import NO_TOKEN
 from engine.tokens.shapes import Ids
 from engine.tokens.unigram.candidates import Candidates
 from engine.tokens.unigram.corpus import LONGEST_PART, Corpus, in_pieces
-from engine.tokens.units import UNIT_LIMIT, starts_from
+from engine.tokens.units import UNIT_LIMIT, distinct_units, looked_up, starts_from
 
 MOST_LENGTH = 16
 SPARE_SUBSTRINGS = 40_000  # beyond the vocabulary; more gave no fewer tokens on unseen text
@@ -41,10 +41,12 @@ def count_substrings(corpus: Corpus, most: int, progress: Progress) -> Candidate
         if len(counts) >= most:
             least_count = int(np.partition(counts, -most)[-most]) + 1
     found = search.candidates()
-    kept = found.lengths == 1
-    letters = int(kept.sum())
-    kept[letters + np.argsort(-found.counts[letters:], kind="stable")[:most]] = True
-    return found.only(kept, progress.silent())
+    # `least_count` is one more than the count at which the list is full.
+    letters, is_longer = len(search.tables[0]), found.lengths > 1
+    is_kept = ~is_longer | (found.counts >= least_count)
+    tied = np.flatnonzero(is_longer & (found.counts == least_count - 1))
+    is_kept[tied[: letters + most - np.count_nonzero(is_kept)]] = True
+    return found.only(is_kept, progress.silent())[0]
 
 
 class _Search:
@@ -60,7 +62,7 @@ class _Search:
         """Add the next length. A substring is no commoner than its prefix, so rare ones end."""
         found, prefixes = sum(map(len, self.tables)), self.tables[-1].copy()
         prefixes[:, PREFIX] = np.arange(found - len(prefixes), found)  # that of their extensions
-        prefixes = prefixes[prefixes[:, COUNT] >= least_count]
+        prefixes = prefixes.compress(prefixes[:, COUNT] >= least_count, axis=0)
         pieces = [prefixes[piece] for piece in _pieces_of(prefixes)]
         longer = run_pieces(partial(self._extend, least_count), pieces, self._progress)
         if not any(map(len, longer)):
@@ -84,20 +86,21 @@ class _Search:
     def _characters(self) -> Table:
         letters, weights = self._corpus.letters, self._corpus.weights
         pieces = range(0, len(letters), _PLACES_IN_A_PIECE)
-        sizes, counts = np.zeros((2, UNIT_LIMIT), np.int32)
+        used, slots = distinct_units(letters), np.empty(UNIT_LIMIT, np.int32)
+        slots[used] = np.arange(len(used))
+        sizes, counts = np.zeros(len(used), np.int64), np.zeros(len(used))
         for start in pieces:
             self._progress.check()
             piece = slice(start, start + _PLACES_IN_A_PIECE)
-            np.add.at(sizes, letters[piece], np.int32(1))
-            np.add.at(counts, letters[piece], weights[piece])
-        used = np.flatnonzero(sizes > 0)
-        starts = starts_from(sizes[used])
-        slots = np.zeros(UNIT_LIMIT, np.int32)
+            rows = looked_up(slots, letters[piece])
+            sizes += np.bincount(rows, minlength=len(used))
+            counts += np.bincount(rows, weights[piece], len(used))
+        starts = starts_from(sizes)
         slots[used] = starts[:-1]
         for start in pieces:
             self._progress.check()
             _sort_by_letter(letters[start : start + _PLACES_IN_A_PIECE], start, slots, self._places)
-        columns = np.full(len(used), NO_TOKEN), used, counts[used], starts[:-1], starts[1:]
+        columns = np.full(len(used), NO_TOKEN), used, counts, starts[:-1], starts[1:]
         return np.column_stack(columns).astype(np.int32)
 
     def _add(self, table: Table) -> None:
@@ -118,12 +121,13 @@ class _Search:
             self._places,
             prefixes,
             len(self.tables),
-            np.zeros(UNIT_LIMIT, np.int32),
+            np.empty(UNIT_LIMIT, np.int32),
             np.empty(sizes.max(), np.int32),
             longer,
         )
-        longer = longer[:made][longer[:made, COUNT] >= least_count]
-        return longer[np.argsort(longer[:, PREFIX].astype(np.int64) << 21 | longer[:, LETTER])]
+        longer = longer[:made].compress(longer[:made, COUNT] >= least_count, axis=0)
+        keys = longer[:, PREFIX].astype(np.int64) << 21 | longer[:, LETTER]
+        return longer.take(np.argsort(keys, kind="stable"), axis=0)  # which is quick on runs
 
 
 def _pieces_of(table: Table) -> list[slice]:
@@ -168,8 +172,8 @@ def _count_followers(text: _Text, occurrences: Ids, length: int, rows: Ids, tabl
     for place in occurrences:
         if room[place] > length:
             letter = letters[place + length]
-            # `rows` is never cleared, so an entry may be left from another prefix.
-            if rows[letter] >= made or table[rows[letter], LETTER] != letter:
+            # `rows` is never cleared, so an entry may be left from another prefix, or be anything.
+            if not 0 <= rows[letter] < made or table[rows[letter], LETTER] != letter:
                 rows[letter] = made
                 table[made, LETTER], table[made, COUNT], table[made, END] = letter, 0, 0
                 made += 1

@@ -13,7 +13,7 @@ from engine.tokens.unigram.corpus import LONGEST_PART, Corpus, lay_out
 from engine.tokens.unigram.model import UnigramModel
 from engine.tokens.unigram.pruning import Verdict, planned_sizes, prune
 from engine.tokens.unigram.rounds import UNKNOWN_ID, Stage, UnigramLearning, pseudocode
-from engine.tokens.units import UNKNOWN, Units, starts_from
+from engine.tokens.units import UNKNOWN, Units, looked_up, starts_from
 from engine.tokens.vocabulary import Vocabulary
 from engine.tokens.words import SpaceSplitter, Words
 
@@ -71,7 +71,7 @@ def _unused_tokens(corpus: Corpus) -> Units:
 
 def _last_to_go_first(verdicts: list[Verdict]) -> Ids:
     """The candidates in the order of their ids, so that every step has the first so many ids."""
-    ranked = [verdict.numbers[verdict.ranking] for verdict in verdicts]
+    ranked = [looked_up(verdict.numbers, verdict.ranking) for verdict in verdicts]
     gone = [numbers[: verdict.removed] for numbers, verdict in zip(ranked, verdicts, strict=True)]
     return np.concatenate([*gone, ranked[-1]])[::-1]
 
@@ -84,10 +84,10 @@ def _stages(
     stages = []
     for verdict in verdicts:
         progress.check()
-        ids, ranking = id_of[verdict.numbers], verdict.ranking
+        ids, ranking = looked_up(id_of, verdict.numbers), verdict.ranking
         counts = np.zeros(len(ids) + unused)
-        counts[ids] = verdict.counts
-        judged = Round(ids[ranking], verdict.losses[ranking], verdict.removed)
+        counts.put(ids, verdict.counts)
+        judged = Round(looked_up(ids, ranking), verdict.losses.take(ranking), verdict.removed)
         stages.append(Stage(counts, verdict.log_likelihood, judged))
     return tuple(stages)
 

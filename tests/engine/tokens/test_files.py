@@ -13,7 +13,13 @@ from benchmarks.real_tokenizers import NAMES, library_ids, novels
 from engine.core.errors import StepglassError
 from engine.core.sources import Source
 from engine.tokens import train
-from engine.tokens.files import load_tokenizer, save_tokenizer, save_vocabulary, stepping_through
+from engine.tokens.files import (
+    by_character,
+    load_tokenizer,
+    save_tokenizer,
+    save_vocabulary,
+    stepping_through,
+)
 from engine.tokens.files.letters import LETTERS
 
 TEXT = "low lower lowest, newer wider  ##ing #1 [UNK] \\^]-\r\n дни 中国 low ▪ newest aaaa\t\n" * 3
@@ -147,6 +153,39 @@ def test_other_programs_files_give_the_librarys_ids(file_text):
         assert frames[-1].sentence.ids.tolist() == tokenizer.encode(text)
 
 
+@pytest.mark.parametrize(
+    "file_text",
+    [
+        written(PIECES, **BERT, added_tokens=added(8, "<x>", lstrip=True)),
+        written(SCORED, pre_tokenizer={"type": "Sequence", "pretokenizers": [SPACES, METASPACE]}),
+    ],
+    ids=["BERT", "T5"],
+)
+def test_asking_about_characters_gives_the_words_that_asking_about_chunks_does(
+    file_text, monkeypatch
+):
+    splitter, text = opened(file_text).splitter, "".join(AWKWARD).replace("\x1f", "")
+    assert splitter._by_character
+    monkeypatch.setattr(by_character, "LEAST_REPEATS", len(text))
+    wanted = splitter.split(text)
+    monkeypatch.setattr(by_character, "LEAST_REPEATS", 0)
+    for name, values in vars(splitter.split(text)).items():
+        assert np.array_equal(values, getattr(wanted, name)), name
+
+
+@pytest.mark.parametrize(
+    "merges",
+    [["a b", "c ab", "b c"], ["b c", "a b", "b c"], ["? a", "a b"], []],
+    ids=["plain", "a pair twice", "the unknown token", "none"],
+)
+def test_long_words_are_cut_only_where_no_merge_joins(merges):
+    names = dict.fromkeys([*"?abc", *(each.replace(" ", "") for each in merges)])
+    vocab = {name: token for token, name in enumerate(names)}
+    file_text = written({"type": "BPE", "unk_token": "?", "vocab": vocab, "merges": merges})
+    texts = ["".join(_draw.choices("abcx", k=length)) for length in (3, 17, 128, 129, 2000)]
+    assert_same_ids(opened(file_text), file_text, texts)
+
+
 def test_the_scanner_and_the_library_agree_on_every_character_that_python_knows():
     kinds = {"Cn", "Cs", "Co"}
     known = [each for each in map(chr, range(0x20000)) if unicodedata.category(each) not in kinds]
@@ -267,7 +306,8 @@ def test_published_tokenizers_give_the_librarys_ids(name, tmp_path):
         pytest.skip("the model hub cannot be reached")
     parts = [novel.read_bytes().decode()[:150_000] for novel in novels()]
     assert len(parts) == 4
-    library = assert_same_ids(tokenizer, tokenizer.text, [*parts, *AWKWARD])
+    joined = " ".join(AWKWARD).replace("\x1f", "")
+    library = assert_same_ids(tokenizer, tokenizer.text, [*parts, *AWKWARD, joined])
     ids = tokenizer.encode(parts[0][:3000])
     assert tokenizer.decode(ids) == library.decode(ids, skip_special_tokens=False)
     assert save_vocabulary(tokenizer, tmp_path)[0].stat().st_size > tokenizer.size

@@ -3,6 +3,7 @@
 import base64
 import json
 import random
+import sys
 import threading
 import time
 
@@ -13,6 +14,7 @@ from engine.core.progress import Progress
 from engine.core.sources import Source
 from engine.tokens.files import (
     guard,
+    json_text,
     load_tokenizer,
     save_tokenizer,
     save_vocabulary,
@@ -145,12 +147,34 @@ def test_only_rules_that_cannot_multiply_run_in_this_process():
     assert not are_plain({"decoder": {"type": "Strip", "pattern": {"String": "a"}}})
 
 
+def test_what_the_library_is_slow_on_runs_where_cancel_can_end_it():
+    assert are_plain({"model": PIECES}) and are_plain({"model": SCORED})
+    assert not are_plain({"model": PIECES | {"vocab": {"a" * 2000: 0}}})
+    assert not are_plain({"model": SCORED | {"vocab": [["a" * 200, 0]] * 6000}})
+    assert not are_plain({"added_tokens": added(0, "a" * 1000) * 100})
+
+
+@pytest.mark.parametrize(
+    ("work", "given"),
+    [(json_text.parsed, "[" + '"a",' * 999 + "1]"), (json_text.written, [1] * 1000)],
+    ids=["parsed", "written"],
+)
+def test_json_goes_through_python_code_for_each_value_so_that_other_threads_get_turns(work, given):
+    calls = []
+    sys.setprofile(lambda _frame, event, _argument: calls.append(event))
+    try:
+        work(given)
+    finally:
+        sys.setprofile(None)
+    assert calls.count("call") >= 1000
+
+
 def test_bombs_are_refused_under_a_cap(tmp_path):
     growing = {"type": "Replace", "pattern": {"String": "a"}, "content": "a" * 10_000}
     bombs = {
         "values or 50 levels": '{"model": ' + "[" * 100_000,
         "50 levels": written(PIECES, padding=json.loads("[" * 60 + "]" * 60)),
-        "5,000,000 values": "[" + "[]," * 3_000_000 + "[]]",
+        "3,000,000 values": "[" + "[]," * 3_000_000 + "[]]",
         "id is above": written(BYTES | {"vocab": BYTES["vocab"] | {"low": 2**31}}),
         "too much time or memory": written(
             PIECES,

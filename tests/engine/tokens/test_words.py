@@ -7,7 +7,16 @@ import pytest
 
 from engine.core.errors import StepglassError
 from engine.tokens import scanning
-from engine.tokens.units import FIRST_BYTE, WHITE_SPACE, show, show_rows, text_of, units_of
+from engine.tokens.numbering import Numbering
+from engine.tokens.units import (
+    FIRST_BYTE,
+    WHITE_SPACE,
+    flattened,
+    show,
+    show_rows,
+    text_of,
+    units_of,
+)
 from engine.tokens.words import ByteSplitter, SpaceSplitter
 from tests.engine.tokens.naive_merges import AWKWARD, random_text
 
@@ -33,6 +42,24 @@ def test_bytes_are_cut_as_gpt2_cuts_them():
         cuts = [match.span() for match in gpt2.finditer(text)]
         assert words.offsets.tolist() == [start for start, _ in cuts]
         assert [text_of(words.word(w)) for w in words.order] == [text[a:b] for a, b in cuts]
+
+
+@pytest.mark.parametrize("splitter", [SpaceSplitter(), ByteSplitter()])
+def test_neither_windows_nor_threads_change_the_words(splitter, monkeypatch):
+    parts = [*AWKWARD, "'", "'s", "'ll", "\0", "a" * 15, "a" * 40]
+    texts = [random_text(seed, parts, 500) for seed in range(12)]
+    wanted = [splitter.split(text) for text in texts]
+    monkeypatch.setattr(scanning, "_WINDOW", 5)
+    monkeypatch.setattr(scanning, "_LEAST_PART", 400)
+    monkeypatch.setattr(scanning, "thread_count", lambda: 3)
+    for text, words in zip(texts, wanted, strict=True):
+        for name, values in vars(splitter.split(text)).items():
+            assert np.array_equal(values, getattr(words, name)), name
+
+
+def test_rows_that_differ_anywhere_get_numbers_of_their_own():
+    rows = [(), *((0,) * before + (1,) + (0,) * after for before in range(35) for after in (0, 1))]
+    assert Numbering().add_flat(*flattened(rows * 2)).tolist() == [*range(len(rows))] * 2
 
 
 def test_counts_survive_a_growing_table():
