@@ -12,13 +12,15 @@ from numpy.typing import ArrayLike, NDArray
 
 from engine.core.errors import StepglassError
 from engine.core.kernels import inlined, kernel
-from engine.core.lanes import LANES, Lanes, load, multiply_add, spread, store
+from engine.core.lanes import LANES, LINE, Lanes, load, multiply_add, spread, sqrt, store, where
 from engine.core.messages import msg
 
 Floats = NDArray[np.float64]
 
 TILE = 256  # points that are worked on side by side
 _ABREAST = 4 * LANES  # points whose sums stay in the processor's registers
+# What a table holds. Half the squared chord is 1 − cos, but exactly 0 between copies.
+_LARGEST_GAP, _SIZES, _SQUARES, _CHORD = range(4)
 _LARGEST = float(np.finfo(np.float64).max)
 _HIGHEST_MULTIPLIED = 16  # whole powers up to here are quicker multiplied out
 _BITS_OF_ROOT_HALF = int(np.float64(0.5**0.5).view(np.int64))
@@ -44,44 +46,62 @@ def _gap(first: float, second: float) -> float:
 
 
 @inlined
-def _joined(total: float, size: float, p: int) -> float:
-    if p == 0:
-        return size if size > total else total
-    return total + (size if p == 1 else size * size)
+def _joined(totals: Lanes, tile: Floats, at: int, value: float, kind: int) -> Lanes:
+    gaps, zeros = load(tile, at, None) - value, spread(0.0)
+    if kind == _CHORD:
+        return multiply_add(gaps, gaps, totals)
+    sizes = gaps * gaps if kind == _SQUARES else where(zeros - gaps < gaps, gaps, zeros - gaps)
+    if kind == _LARGEST_GAP:
+        return where(totals < sizes, sizes, totals)
+    return totals + where(zeros < sizes, sizes, zeros)  # NaN fails the test
 
 
 @inlined
-def _take_columns(query: Floats, tile: Floats, p: int, totals: Floats) -> None:
-    """Four at a time while they last, to fetch and store each total less often."""
-    in_fours = len(tile) // 4 * 4
-    for column in range(0, in_fours, 4):
-        values = query[column], query[column + 1], query[column + 2], query[column + 3]
-        others = tile[column], tile[column + 1], tile[column + 2], tile[column + 3]
-        for at in range(len(totals)):
-            total = _joined(totals[at], _gap(values[0], others[0][at]), p)
-            total = _joined(total, _gap(values[1], others[1][at]), p)
-            total = _joined(total, _gap(values[2], others[2][at]), p)
-            totals[at] = _joined(total, _gap(values[3], others[3][at]), p)
-    for column in range(in_fours, len(tile)):
-        value, other = query[column], tile[column]
-        for at in range(len(totals)):
-            totals[at] = _joined(totals[at], _gap(value, other[at]), p)
+def _finished(totals: Lanes, kind: int, rooted: bool) -> Lanes:
+    if kind == _CHORD:
+        return where(totals < 4.0, totals * 0.5, 2.0)
+    return sqrt(totals) if rooted else totals
+
+
+@inlined
+def _fill_row(query: Floats, tile: Floats, kind: int, rooted: bool, row: Floats) -> None:
+    for first in range(0, len(row), _ABREAST):
+        a = b = c = d = spread(0.0)
+        for column in range(len(query)):
+            at, value = first * len(query) + column * _ABREAST, query[column]
+            a, b = _joined(a, tile, at, value, kind), _joined(b, tile, at + LANES, value, kind)
+            c = _joined(c, tile, at + 2 * LANES, value, kind)
+            d = _joined(d, tile, at + 3 * LANES, value, kind)
+        store(row, first, _finished(a, kind, rooted))
+        store(row, first + LANES, _finished(b, kind, rooted))
+        store(row, first + 2 * LANES, _finished(c, kind, rooted))
+        store(row, first + 3 * LANES, _finished(d, kind, rooted))
 
 
 @kernel
-def _plain_sums(queries: Floats, points: Floats, p: float, sums: Floats) -> None:
-    """Σ |difference|^p for p of 1 or 2, and otherwise the largest difference."""
+def _plain_table(queries: Floats, points: Floats, kind: int, rooted: bool, table: Floats) -> None:
+    columns = points.shape[1]
+    room, spare = np.zeros(columns * TILE + LANES), np.empty(TILE)
+    tile = room[-np.int64(room.ctypes.data) % LINE // 8 :]  # lanes that span two lines load slowly
     for first in range(0, len(points), TILE):
-        tile = points[first : first + TILE].T.copy()
+        count = min(TILE, len(points) - first)
+        for at in range(count):
+            start = at // _ABREAST * columns * _ABREAST + at % _ABREAST
+            for column in range(columns):
+                tile[np.uint64(start + column * _ABREAST)] = points[first + at, column]
         for query in range(len(queries)):
-            totals = sums[query, first : first + TILE]
-            totals[:] = 0
-            if p == 1:  # a constant p gives each call a loop of its own, with no test in it
-                _take_columns(queries[query], tile, 1, totals)
-            elif p == 2:
-                _take_columns(queries[query], tile, 2, totals)
+            own = table[query, first : first + count]
+            row = own if count == TILE else spare[: count + -count % _ABREAST]
+            if kind == _SIZES:  # a constant gives each call a loop of its own, with no test in it
+                _fill_row(queries[query], tile, _SIZES, False, row)
+            elif kind == _SQUARES:
+                _fill_row(queries[query], tile, _SQUARES, rooted, row)
+            elif kind == _CHORD:
+                _fill_row(queries[query], tile, _CHORD, False, row)
             else:
-                _take_columns(queries[query], tile, 0, totals)
+                _fill_row(queries[query], tile, _LARGEST_GAP, False, row)
+            for at in range(count if count < TILE else 0):
+                own[at] = row[at]
 
 
 @kernel
@@ -154,18 +174,21 @@ def minkowski(queries: ArrayLike, points: ArrayLike, p: float) -> Floats:
         raise StepglassError(msg("The power p must be above 0, not {p:g}.", p=p))
     first, second = _matching(queries, points, np.float64)
     sums = plain = np.empty((len(first), len(second)))
-    _plain_sums(first, second, float(p), plain)
+    known = [~np.isnan(each) for each in (first, second)]
+    has_gaps = not all(each.all() for each in known)
+    is_rooted = p == 2 and not has_gaps
+    kind = _SIZES if p == 1 else _SQUARES if p == 2 else _LARGEST_GAP
+    _plain_table(first, second, kind, is_rooted, plain)
     if p not in (1, 2, math.inf):
         sums = np.empty_like(plain)
         _scaled_sums(first, second, float(p), plain, sums)
-    known = [~np.isnan(each) for each in (first, second)]
     shared = None
     with np.errstate(all="ignore"):
-        if not all(each.all() for each in known):
+        if has_gaps:
             shared = known[0].astype(np.float32) @ known[1].T.astype(np.float32)
             if p != math.inf:
                 sums *= np.divide(first.shape[1], shared, dtype=np.float64)
-        if p not in (1, math.inf):
+        if p not in (1, math.inf) and not is_rooted:
             sums **= 1 / p
         if sums is not plain:
             sums *= plain
@@ -199,45 +222,6 @@ def _to_length_one(row: Floats, unit: Floats) -> bool:
     return True
 
 
-@kernel
-def _half_squared_chords(queries: Floats, points: Floats, found: Floats) -> None:
-    """That is 1 − cos. Unlike a dot product, it is exactly 0 between copies."""
-    tile, sums = np.zeros(points.shape[1] * TILE), np.empty(TILE)
-    for first in range(0, len(points), TILE):
-        count = min(TILE, len(points) - first)
-        for at in range(count):
-            for column in range(points.shape[1]):
-                tile[_place_in_tile(at, column, points.shape[1])] = points[first + at, column]
-        for query in range(len(queries)):
-            _fill_chords(queries[query], tile, sums, found[query, first : first + count])
-
-
-@inlined
-def _place_in_tile(point: int, column: int, columns: int) -> int:
-    return (point // _ABREAST * columns + column) * _ABREAST + point % _ABREAST
-
-
-@inlined
-def _fill_chords(query: Floats, tile: Floats, sums: Floats, found: Floats) -> None:
-    for first in range(0, len(found), _ABREAST):
-        a = b = c = d = spread(0.0)
-        for column in range(len(query)):
-            at, value = first * len(query) + column * _ABREAST, query[column]
-            a, b = _add_square(a, tile, at, value), _add_square(b, tile, at + LANES, value)
-            c = _add_square(c, tile, at + 2 * LANES, value)
-            d = _add_square(d, tile, at + 3 * LANES, value)
-        for place, each in enumerate((a, b, c, d)):
-            store(sums, first + place * LANES, each)
-    for at in range(len(found)):
-        found[at] = 0.5 * sums[at] if sums[at] < 4 else 2.0
-
-
-@inlined
-def _add_square(sums: Lanes, tile: Floats, at: int, value: float) -> Lanes:
-    gaps = load(tile, at, None) - value
-    return multiply_add(gaps, gaps, sums)
-
-
 def cosine(queries: ArrayLike, points: ArrayLike, as_angle: bool = False) -> Floats:
     """1 − similarity, or the angle in radians. Gaps count as 0.
 
@@ -247,7 +231,7 @@ def cosine(queries: ArrayLike, points: ArrayLike, as_angle: bool = False) -> Flo
         _directions, _matching(queries, points, np.float64)
     )
     found = np.empty((len(first), len(second)))
-    _half_squared_chords(first, second, found)
+    _plain_table(first, second, _CHORD, False, found)
     found[first_zero] = ~second_zero
     found[:, second_zero] = ~first_zero[:, None]
     if as_angle:  # 1 − cos θ = 2 sin²(θ / 2)
