@@ -75,8 +75,8 @@ class Reader:
     @staticmethod
     def of(frame: pl.DataFrame, names: Sequence[str], texts: str) -> "Reader":
         """Unless `texts` is "auto", every column of words is a text, and none is a category."""
-        by_words = {}
-        for column in (frame[name] for name in names if frame[name].dtype == pl.String):
+        by_words, kinds = {}, dict(zip(frame.columns, frame.dtypes, strict=True))
+        for column in (frame[name] for name in names if isinstance(kinds[name], pl.String)):
             if texts != "auto":
                 by_words[column.name] = texts == "words"
             elif role_of(column) is Role.IDENTIFIER:
@@ -88,9 +88,9 @@ class Reader:
         matrix = matrix or to_matrix_like(frame, self.matrix)
         names, is_category = np.array(matrix.names, object), matrix.is_category
         values = matrix.values if len(names) else np.empty((frame.height, 0))
-        numbers = np.ascontiguousarray(values[:, ~is_category])
-        numbers[~(np.abs(numbers) < _LARGEST_NUMBER)] = np.nan
-        codes = np.ascontiguousarray(np.nan_to_num(values[:, is_category], nan=-1), np.int64)
+        numbers = np.array(values[:, ~is_category] if is_category.any() else values, order="C")
+        numbers[np.abs(numbers) >= _LARGEST_NUMBER] = np.nan
+        codes = np.ascontiguousarray(np.fmax(values[:, is_category], -1), np.int64)
         texts = []
         for name, by_words in self.by_words.items():
             cells = frame[name].cast(pl.String).fill_null("").str.to_lowercase().to_list()

@@ -45,7 +45,12 @@ def inputs_like(
     """`written` gives the cells as the file spells them."""
     matrix = problem.reader.matrix
     names, labels = problem.inputs.names, dict(zip(matrix.names, matrix.categories, strict=True))
-    columns = {name: column_named(frame, name, names) for name in names}
+    kinds, usual = (
+        dict(zip(frame.columns, frame.dtypes, strict=True)),
+        dict(zip(matrix.names, matrix.kinds, strict=True)),
+    )
+    ready = {name for name in usual if usual[name].is_numeric() and kinds.get(name) == usual[name]}
+    columns = {name: column_named(frame, name, names) for name in names if name not in ready}
     if missing := [name for name, column in columns.items() if column is None]:
         raise StepglassError(
             counted(
@@ -63,8 +68,10 @@ def inputs_like(
             return column.cast(own)
         return of_kind(column, labels[name], written or frame.clone) if name in labels else column
 
-    own = [suited(name, each).alias(name) for name, each in columns.items() if each is not None]
-    return problem.reader.read(pl.DataFrame(own))
+    if columns:
+        own = [suited(name, each).alias(name) for name, each in columns.items() if each is not None]
+        frame = pl.DataFrame([*map(frame.get_column, ready), *own])
+    return problem.reader.read(frame)
 
 
 def unseen_labels(problem: Problem, new: Inputs) -> list[Message]:

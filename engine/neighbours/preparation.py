@@ -10,8 +10,10 @@ from engine.distances import GapIndex
 from engine.distances.mixed_search import Mix, MixedIndex
 from engine.distances.preparation import prepare_all as prepare_measures
 from engine.distances.ranking import nearest_in
-from engine.neighbours.search import build_index
+from engine.neighbours.search.brute import BruteForce
 from engine.neighbours.search.preparation import prepare_search
+from engine.neighbours.search.settings import TreeSettings
+from engine.neighbours.search.sweeping import SweptTree
 from engine.neighbours.voting import decide
 
 
@@ -35,5 +37,5 @@ def _run_the_models_kernels() -> None:
         decide(ids, points, points[0], classes)
     GapIndex(points, np.zeros(2, bool)).nearest(points, 1)
     MixedIndex(points, ids, Mix(1.0, 1.0, 1.0)).nearest(points, ids, 1)
-    for method in ("kd_tree", "brute"):
-        build_index(points, method).query(points, 1)
+    for kind in (SweptTree, BruteForce):
+        kind(points, TreeSettings(), Progress()).query(points, 1)

@@ -11,7 +11,7 @@ from engine.core.messages import Message, counted, msg
 from engine.neighbours.inputs import Inputs, Reader, Rows
 from engine.tables.findings import some
 from engine.tables.modelling.target import Floats, plain_number, quick_role, read_target
-from engine.tables.roles import Role
+from engine.tables.roles import Role, places_in_doubt
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,10 +60,8 @@ def pose(
     """Without `columns`, the inputs are the numbers and categories, or failing those the texts."""
     _require(frame, [target, *(columns or ())])
     classes, answers = read_target(frame[target], None if task == "auto" else task, True)
-    others = [each for each in frame if each.name != target]
     if columns is None:
-        columns = [each.name for each in others if quick_role(each) in (Role.NUMBER, Role.CATEGORY)]
-        columns = columns or [each.name for each in others if each.dtype == pl.String]
+        columns = _usual_inputs(frame, target)
     names = [name for name in dict.fromkeys(columns) if name != target]
     if not names:
         raise StepglassError(msg("No column is left to predict “{name}” from.", name=target))
@@ -77,13 +75,24 @@ def pose(
                 name=target,
             )
         )
-    inputs = reader.read(frame, reader.matrix).take(rows)
+    inputs = reader.read(frame, reader.matrix)
+    inputs = inputs.take(rows) if gaps else inputs
     return Problem(frame, rows, target, classes, answers[rows], reader, inputs, tuple(notes))
 
 
+def _usual_inputs(frame: pl.DataFrame, target: str) -> list[str]:
+    names = frame.columns
+    doubtful = [frame.to_series(at) for at in places_in_doubt(frame) if names[at] != target]
+    unfit = [each for each in doubtful if quick_role(each) not in (Role.NUMBER, Role.CATEGORY)]
+    left_out = {target, *(each.name for each in unfit)}
+    usual = [name for name in names if name not in left_out]
+    return usual or [each.name for each in unfit if each.dtype == pl.String]
+
+
 def _require(frame: pl.DataFrame, names: Sequence[str]) -> None:
+    present = set(frame.columns)
     for name in names:
-        if name not in frame.columns:
+        if name not in present:
             raise StepglassError(
                 msg(
                     "The table has no column named “{name}”. It has {has}.",

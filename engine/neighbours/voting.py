@@ -45,20 +45,24 @@ def _means(ids: Rows, weights: Floats, answers: Floats, verdicts: Floats) -> Non
 @kernel
 def _votes(ids: Rows, weights: Floats, labels: Rows, tally: Floats, verdicts: Verdicts) -> None:
     """Of classes that tie, the one with the nearest neighbour wins."""
+    met = np.empty(ids.shape[1], np.int64)
     for row in range(len(ids)):
-        own, total = weights[min(row, len(weights) - 1)], 0.0
-        voters = len(own)
-        while voters and ids[row, voters - 1] < 0:
-            voters -= 1
-        for rank in range(voters):
-            tally[labels[ids[row, rank]]] += own[rank]
-            total += own[rank]
-        winner, most = np.nan, 0.0
-        for rank in range(voters):
-            label = labels[ids[row, rank]]
-            if tally[label] > most * _TIE:
-                winner, most = label, tally[label]
-            tally[label] = 0
+        own, total, runs = weights[min(row, len(weights) - 1)], 0.0, 0
+        label, held = labels[0], 0.0
+        for rank in range(len(own)):
+            if ids[row, rank] < 0:
+                break
+            # Neighbours mostly agree, and adding to `held` need not wait for memory.
+            voted = labels[np.uint64(ids[row, rank])]
+            if voted != label or not runs:
+                tally[label] = held
+                label, held, met[runs], runs = voted, tally[voted], voted, runs + 1
+            held, total = held + own[rank], total + own[rank]
+        tally[label], winner, most = held, np.nan, 0.0
+        for run in range(runs):
+            if tally[met[run]] > most * _TIE:
+                winner, most = met[run], tally[met[run]]
+            tally[met[run]] = 0
         verdicts.answers[row], verdicts.shares[row] = winner, most / total
 
 

@@ -1,11 +1,14 @@
 """The arrays that a search takes and gives, and the check on those that come from outside."""
 
 import textwrap
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from engine.core.errors import StepglassError
+from engine.core.kernels import kernel
+from engine.core.lanes import LINE
 from engine.core.messages import Message, msg
 
 Floats = NDArray[np.float64]
@@ -18,7 +21,15 @@ _LARGEST = 1e150  # its square must not overflow
 _LONGEST_SHAPE = 60  # letters
 
 
-def checked_rows(values: ArrayLike, name: Message, may_be_flat: bool = False) -> Floats:
+@kernel
+def on_whole_lines(room: NDArray[Any]) -> NDArray[Any]:
+    """From its first item that starts a line of memory. Lanes that span two lines load slowly."""
+    return room[-np.int64(room.ctypes.data) % LINE // room.itemsize :]
+
+
+def checked_rows(
+    values: ArrayLike, name: Message, may_be_flat: bool = False, copy: bool = False
+) -> Floats:
     """As the kernels take them: float64, row after row. A flat list may count as one row."""
     try:
         rows = np.asarray(values)
@@ -26,7 +37,7 @@ def checked_rows(values: ArrayLike, name: Message, may_be_flat: bool = False) ->
             raise TypeError
         if may_be_flat and rows.ndim == 1:
             rows = rows[None]
-        rows = np.require(rows, np.float64, ["C", "A", "W"])
+        rows = rows.astype(np.float64, "C", copy=copy or not rows.flags.behaved)
     except (TypeError, ValueError, OverflowError) as error:
         raise StepglassError(
             msg("The {name} must be real numbers, in rows of one length.", name=name)

@@ -6,33 +6,35 @@ So a neighbour is missed only if it never became a candidate, and every distance
 from typing import NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
-from engine.core.kernels import inlined
-from engine.core.lanes import LANES, LINE, load, prefetch, spread, store, to_bits
+from engine.core.kernels import inlined, kernel
+from engine.core.lanes import LANES, LINE, load, spread, store, to_bits
 from engine.core.progress import Progress
 from engine.neighbours.search.arrays import Bytes, Floats, Ids, ShortIds, Singles
-from engine.neighbours.search.index import Index, taken
+from engine.neighbours.search.extent import Extent, extent_of
+from engine.neighbours.search.index import Index
 from engine.neighbours.search.journal import MEASURED, Answers, note
 from engine.neighbours.search.nearest import (
     Offers,
     clear,
+    fetch_row_soon,
     finish,
     kth_least_or_more,
     measure_offers,
     offer_all,
     room_for_offers,
 )
-from engine.neighbours.search.sketch import Sketch, encode, fetch_soon, rough_square, sketch_of
+from engine.neighbours.search.sketch import Sketch, encode, fetch_soon, rough_squares, sketch_of
+from engine.neighbours.search.wide import count_bits, first_bits, places_of
 
-_AHEAD = 24  # candidates that are on their way from memory while one is measured
+_AHEAD = 24  # candidates that are on their way from memory while the first are measured
 _ROUNDING = 1 + 1e-4  # of a sum in float32
 
 
 class Candidates(NamedTuple):
     """Of one query. The next one uses the same arrays."""
 
-    ids: ShortIds
+    ids: ShortIds  # even past the last candidate they are points, so whole lanes can be measured
     squares: Singles
     seen: Bytes  # by point
 
@@ -51,19 +53,21 @@ class Batch(NamedTuple):
     answers: Answers
 
 
+@kernel
 def room_for_candidates(count: int) -> Candidates:
-    ids, squares = np.empty(count + 1, np.int32), np.empty(count + LANES, np.float32)
+    ids, squares = np.zeros(count + LANES, np.int32), np.empty(count + LANES, np.float32)
     return Candidates(ids, squares, np.zeros(count, np.uint8))
 
 
 @inlined
 def gather(found: Candidates, count: int, points: ShortIds) -> int:
-    """Adds those not seen before, and gives the new count."""
+    """Adds those not seen before, which must all differ, and gives the new count."""
     for place in range(len(points)):
         point = np.uint32(points[place])
         found.ids[np.uint64(count)] = point
         count += found.seen[point] == 0
-        found.seen[point] = 1
+    for place in range(len(points)):  # in the loop above, each look would wait for the last mark
+        found.seen[np.uint32(points[place])] = 1
     return count
 
 
@@ -71,15 +75,13 @@ def gather(found: Candidates, count: int, points: ShortIds) -> int:
 def measure(
     sketch: Sketch, found: Candidates, start: int, stop: int, code: Bytes, journal: Floats
 ) -> None:
-    ids, squares = found.ids[start:stop], found.squares[start:stop]
-    for place in range(min(_AHEAD, len(ids))):
-        fetch_soon(sketch, ids[place])
-    for place in range(len(ids)):
-        if place + _AHEAD < len(ids):
-            fetch_soon(sketch, ids[place + _AHEAD])
-        squares[place] = rough_square(sketch, ids[place], code)
-    for place in range(len(ids) if len(journal) else 0):
-        note(journal, MEASURED, ids[place], 0.0)
+    for first in range(start, stop, LANES):
+        if first + _AHEAD < stop:
+            for place in range(LANES):
+                fetch_soon(sketch, found.ids[np.uint64(first + _AHEAD + place)])
+        store(found.squares, first, rough_squares(sketch, found.ids, first, code))
+    for place in range(start, stop if len(journal) else 0):
+        note(journal, MEASURED, found.ids[place], 0.0)
 
 
 @inlined
@@ -95,31 +97,25 @@ def shortlist(batch: Batch, row: int, count: int) -> int:
     kth = kth_least_or_more(found.squares[:count], squares, ids, batch.offers)
     reach = (np.sqrt(kth) + 2 * (batch.sketch.blur + batch.blurs[row])) * _ROUNDING
     kept, limit = 0, np.float32(reach * reach + 1e-30)
-    store(found.squares, count, spread(np.float32(np.nan)))  # which never passes
     for first in range(0, count, LANES):
         passed = to_bits(spread(limit) >= load(found.squares, first, None))
-        while passed:
-            found.ids[np.uint64(kept)] = found.ids[np.uint64(first + trailing_zeros(passed))]
-            kept, passed = kept + 1, passed & (passed - 1)
+        passed &= first_bits(count - first)
+        store(batch.offers.ids, kept, places_of(passed) + first)
+        kept += count_bits(passed)
     return kept
 
 
 @inlined
 def settle(batch: Batch, row: int, count: int) -> None:
     """Turns the first `count` candidates, roughly measured, into the answer."""
-    points, squares, ids = batch.points, batch.answers.distances[row], batch.answers.ids[row]
-    best = batch.found.ids[: shortlist(batch, row, count)]
-    for point in best:
-        prefetch(batch.order, point)
-        for column in range(0, points.shape[1], LINE // 8):
-            prefetch(points, point * points.shape[1] + column)
+    offers, squares, ids = batch.offers, batch.answers.distances[row], batch.answers.ids[row]
+    kept = shortlist(batch, row, count)
+    for place in range(kept):
+        offers.ids[place] = batch.order[np.uint32(batch.found.ids[np.uint64(offers.ids[place])])]
+        fetch_row_soon(batch.points, offers.ids[place])
     clear(squares, ids)
-    for place in range(len(best)):
-        batch.offers.ids[place] = best[place]
-    measure_offers(points, batch.offers, len(best), batch.queries[row])
-    for place in range(len(best)):
-        batch.offers.ids[place] = batch.order[best[place]]
-    offer_all(squares, ids, batch.offers, len(best))
+    measure_offers(batch.points, offers, kept, batch.queries[row])
+    offer_all(squares, ids, offers, kept)
     finish(squares, ids)
 
 
@@ -132,12 +128,17 @@ def measure_and_settle(batch: Batch, row: int, count: int, code: Bytes) -> None:
 
 
 class Approximate(Index):
-    def __init__(self, points: Floats, progress: Progress, order: Ids | None = None) -> None:
-        """The method's structure, and its journal, name a point by its place in `order`."""
+    def __init__(
+        self,
+        points: Floats,
+        progress: Progress,
+        order: Ids | None = None,
+        extent: Extent | None = None,
+    ) -> None:
+        """The method's structure, sketch and journal name a point by its place in `order`."""
         super().__init__(points)
-        self.order = np.arange(self.count) if order is None else order
-        self.points = taken(points, self.order, progress)
-        self.sketch = sketch_of(self.points, progress)
+        self.points, self.order = points, np.arange(self.count) if order is None else order
+        self.sketch = sketch_of(points, extent or extent_of(points), self.order, progress)
 
     @property
     def _nanoseconds_a_point(self) -> float:

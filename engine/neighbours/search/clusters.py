@@ -4,16 +4,20 @@ import math
 
 import numpy as np
 
-from engine.core.blas import single_threaded_blas
 from engine.core.kernels import inlined, kernel
+from engine.core.lanes import LANES, store
 from engine.core.progress import Progress
 from engine.neighbours.search.arrays import Bytes, Floats, Ids
+from engine.neighbours.search.brute import BruteForce
 from engine.neighbours.search.candidates import Approximate, Batch, settle
+from engine.neighbours.search.extent import extent_of
 from engine.neighbours.search.homes import HomeFinder
-from engine.neighbours.search.index import blank_answers
+from engine.neighbours.search.index import in_pieces
 from engine.neighbours.search.journal import MEASURED, OPENED, Answers, note
+from engine.neighbours.search.lists import fill_lists
+from engine.neighbours.search.nearest import ROWS_AHEAD, fetch_row_soon
 from engine.neighbours.search.settings import ClusterSettings
-from engine.neighbours.search.sketch import encode, rough_squares
+from engine.neighbours.search.sketch import rough_squares
 
 _SAMPLE_A_CLUSTER = 100  # more points than this hardly move a centre
 
@@ -25,11 +29,12 @@ def read_lists(starts: Ids, lists: Ids, code: Bytes, batch: Batch) -> int:
     for cluster in lists:
         note(journal, OPENED, cluster, 0.0)
         first, size = starts[cluster], starts[cluster + 1] - starts[cluster]
-        ids, squares = found.ids[count : count + size], found.squares[count : count + size]
+        ids = found.ids[count : count + size]
         for place in range(size):
             ids[place] = first + place
-        rough_squares(batch.sketch, first, code, squares)
         count += size
+    for first in range(0, count, LANES):
+        store(found.squares, first, rough_squares(batch.sketch, found.ids, first, code))
     for place in range(count if len(journal) else 0):
         note(journal, MEASURED, found.ids[place], 0.0)
     return count
@@ -44,28 +49,29 @@ def search_lists(starts: Ids, nearest_lists: Ids, batch: Batch) -> None:
 
 
 @kernel
-def moved_centres(centres: Floats, points: Floats, rows: Ids, homes: Ids) -> Floats:
-    """Each goes to the mean of its points. A centre with no points stays where it is."""
-    moved, sizes = np.zeros(centres.shape), np.zeros(len(centres), np.int64)
-    for place in range(len(homes)):
-        total, point = moved[homes[place]], points[rows[place]]
-        sizes[homes[place]] += 1
-        for column in range(len(total)):
-            total[column] += point[column]
-    for home, size in enumerate(sizes):
-        for column in range(centres.shape[1]):
-            moved[home, column] = moved[home, column] / size if size else centres[home, column]
+def move_centres(centres: Floats, points: Floats, starts: Ids, order: Ids) -> None:
+    """Each goes to the mean of its list. A centre with no points stays where it is."""
+    for home in range(len(centres)):
+        centre, start, stop = centres[home], starts[home], starts[home + 1]
+        if start < stop:
+            centre[:] = 0
+            for place in range(start, stop):
+                fetch_row_soon(points, order[min(place + ROWS_AHEAD, starts[-1] - 1)])
+                row = np.uint64(order[place])
+                for column in range(len(centre)):
+                    centre[column] += points[row, column]
+            for column in range(len(centre)):
+                centre[column] /= stop - start
+
+
+def _moved(centres: Floats, points: Floats, starts: Ids, order: Ids, progress: Progress) -> Floats:
+    moved = centres.copy()
+
+    def work(own: slice) -> None:
+        move_centres(moved[own], points, starts[own.start : own.stop + 1], order)
+
+    in_pieces(work, len(moved), int(starts[-1]) / len(moved) * (5 + points.shape[1] / 2), progress)
     return moved
-
-
-@kernel
-def fill_lists(rows: Ids, homes: Ids, starts: Ids) -> Ids:
-    """Gives the rows, list after list."""
-    order, ends = np.empty(len(rows), np.int64), starts.copy()
-    for place, home in enumerate(homes):
-        order[ends[home]] = rows[place]
-        ends[home] += 1
-    return order
 
 
 class InvertedLists(Approximate):
@@ -78,18 +84,16 @@ class InvertedLists(Approximate):
         sampled = min(wanted * _SAMPLE_A_CLUSTER, len(points))
         rows[:sampled].sort()  # memory is quickest when read in order
         rows[sampled:].sort()
-        finder = HomeFinder(points, rows, progress)
-        with single_threaded_blas():
-            for done in range(settings.rounds):
-                progress.advance(done, settings.rounds + 1)
-                homes = finder.homes(self.history[-1], sampled)
-                self.history.append(moved_centres(self.history[-1], points, rows, homes))
-            homes = finder.homes(self.history[-1], len(points))
-        del finder  # its copy of the points makes room for ours
-        self.starts = np.bincount(homes + 1, minlength=wanted + 1).cumsum()
-        super().__init__(points, progress, fill_lists(rows, homes, self.starts))
-        codes, blurs = encode(self.sketch, self.history[-1])
-        self._centre_sketch = self.sketch._replace(codes=codes, blur=float(blurs.max()))
+        extent, quiet = extent_of(points), progress.silent()
+        finder = HomeFinder(points, extent, rows, wanted, quiet)
+        self.starts, order = np.empty(wanted + 1, np.int64), np.empty_like(rows)
+        for done in range(settings.rounds):
+            progress.advance(done, settings.rounds + 1)
+            fill_lists(rows, finder.homes(self.history[-1], sampled), self.starts, order)
+            self.history.append(_moved(self.history[-1], points, self.starts, order, quiet))
+        fill_lists(rows, finder.homes(self.history[-1], len(points)), self.starts, order)
+        super().__init__(points, progress, order, extent)
+        self._centres = BruteForce(self.history[-1], progress=progress)
 
     @property
     def full_effort(self) -> int:
@@ -102,19 +106,5 @@ class InvertedLists(Approximate):
         )
 
     def _search(self, queries: Floats, effort: int, answers: Answers) -> None:
-        batch = self._batch(queries, answers)
-        search_lists(self.starts, self._nearest_lists(batch, effort), batch)
-
-    def _nearest_lists(self, batch: Batch, effort: int) -> Ids:
-        """The centres are searched as one list. It is read whole, so the answer is exact."""
-        lists, nearest = self.full_effort, blank_answers(len(batch.queries), effort)
-        among_centres = batch._replace(
-            points=self.history[-1],
-            order=np.arange(lists),
-            sketch=self._centre_sketch,
-            answers=nearest,
-        )
-        search_lists(
-            np.array([0, lists]), np.zeros((len(batch.queries), 1), np.int64), among_centres
-        )
-        return nearest.ids
+        nearest_lists = self._centres.answer_here(queries, effort).ids
+        search_lists(self.starts, nearest_lists, self._batch(queries, answers))

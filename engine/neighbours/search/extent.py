@@ -1,61 +1,55 @@
 """The smallest box around some points."""
 
-import numpy as np
+from typing import NamedTuple
 
 from engine.core.kernels import inlined, kernel
-from engine.core.lanes import LANES, lane, load, where
+from engine.core.lanes import LANES, load, where
 from engine.neighbours.search.arrays import Floats
+from engine.neighbours.search.wide import least_lane
 
-_ROWS_IN_CACHE = 128
-
-
-@inlined
-def widen(box: Floats, axis: int, low: float, high: float) -> None:
-    lows, highs = np.uint64(axis), np.uint64(len(box) // 2 + axis)
-    box[lows], box[highs] = min(box[lows], low), max(box[highs], high)
+_NUMBERS_A_BLOCK = 256
 
 
-@inlined
-def widen_in_lanes(box: Floats, points: Floats, first: int, last: int) -> None:
-    """For the blocks of eight rows that start from `first` to `last`, which may overlap.
-
-    Whatever the number of columns, a place in such a block always holds the same column.
-    """
-    dimensions, axis = points.shape[1], 0
-    for place in range(0, LANES * dimensions, LANES):
-        low = high = load(points, last * dimensions + place, None)
-        row = first
-        while row < last:
-            values = load(points, row * dimensions + place, None)
-            low, high = where(values < low, values, low), where(high < values, values, high)
-            row += LANES
-        for each in range(LANES):
-            widen(box, axis, lane(low, each), lane(high, each))
-            axis = axis + 1 if axis + 1 < dimensions else 0
+class Extent(NamedTuple):
+    low: Floats  # of each column
+    widest: float  # of its sides, and never quite 0
 
 
 @inlined
-def fit_box(points: Floats, box: Floats) -> int:
-    """Fills in its lows and then its highs, and gives its widest axis."""
-    (count, dimensions), widest = points.shape, 0
-    for axis in range(dimensions):
-        box[axis] = box[dimensions + axis] = points[0, axis]
-    if count < LANES:
-        for row in range(count):
-            for axis in range(dimensions):
-                widen(box, axis, points[row, axis], points[row, axis])
-    else:
-        for first in range(0, count, _ROWS_IN_CACHE):
-            widen_in_lanes(box, points, first, min(first + _ROWS_IN_CACHE, count) - LANES)
-    for axis in range(dimensions):
-        if box[dimensions + axis] - box[axis] > box[dimensions + widest] - box[widest]:
-            widest = axis
-    return widest
+def range_of(values: Floats, start: int, stop: int) -> tuple[float, float]:
+    """The least and the most of `values[start:stop]`."""
+    if stop - start < LANES:
+        least = most = values[start]
+        for place in range(start, stop):
+            least, most = min(least, values[place]), max(most, values[place])
+        return least, most
+    low = high = load(values, stop - LANES, None)  # which may overlap the others
+    for first in range(start, stop - LANES, LANES):
+        some = load(values, first, None)
+        low, high = where(some < low, some, low), where(high < some, some, high)
+    return least_lane(low), -least_lane(high * -1.0)
 
 
 @kernel
-def extent_of(points: Floats) -> tuple[Floats, Floats]:
-    """The lowest and the highest of each column, in one pass."""
-    box = np.empty(2 * points.shape[1])
-    fit_box(points, box)
-    return box[: points.shape[1]], box[points.shape[1] :]
+def _corners(points: Floats) -> tuple[Floats, Floats]:
+    """Whatever the number of columns, a place in a block of rows always holds the same column."""
+    count, dimensions = points.shape
+    numbers, block = points.reshape(-1), dimensions * min(count, -(-_NUMBERS_A_BLOCK // dimensions))
+    lows, highs = numbers[:block].copy(), numbers[:block].copy()
+    for first in range(0, len(numbers), block):
+        some = numbers[first : first + block]
+        for place in range(len(some)):
+            lows[place] = some[place] if some[place] < lows[place] else lows[place]
+            highs[place] = some[place] if some[place] > highs[place] else highs[place]
+    for place in range(dimensions, block):
+        column = place % dimensions
+        lows[column], highs[column] = (
+            min(lows[column], lows[place]),
+            max(highs[column], highs[place]),
+        )
+    return lows[:dimensions], highs[:dimensions]
+
+
+def extent_of(points: Floats) -> Extent:
+    low, high = _corners(points)
+    return Extent(low, max(float((high - low).max()), 1e-100))

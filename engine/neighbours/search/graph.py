@@ -22,18 +22,18 @@ from engine.neighbours.search.candidates import (
     gather,
     measure,
     measure_and_settle,
-    room_for_candidates,
     settle,
 )
 from engine.neighbours.search.index import in_pieces
 from engine.neighbours.search.journal import Answers, new_journal
 from engine.neighbours.search.linking import link_back, link_out
 from engine.neighbours.search.settings import GraphSettings
-from engine.neighbours.search.walking import Web, descend, point_of, square_of
+from engine.neighbours.search.walking import Web, descend, new_pool, point_of, square_of
 
 _THINNING = 16  # from one layer to the next
 _SMALLEST_LAYER = 8
-_GROWTH = 50  # newcomers that join together cannot link to each other, so they are one in this many
+_GROWTH = 25  # newcomers that join together cannot link to each other, so they are one in this many
+_JOIN_IN_TURN = 600  # the first points, whose batches would be too small to share between threads
 _LARGEST_BATCH = 4096
 
 
@@ -51,15 +51,15 @@ def with_twins(pool: Ids, twins: Ids, found: Candidates) -> int:
 
 @kernel
 def search_graph(web: Web, twins: Ids, batch: Batch, effort: int) -> None:
-    pool, found, answers = np.empty(effort, np.int64), batch.found, batch.answers
+    pool, found, answers = new_pool(effort), batch.found, batch.answers
     for row in range(len(batch.queries)):
         code = batch.codes[row]
-        size, answers.work[row] = descend(batch.sketch, web, code, pool, found, answers.journal)
+        size, answers.work[row] = descend(batch.sketch, web, code, pool, 1, found, answers.journal)
         if size < effort:  # it ran out of links, which is rare
             everyone = np.arange(len(batch.points)).astype(np.int32)
             measure_and_settle(batch, row, gather(found, 0, everyone), code)
             continue
-        count = with_twins(pool, twins, found)
+        count = with_twins(pool[:size], twins, found)
         measure(batch.sketch, found, size, count, code, answers.journal)
         answers.work[row] += count - size
         settle(batch, row, count)
@@ -89,7 +89,8 @@ class Graph(Approximate):
             self.web = Web(links, np.delete(starts, range(1, layer + 1)))
             while joined < sizes[layer]:
                 progress.advance(joined, sizes[0])
-                last = min(joined + 1 + min(joined // _GROWTH, _LARGEST_BATCH), sizes[layer])
+                more = joined // (10 if joined < _JOIN_IN_TURN else _GROWTH)
+                last = min(joined + 1 + min(more, _LARGEST_BATCH), sizes[layer])
                 self._join(joined, last, settings.build_effort, progress.silent())
                 onlooker(links[:last])
                 joined = last
@@ -103,20 +104,25 @@ class Graph(Approximate):
         is_twin = firsts[groups] != np.arange(self.count)
         if is_twin.any():
             moved = np.lexsort([firsts[groups], is_twin])
-            for array in (self.order, self.points, codes):
+            for array in (self.order, codes):
                 array[:] = array[moved]
         return np.cumsum([len(firsts), *(np.bincount(groups)[groups[~is_twin]] - 1).tolist()])
 
     def _join(self, first: int, last: int, effort: int, progress: Progress) -> None:
-        each = self._nanoseconds(1, min(effort, first))
-        in_pieces(partial(self._link_out, first, effort), last - first, each, progress)
-        link = partial(link_back, self.sketch, self.web.links, first, last)
-        share = each / 4 * (last - first) / first
-        in_pieces(lambda older: link(older.start, older.stop), first, share, progress)
+        sketch, web, in_turn = self.sketch, self.web, first < _JOIN_IN_TURN
 
-    def _link_out(self, first: int, effort: int, piece: slice) -> None:
-        scratch = np.empty(effort, np.int64), room_for_candidates(first), new_journal(0)
-        link_out(self.sketch, self.web, first + piece.start, first + piece.stop, *scratch)
+        def join(own: slice) -> None:
+            start, stop = first + own.start, first + own.stop
+            link_out(sketch, web, start, stop, effort, in_turn, new_journal(0))
+
+        if in_turn:
+            join(slice(0, last - first))
+            return
+        each = self._nanoseconds(1, min(effort, first))
+        in_pieces(join, last - first, each, progress)
+        link = partial(link_back, sketch, web.links, first, last)
+        share = each / 8 * (last - first) / first
+        in_pieces(lambda older: link(older.start, older.stop), first, share, progress)
 
     @property
     def full_effort(self) -> int:
@@ -124,7 +130,7 @@ class Graph(Approximate):
 
     def _nanoseconds(self, k: int, effort: int) -> float:
         pool = max(k, effort)
-        return (pool + 10) * (50 + 16 * self._nanoseconds_a_point + pool / 2)
+        return (pool + 10) * (30 + 8 * self._nanoseconds_a_point + pool / 8)
 
     def _search(self, queries: Floats, effort: int, answers: Answers) -> None:
         pool = min(max(effort, answers.ids.shape[1]), self.layer_sizes[0])

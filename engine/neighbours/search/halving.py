@@ -4,15 +4,16 @@ The root is node 1. The points are kept in such an order that those of any node 
 """
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from engine.core.kernels import inlined
-from engine.core.lanes import LANES, lane, load, running_total, spread, store, to_bits, where
+from engine.core.lanes import LANES, load, pick, spread, store, to_bits
 from engine.neighbours.search.arrays import Floats, Ids, ShortIds
-from engine.neighbours.search.nearest import comes_before
+from engine.neighbours.search.nearest import comes_before, rank_all
+from engine.neighbours.search.wide import count_bits, first_bits, places_of
 
 _SAMPLE = 9
 _MOST_GUESSES = 8
+_FEW = 2 * LANES  # keys, which are ranked by counting
 
 AnyIds = Ids | ShortIds
 
@@ -80,42 +81,60 @@ def select(keys: Floats, items: AnyIds, start: int, stop: int, middle: int) -> N
 
 @inlined
 def count_below(keys: Floats, count: int, limit: float) -> int:
-    below = spread(np.int64(0))
-    for first in range(0, count, LANES):
-        below = where(load(keys, first, None) < limit, below + 1, below)
-    return lane(running_total(below), LANES - 1)  # type: ignore[no-any-return]
+    below, last = 0, (count - 1) // LANES * LANES
+    for first in range(0, last, LANES):
+        below += count_bits(to_bits(load(keys, first, None) < limit))
+    return below + count_bits(to_bits(load(keys, last, None) < limit) & first_bits(count - last))  # type: ignore[no-any-return]
 
 
 @inlined
 def find_ranked(
     keys: Floats, count: int, rank: int, low: float, high: float, spare: Floats, places: Ids
 ) -> int:
-    """The place of the key that a stable sort would put at `rank`. `keys` needs 8 spare places.
+    """The place of the key that a stable sort would put at `rank`. Arrays need spare places.
 
     Counting is far cheaper than moving. So guesses between `low` and `high`, which need only be
-    about the keys' range, close in on it from both sides, and `select` gets the few in between.
+    about the keys' range, close in on it from both sides, until few are left in between.
     """
-    store(keys, count, spread(np.inf))
     floor, ceiling, under_floor, under_ceiling = -np.inf, np.inf, 0, count
     for _ in range(_MOST_GUESSES):
         between = under_ceiling - under_floor
-        if between <= 4 + count // 128:
+        if between <= _FEW + count // 64:
             break
         # Aim a little past it, so that the farther side is the one that moves.
-        past = 0.5 * np.sqrt(between) * (1 if 2 * rank < under_floor + under_ceiling else -1)
-        guess = low + (high - low) * (rank + 0.5 + past - under_floor) / between
+        past = 0.7 * np.sqrt(between) * (1 if 2 * rank < under_floor + under_ceiling else -1)
+        guess = low + (high - low) * ((rank + 0.5 + past - under_floor) / between)
         under = count_below(keys, count, guess)
         if under <= rank:
             floor, low, under_floor = guess, guess, under
         else:
             ceiling, high, under_ceiling = guess, guess, under
-    kept = 0
+    kept, rank = 0, rank - under_floor
     for first in range(0, count, LANES):
         some = load(keys, first, None)
-        inside = to_bits(some >= floor) & to_bits(some < ceiling)
-        while inside:
-            place = first + np.int64(trailing_zeros(inside))
-            spare[kept], places[kept] = keys[place], place
-            kept, inside = kept + 1, inside & (inside - 1)
-    select(spare, places, 0, kept, rank - under_floor)
-    return int(places[rank - under_floor])
+        inside = to_bits(some >= floor) & to_bits(some < ceiling) & first_bits(count - first)
+        store(spare, kept, pick(some, places_of(inside)))
+        store(places, kept, places_of(inside) + first)
+        kept += count_bits(inside)
+    ranks = places[kept:]
+    if kept <= 2 * _FEW and rank_all(spare, kept, ranks):
+        found = 0
+        for place in range(kept):
+            found += places[place] * (ranks[place] == rank)
+        return found
+    select(spare, places, 0, kept, rank)
+    return int(places[rank])
+
+
+@inlined
+def list_strays(keys: Floats, count: int, middle: int, median: int, places: Ids) -> int:
+    """The places on the wrong side of `middle`: first those before it, then as many after."""
+    cut, strays = keys[median], 0
+    for start, stop, flip in ((0, middle, 255), (middle, count, 0)):
+        for first in range(start, stop, LANES):
+            some = load(keys, first, None)
+            ties = to_bits(spread(cut) >= some) & first_bits(max(median - first, 0))
+            wrong = ((to_bits(some < cut) | ties) ^ flip) & first_bits(stop - first)
+            store(places, strays, places_of(wrong) + first)
+            strays += count_bits(wrong)
+    return strays // 2

@@ -1,115 +1,98 @@
 """The nearest centre of each point, which is nearly all the work of k-means.
 
-One matrix product in float32 scores every pair, as |c|² − 2 c·p. Where rounding leaves the winner
-in doubt, the rivals are measured in float64. So the homes are exact, whatever the BLAS.
+Every pair is screened. Where rounding leaves the winner in doubt, the rivals are measured in
+float64, so the homes are exact.
 """
 
-from functools import partial
-from typing import NamedTuple
-
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from engine.core.kernels import inlined, kernel
-from engine.core.lanes import LANES, lane, load, spread, where
+from engine.core.lanes import lane, where
 from engine.core.progress import Progress
-from engine.neighbours.search.arrays import Floats, Ids, Singles
-from engine.neighbours.search.brute import UNDERFLOW, rounding_share
-from engine.neighbours.search.extent import extent_of
-from engine.neighbours.search.index import by_rows, in_pieces
-from engine.neighbours.search.nearest import quick_square, squared_distance
-
-_SCORES_IN_CACHE = 1 << 16
-_FEWEST_ROWS = 128  # of a product, or BLAS spends its time on repacking the centres
-
-
-class Scaled(NamedTuple):
-    """Some rows of a table, centred and scaled to about 1."""
-
-    table: Floats
-    rows: Ids
-    singles: Singles  # padded to whole lanes
-    lengths: Floats  # squared
-
-
-@kernel
-def fill_scaled(scaled: Scaled, middle: Floats, scale: float, start: int, stop: int) -> None:
-    for place in range(start, stop):
-        point, single = scaled.table[scaled.rows[place]], scaled.singles[place]
-        for column in range(len(point)):
-            single[column] = (point[column] - middle[column]) * scale
-        scaled.lengths[place] = quick_square(point, middle) * scale * scale
+from engine.neighbours.search.arrays import Floats, Ids, Singles, on_whole_lines
+from engine.neighbours.search.extent import Extent
+from engine.neighbours.search.index import in_pieces
+from engine.neighbours.search.nearest import squared_distance
+from engine.neighbours.search.screen import (
+    TILE,
+    Screen,
+    fill_screen,
+    frame_of,
+    least,
+    limits_for,
+    room_for_screen,
+    score_tile,
+    screen_of,
+)
+from engine.neighbours.search.wide import WIDE, as_singles, below, load_wide, spread_wide, wide_bits
 
 
 @inlined
-def exact_home(centres: Scaled, point: Floats, scores: Singles, limit: float, share: float) -> int:
-    home, least = 0, np.inf
-    for centre in range(len(centres.rows)):
-        if centres.lengths[centre] * (1 - share) - 2 * scores[centre] <= limit:
-            square = squared_distance(centres.table, centre, point)
-            if square < least:
-                home, least = centre, square
+def exact_home(centres: Floats, point: Floats, scores: Singles, limit: float) -> int:
+    """Of the centres that score under the limit."""
+    home, nearest = 0, np.inf
+    for centre in range(len(centres)):
+        if scores[centre] < limit:
+            square = squared_distance(centres, centre, point)
+            if square < nearest:
+                home, nearest = centre, square
     return home
 
 
 @kernel
 def choose_homes(
-    points: Scaled, centres: Scaled, products: Singles, first: int, share: float, homes: Ids
+    screens: tuple[Screen, Screen],
+    share: float,
+    centres: Floats,
+    points: Floats,
+    rows: Ids,
+    start: int,
+    homes: Ids,
 ) -> None:
-    """`products` has a row for each centre and a column for each point from `first` on."""
-    width, halves = products.shape[1], (centres.lengths * (1 - share) / 2).astype(np.float32)
-    for column in range(0, width, LANES):
-        best = second = spread(np.float32(np.inf))
-        winners = spread(np.int32(0))
-        for centre in range(len(products)):
-            scores = spread(halves[centre]) - load(products, centre * width + column, None)
-            wins = scores < best
-            loser = where(best < scores, scores, best)
-            second = where(loser < second, loser, second)
-            best, winners = where(wins, scores, best), where(wins, np.int32(centre), winners)
-        for each in range(min(LANES, len(homes) - first - column)):
-            place, home = first + column + each, int(lane(winners, each))
-            doubt = 2 * share * (points.lengths[place] + centres.lengths[home]) + UNDERFLOW
-            limit = 2 * lane(best, each) + doubt
-            if 2 * lane(second, each) <= limit:
-                point = points.table[points.rows[place]]
-                home = exact_home(centres, point, products[:, column + each], limit, share)
-            homes[place] = home
+    """For the rows from the place `start` on, where a block begins."""
+    (of_centres, of_points), one = screens, spread_wide(np.int32(1))
+    scores = on_whole_lines(np.empty((len(centres) + TILE + 1) * WIDE, np.float32))
+    for first in range(0, len(homes), WIDE):
+        best, block = spread_wide(np.float32(np.inf)), start + first
+        for tile in range(0, len(centres), TILE):
+            best = least(score_tile(of_centres, tile, of_points, block, scores, tile), best)
+        limits = limits_for(best, of_points, block, share)
+        number = winners = rivals = spread_wide(np.int32(0))
+        for centre in range(len(centres)):
+            passes = below(load_wide(scores, centre * WIDE), limits)
+            winners, rivals = where(passes, number, winners), where(passes, rivals + one, rivals)
+            number += one
+        count = min(WIDE, len(homes) - first)
+        for each in range(count):
+            homes[first + each] = lane(winners, each)
+        in_doubt = wide_bits(below(as_singles(one), as_singles(rivals))) & (1 << count) - 1
+        while in_doubt:
+            each, in_doubt = int(trailing_zeros(in_doubt)), in_doubt & (in_doubt - 1)
+            point, own = points[rows[block + each]], scores[each::WIDE]
+            homes[first + each] = exact_home(centres, point, own, lane(limits, each))
 
 
 class HomeFinder:
-    """For the rows `rows` of the points, and centres that lie among them."""
+    """For the points in the order `rows`, and centres that lie among them."""
 
-    def __init__(self, points: Floats, rows: Ids, progress: Progress) -> None:
-        some = points[:: len(points) // 64 + 1]
-        low, high = extent_of(points)
-        self._middle = some.mean(axis=0)  # floats are finest near zero
-        self._scale = 1 / max(float((high - low).max()), 1e-100)
-        self._share, self._progress = rounding_share(points.shape[1]), progress
-        self._points = _room_for(points, rows)
-        by_rows(partial(self._fill, self._points), points, progress)
+    def __init__(
+        self, points: Floats, extent: Extent, rows: Ids, centres: int, progress: Progress
+    ) -> None:
+        self._points, self._rows, self._progress = points, rows, progress
+        self._frame, self._every_centre = frame_of(points, extent), np.arange(centres)
+        of_points = screen_of(points, rows, self._frame, progress)
+        self._screens = room_for_screen(centres, points.shape[1]), of_points
 
     def homes(self, centres: Floats, count: int) -> Ids:
-        """Of the first `count` rows. Call it under `single_threaded_blas`."""
-        scaled, homes = _room_for(centres, np.arange(len(centres))), np.empty(count, np.int64)
-        self._fill(scaled, slice(0, len(centres)))
-        left = scaled.singles[: len(centres)]
-        step = max(_SCORES_IN_CACHE // len(centres), _FEWEST_ROWS) // LANES
+        """Of the first `count` rows."""
+        frame, screens, homes = self._frame, self._screens, np.empty(count, np.int64)
+        fill_screen(screens[0], frame, centres, self._every_centre, 0)
 
-        def work(groups: slice) -> None:
-            for group in range(groups.start, groups.stop, step):
-                first, last = LANES * group, LANES * min(group + step, groups.stop)
-                products = left @ self._points.singles[first:last].T
-                choose_homes(self._points, scaled, products, first, self._share, homes)
+        def work(blocks: slice) -> None:
+            start, own = WIDE * blocks.start, homes[WIDE * blocks.start : WIDE * blocks.stop]
+            choose_homes(screens, frame.share, centres, self._points, self._rows, start, own)
 
-        each = LANES * (10 + len(centres) * (centres.shape[1] + 16) / 80)
-        in_pieces(work, -(-count // LANES), each, self._progress.silent())
+        each = WIDE * (5 + len(centres) * (centres.shape[1] + 16) / 200)
+        in_pieces(work, -(-count // WIDE), each, self._progress)
         return homes
-
-    def _fill(self, scaled: Scaled, piece: slice) -> None:
-        fill_scaled(scaled, self._middle, self._scale, piece.start, piece.stop)
-
-
-def _room_for(table: Floats, rows: Ids) -> Scaled:
-    singles = np.empty((len(rows) + -len(rows) % LANES, table.shape[1]), np.float32)
-    singles[len(rows) :] = 0
-    return Scaled(table, rows, singles, np.empty(len(rows)))

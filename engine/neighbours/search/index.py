@@ -1,5 +1,6 @@
 """What all methods share: the checks on a query, and its cutting into pieces."""
 
+import math
 from collections.abc import Callable
 from typing import Annotated, ClassVar
 
@@ -8,7 +9,6 @@ from numpy.typing import ArrayLike
 from pydantic import Field
 
 from engine.core.errors import StepglassError
-from engine.core.lanes import LANES
 from engine.core.messages import msg
 from engine.core.parameters import Ask, Parameters
 from engine.core.progress import Progress
@@ -16,9 +16,10 @@ from engine.core.threads import run_pieces, thread_count
 from engine.neighbours.search.arrays import Floats, Ids, checked_rows
 from engine.neighbours.search.journal import Answers, new_journal
 from engine.neighbours.search.nearest import NOBODY
+from engine.neighbours.search.wide import WIDE
 
-_LONGEST_PIECE, _SHORTEST_PIECE = 50e6, 0.3e6  # nanoseconds
-_NANOSECONDS_A_NUMBER = 4
+_LONGEST_PIECE, _SHORTEST_PIECE = 20e6, 0.3e6  # nanoseconds
+_NANOSECONDS_A_NUMBER = 1
 
 
 class _Request(Parameters):
@@ -30,9 +31,15 @@ def in_pieces(
     work: Callable[[slice], object], count: int, nanoseconds_each: float, progress: Progress
 ) -> None:
     """Runs `work` over the items in pieces: short enough to cancel, and some for each thread."""
-    shared_out = count * nanoseconds_each / (2 * thread_count())
-    size = max(1, int(min(max(shared_out, _SHORTEST_PIECE), _LONGEST_PIECE) / nanoseconds_each))
-    size -= size % LANES if size > LANES else 0  # brute force takes its queries in lanes
+    whole = count * nanoseconds_each
+    if whole < _SHORTEST_PIECE:
+        progress.check()
+        work(slice(0, count))
+        return
+    shared_out = whole / (2 * thread_count()) if thread_count() > 1 else whole
+    pieces = math.ceil(whole / min(max(shared_out, _SHORTEST_PIECE), _LONGEST_PIECE))
+    size = -(-count // pieces)
+    size += -size % WIDE if size > WIDE else 0  # brute force takes its queries in lanes
     run_pieces(work, [slice(at, min(at + size, count)) for at in range(0, count, size)], progress)
 
 
@@ -41,18 +48,11 @@ def by_rows(work: Callable[[slice], object], rows: Floats, progress: Progress) -
     in_pieces(work, len(rows), _NANOSECONDS_A_NUMBER * rows.shape[1], progress.silent())
 
 
-def taken(rows: Floats, order: Ids, progress: Progress) -> Floats:
-    """`rows[order]`, for an order of all the rows."""
-    copy = np.empty_like(rows)
-    # In its default mode, `take` would write to a buffer first.
-    by_rows(lambda piece: rows.take(order[piece], 0, copy[piece], "clip"), rows, progress)
-    return copy
-
-
 class Index:
     """Never changes once built, so many threads may query it."""
 
     is_exact: ClassVar[bool] = False
+    keeps_points: ClassVar[bool] = True  # the very array, which must then never change
 
     def __init__(self, points: Floats) -> None:
         self.count, self.dimensions = len(points), int(points.shape[1])
@@ -77,17 +77,19 @@ class Index:
         """As `query`, with the work that each took."""
         request, rows = _Request.checked({"k": k, "effort": effort}), self._checked(queries)
         k, effort = min(request.k, self.count), min(request.effort, self.full_effort)
-        answers = blank_answers(len(rows), request.k)
-        order = self._best_order(rows)
+        answers = blank_answers(len(rows), k)
 
         def work(piece: slice) -> None:
-            own = order[piece]
-            part = self.answer_here(rows.take(own, axis=0), k, effort)
-            answers.ids[own, :k], answers.distances[own, :k], answers.work[own] = part[:3]
+            self._search(rows[piece], effort, Answers._make(each[piece] for each in answers))
 
         in_pieces(work, len(rows), self._nanoseconds(k, effort), progress or Progress())
-        answers.ids[:, k:], answers.distances[:, k:] = NOBODY, np.inf
-        return answers
+        if k == request.k:
+            return answers
+        missing = (0, 0), (0, request.k - k)
+        return answers._replace(
+            ids=np.pad(answers.ids, missing, constant_values=NOBODY),
+            distances=np.pad(answers.distances, missing, constant_values=np.inf),
+        )
 
     def answer_here(self, queries: Floats, k: int, effort: int = 1, notes: int = 0) -> Answers:
         """On this thread, in one piece, and with nothing checked."""
@@ -111,9 +113,6 @@ class Index:
                 )
             )
         return rows
-
-    def _best_order(self, queries: Floats) -> Ids:
-        return np.arange(len(queries))
 
     def _nanoseconds(self, k: int, effort: int) -> float:
         """A rough guess at one query's time."""

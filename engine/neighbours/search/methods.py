@@ -1,6 +1,5 @@
 """The methods by name."""
 
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from numpy.typing import ArrayLike
@@ -9,7 +8,7 @@ from engine.core.errors import StepglassError
 from engine.core.messages import msg
 from engine.core.parameters import Parameters, method_named
 from engine.core.progress import Progress
-from engine.neighbours.search.arrays import Floats, checked_rows
+from engine.neighbours.search.arrays import checked_rows
 from engine.neighbours.search.brute import BruteForce
 from engine.neighbours.search.clusters import InvertedLists
 from engine.neighbours.search.forest import Forest
@@ -28,7 +27,7 @@ from engine.neighbours.search.trees import BallTree, KDTree
 
 
 class Method(NamedTuple):
-    build: Callable[[Floats, Any, Progress], Index]
+    build: Any  # a kind of `Index`, made from the points, the settings and a progress
     settings: type[Parameters]
 
 
@@ -47,7 +46,9 @@ def build_index(
     points: ArrayLike, method: str = "kd_tree", *, progress: Progress | None = None, **settings: Any
 ) -> Index:
     """The index keeps its own copy of the points, one to a row."""
-    chosen, rows = method_named(method, METHODS), checked_rows(points, msg("points"))
+    chosen = method_named(method, METHODS)
+    rows = checked_rows(points, msg("points"), copy=chosen.build.keeps_points)
     if not len(rows):
         raise StepglassError(msg("There are no points to search. Give at least one row."))
-    return chosen.build(rows, chosen.settings.checked(settings), progress or Progress())
+    index: Index = chosen.build(rows, chosen.settings.checked(settings), progress or Progress())
+    return index

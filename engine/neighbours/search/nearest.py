@@ -10,18 +10,28 @@ import numpy as np
 from engine.core.kernels import inlined, kernel
 from engine.core.lanes import (
     LANES,
+    LINE,
     convert,
-    lane,
     load,
     multiply_add,
+    prefetch,
     spread,
     store,
     store_transposed,
     where,
 )
 from engine.neighbours.search.arrays import Floats, Ids, Singles
+from engine.neighbours.search.wide import (
+    WIDE,
+    below,
+    lanes_total,
+    load_wide,
+    spread_wide,
+    store_wide,
+)
 
 NOBODY = -1
+ROWS_AHEAD = 8  # that are on their way from memory while one is worked on
 _MOST_KEPT_SORTED = 32
 _MOST_RANKED, _FEWEST_RANKED = 64, 3  # in all, and newcomers
 _GROUPS = 4 * LANES
@@ -38,8 +48,8 @@ class Offers(NamedTuple):
 
 @kernel
 def room_for_offers(count: int) -> Offers:
-    size = max(count, _MOST_RANKED) + LANES
-    ranks, block = np.empty(2 * _MOST_RANKED, np.int64), np.empty(LANES * LANES)
+    size = max(count, _MOST_RANKED) + WIDE
+    ranks, block = np.empty(2 * size, np.int64), np.empty(LANES * LANES)
     return Offers(np.empty(size), np.empty(size, np.int64), ranks, block)
 
 
@@ -75,19 +85,9 @@ def measure_offers(points: Floats, offers: Offers, count: int, query: Floats) ->
 
 
 @inlined
-def measure_run(points: Floats, start: int, stop: int, query: Floats, squares: Floats) -> None:
-    """`squared_distance` to the rows from `start` to `stop`, with a point in each lane."""
-    count, dimensions = stop - start, len(query)
-    if count < LANES:
-        for place in range(count):
-            squares[place] = squared_distance(points, start + place, query)
-        return
-    for block in range(0, count, LANES):
-        first, totals = min(block, count - LANES), spread(0.0)
-        for column in range(dimensions):
-            gaps = load(points, (start + first) * dimensions + column, dimensions) - query[column]
-            totals += gaps * gaps
-        store(squares, first, totals)
+def fetch_row_soon(points: Floats, row: int) -> None:
+    for column in range(0, points.shape[1], LINE // 8):
+        prefetch(points, row * points.shape[1] + column)
 
 
 @inlined
@@ -99,9 +99,7 @@ def quick_square(point: Floats, other: Floats) -> float:
         sums = multiply_add(gaps, gaps, sums)
     for column in range(whole, len(point)):
         total += (point[column] - other[column]) ** 2
-    for each in range(LANES):
-        total += lane(sums, each)
-    return total
+    return total + lanes_total(sums)  # type: ignore[no-any-return]
 
 
 @inlined
@@ -169,22 +167,22 @@ def slide_in(squares: Floats, ids: Ids, square: float, point: int) -> None:
     if not comes_before(square, point, squares[0], ids[0]):
         return
     place, one = np.uint64(0), np.uint64(1)
-    for below in range(one, np.uint64(len(ids))):
-        if not comes_before(square, point, squares[below], ids[below]):
+    for under in range(one, np.uint64(len(ids))):
+        if not comes_before(square, point, squares[under], ids[under]):
             break
-        squares[place], ids[place], place = squares[below], ids[below], below  # type: ignore[assignment]
+        squares[place], ids[place], place = squares[under], ids[under], under  # type: ignore[assignment]
     squares[place], ids[place] = square, point
 
 
 @inlined
 def rank_all(values: Floats, count: int, ranks: Ids) -> bool:
-    """Counts for each value how many are less. Tells whether all differ."""
-    store(values, count, spread(np.inf))
-    for first in range(0, count, LANES):
-        own, less = load(values, first, None), spread(np.int64(0))
+    """Counts for each value how many are less. Tells whether all differ. Needs 16 spare places."""
+    one = spread_wide(np.int64(1))
+    for first in range(0, count, WIDE):
+        own, less = load_wide(values, first), spread_wide(np.int64(0))
         for other in range(count):
-            less = where(spread(values[other]) < own, less + 1, less)
-        store(ranks, first, less)
+            less = where(below(spread_wide(values[other]), own), less + one, less)
+        store_wide(ranks, first, less)
     total = 0
     for place in range(count):
         total += ranks[place]
@@ -192,25 +190,43 @@ def rank_all(values: Floats, count: int, ranks: Ids) -> bool:
 
 
 @inlined
-def offer_all(squares: Floats, ids: Ids, offers: Offers, count: int) -> None:
-    """As `offer` for each. A few are placed by counting, which has no branch to guess wrong."""
-    k = len(ids)
-    if k <= _MOST_KEPT_SORTED and _FEWEST_RANKED <= count <= _MOST_RANKED - k:
-        total = count
-        for place in range(k):
-            at = np.uint64(total)
-            offers.squares[at], offers.ids[at] = squares[place], ids[place]
-            total += ids[place] != NOBODY
-        if rank_all(offers.squares, total, offers.ranks):
-            by_rank = offers.ranks[_MOST_RANKED:]
-            for place in range(total):
-                by_rank[np.uint64(offers.ranks[place])] = place
-            for rank in range(min(k, total)):
-                source, target = np.uint64(by_rank[rank]), np.uint64(k - 1 - rank)
-                squares[target], ids[target] = offers.squares[source], offers.ids[source]
-            return
+def break_ties(offers: Offers, count: int) -> None:
+    """Equal squares have equal ranks. Each moves up by the number of those with a lower id."""
+    for first in range(0, count, LANES):
+        own, ids = load(offers.squares, first, None), load(offers.ids, first, None)
+        ranks = load(offers.ranks, first, None)
+        for other in range(count):
+            square = spread(offers.squares[other])
+            ties = (square >= own) & (own >= square) & (spread(offers.ids[other]) < ids)
+            ranks = where(ties, ranks + 1, ranks)
+        store(offers.ranks, first, ranks)
+
+
+@inlined
+def keep_sorted(squares: Floats, ids: Ids, offers: Offers, count: int) -> None:
+    """The best of the offers, farthest first. Counting needs no branch to guess wrong."""
+    if not rank_all(offers.squares, count, offers.ranks):
+        break_ties(offers, count)
+    by_rank, k = offers.ranks[len(offers.ids) :], len(ids)
     for place in range(count):
-        offer(squares, ids, offers.squares[place], offers.ids[place])
+        by_rank[np.uint64(offers.ranks[place])] = place
+    for rank in range(min(k, count)):
+        source, target = np.uint64(by_rank[rank]), np.uint64(k - 1 - rank)
+        squares[target], ids[target] = offers.squares[source], offers.ids[source]
+
+
+@inlined
+def offer_all(squares: Floats, ids: Ids, offers: Offers, count: int) -> None:
+    """As `offer` for each."""
+    if len(ids) <= _MOST_KEPT_SORTED and _FEWEST_RANKED <= count <= _MOST_RANKED - len(ids):
+        for place in range(len(ids)):
+            at = np.uint64(count)
+            offers.squares[at], offers.ids[at] = squares[place], ids[place]
+            count += ids[place] != NOBODY
+        keep_sorted(squares, ids, offers, count)
+    else:
+        for place in range(count):
+            offer(squares, ids, offers.squares[place], offers.ids[place])
 
 
 @inlined

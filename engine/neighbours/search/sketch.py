@@ -9,12 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.core.kernels import inlined, kernel
-from engine.core.lanes import LINE, prefetch, squared_gap
+from engine.core.lanes import LINE, Lanes, prefetch, spread, squared_gap
 from engine.core.progress import Progress
-from engine.neighbours.search.arrays import Bytes, Floats, Singles
-from engine.neighbours.search.extent import extent_of
+from engine.neighbours.search.arrays import Bytes, Floats, Ids, ShortIds, on_whole_lines
+from engine.neighbours.search.extent import Extent
 from engine.neighbours.search.index import by_rows
-from engine.neighbours.search.nearest import quick_square
+from engine.neighbours.search.nearest import ROWS_AHEAD, fetch_row_soon, quick_square
+from engine.neighbours.search.wide import squared_gaps
 
 _SINGLES_A_LINE = LINE // 4
 _MOST_BLUR = 0.1  # of the distance between neighbours
@@ -30,9 +31,8 @@ class Sketch(NamedTuple):
     blur: float  # the farthest that rounding moved a point, in the codes' units
 
 
-def sketch_of(points: Floats, progress: Progress) -> Sketch:
-    (low, high), dimensions = extent_of(points), points.shape[1]
-    scale = 255 / max(float((high - low).max()), 1e-100)
+def sketch_of(points: Floats, extent: Extent, order: Ids, progress: Progress) -> Sketch:
+    low, scale, dimensions = extent.low, 255 / extent.widest, points.shape[1]
     usual_blur = np.sqrt(dimensions / 12) / scale
     in_bytes = dimensions > _SINGLES_A_LINE and bool(usual_blur < _MOST_BLUR * _spacing(points))
     size = dimensions * (1 if in_bytes else 4)
@@ -40,7 +40,9 @@ def sketch_of(points: Floats, progress: Progress) -> Sketch:
         low = np.median(points[:: len(points) // 1000 + 1], axis=0)
     empty = Sketch(np.empty((0, 0), np.uint8), size + -size % LINE, in_bytes, low, scale, 0.0)
     codes, blurs = _room_for_codes(empty, len(points)), np.empty(len(points))
-    by_rows(lambda own: fill_codes(empty, points[own], codes[own], blurs[own]), points, progress)
+    by_rows(
+        lambda own: fill_codes(empty, points, order[own], codes[own], blurs[own]), points, progress
+    )
     return empty._replace(codes=codes, blur=float(blurs.max()))
 
 
@@ -66,32 +68,33 @@ def nearest_squares(points: Floats, stride: int) -> Floats:
 def encode(sketch: Sketch, rows: Floats) -> tuple[Bytes, Floats]:
     """The codes, and how far each is from its row."""
     codes, blurs = _room_for_codes(sketch, len(rows)), np.empty(len(rows))
-    fill_codes(sketch, rows, codes, blurs)
+    fill_codes(sketch, rows, np.arange(len(rows)), codes, blurs)
     return codes, blurs
 
 
 def _room_for_codes(sketch: Sketch, count: int) -> Bytes:
-    room = np.zeros(count * sketch.width + LINE, np.uint8)
-    codes = room[-room.ctypes.data % LINE :][: count * sketch.width]  # each on its own lines
-    return codes.reshape(count, sketch.width)
+    room = on_whole_lines(np.zeros(count * sketch.width + LINE, np.uint8))
+    return room[: count * sketch.width].reshape(count, sketch.width)
 
 
 @kernel
-def fill_codes(sketch: Sketch, rows: Floats, codes: Bytes, blurs: Floats) -> None:
+def fill_codes(sketch: Sketch, table: Floats, rows: Ids, codes: Bytes, blurs: Floats) -> None:
     low, scale, singles = sketch.low, sketch.scale, codes.view(np.float32)
-    exact, rounded = np.empty(len(low)), np.empty(len(low))
-    for row in range(len(rows)):
-        for column in range(len(low)):
-            exact[column] = (rows[row, column] - low[column]) * scale
+    errors, zeros = np.empty(len(low)), np.zeros(len(low))
+    for place in range(len(rows)):
+        row = np.uint64(rows[place])
+        fetch_row_soon(table, rows[min(place + ROWS_AHEAD, len(rows) - 1)])
         if sketch.in_bytes:
             for column in range(len(low)):
-                code = np.int32(min(max(exact[column] + 0.5, 0.0), 255.0))
-                codes[row, column], rounded[column] = code, code
+                exact = (table[row, column] - low[column]) * scale
+                code = np.int32(min(max(exact + 0.5, 0.0), 255.0))
+                codes[place, column], errors[column] = code, exact - code
         else:
             for column in range(len(low)):
-                single = np.float32(min(max(exact[column], -_FAR), _FAR))
-                singles[row, column], rounded[column] = single, single
-        blurs[row] = np.sqrt(quick_square(exact, rounded))
+                exact = (table[row, column] - low[column]) * scale
+                single = np.float32(min(max(exact, -_FAR), _FAR))
+                singles[place, column], errors[column] = single, exact - single
+        blurs[place] = np.sqrt(quick_square(errors, zeros))
 
 
 @inlined
@@ -114,17 +117,12 @@ def rough_square(sketch: Sketch, point: int, code: Bytes) -> np.float32:
 
 
 @inlined
-def rough_squares(sketch: Sketch, first: int, code: Bytes, squares: Singles) -> None:
-    """`rough_square` for the points from `first` on. Line by line, the loop has no choice in it."""
-    for place in range(len(squares)):
-        squares[place] = 0
-    for line in range(0, sketch.width, LINE):
-        start = first * sketch.width + line
+def rough_squares(sketch: Sketch, ids: ShortIds, first: int, code: Bytes) -> Lanes:
+    """`rough_square` for `ids[first:first + 8]`, all of which must be points."""
+    codes, width, totals = sketch.codes, sketch.width, spread(np.float32(0))
+    for line in range(0, width, LINE):
         if sketch.in_bytes:
-            for place in range(len(squares)):
-                at = start + place * sketch.width
-                squares[place] += squared_gap(sketch.codes, at, code, line, np.uint8)
+            totals += squared_gaps(codes, width, ids, first, code, line, np.uint8)
         else:
-            for place in range(len(squares)):
-                at = start + place * sketch.width
-                squares[place] += squared_gap(sketch.codes, at, code, line, np.float32)
+            totals += squared_gaps(codes, width, ids, first, code, line, np.float32)
+    return totals

@@ -1,68 +1,66 @@
 """A KD-tree for queries that come in small steps, as the cells of a picture do.
 
-Each starts from the neighbours of the one before. They are nearly the right points in nearly the
-right order, so there is little left to find and to sort. The answers are the plain tree's.
+A query's k nearest lie within the last one's reach plus the step between them, and few other points
+do. So they are collected and sorted once. The answers are the plain tree's.
 """
 
 import numpy as np
 
 from engine.core.kernels import inlined, kernel
-from engine.core.progress import Progress
-from engine.neighbours.search.arrays import Floats, Ids
+from engine.neighbours.search.arrays import Floats
+from engine.neighbours.search.halving import span
 from engine.neighbours.search.journal import Answers
-from engine.neighbours.search.nearest import clear, finish_sorted, slide_in, squared_distance
-from engine.neighbours.search.settings import TreeSettings
-from engine.neighbours.search.trees import KDTree, Stack, Tree, new_stack, search_tree, walk_tree
+from engine.neighbours.search.nearest import finish_sorted, keep_sorted, squared_distance
+from engine.neighbours.search.tree_growth import Tree
+from engine.neighbours.search.tree_search import (
+    Stack,
+    best_order,
+    list_near,
+    new_stack,
+    search_tree,
+    square_to_box,
+)
+from engine.neighbours.search.trees import KDTree
 
-# A step counts as small up to this share of the last reach, and this many places in the order.
-_LONGEST_STEP, _MOST_PLACES = 0.5, 32
+_LONGEST_STEP = 0.5  # of the last reach
+_MOST_COLLECTED = 2048  # sorting by counting takes the square of their number
 
 
 @inlined
-def inherit(points: Floats, query: Floats, before: Ids, squares: Floats, ids: Ids) -> None:
-    """Sorts the last query's neighbours for this one, farthest first."""
-    clear(squares, ids)
-    for rank in range(len(before)):
-        top, point = len(before) - 1 - rank, before[rank]
-        slide_in(squares[top:], ids[top:], squared_distance(points, point, query), point)
-
-
-@inlined
-def follow(
-    tree: Tree,
-    points: Floats,
-    query: Floats,
-    stack: Stack,
-    row: int,
-    answers: Answers,
-    held: Floats,
-) -> None:
-    before, squares, ids = answers.ids[row - 1], answers.distances[row], answers.ids[row]
-    inherit(points, query, before, squares, ids)
-    for point in before:
-        held[np.uint64(point)] = np.inf
-    walk_tree(tree, query, stack, row, answers, held)
-    for point in before:
-        held[np.uint64(point)] = 0
-    finish_sorted(squares, ids)
+def collect(tree: Tree, query: Floats, reach: float, stack: Stack, most: int) -> int:
+    """Offers the points within reach. Gives their number, or 0 if there are too many."""
+    (nodes, _, offers), node, waiting, count = stack, 1, 0, 0
+    while True:
+        if square_to_box(tree, node, query) <= reach:
+            if not node >> tree.depth:
+                nodes[np.uint64(waiting)], node, waiting = 2 * node + 1, 2 * node, waiting + 1
+                continue
+            start, stop = span(node, tree.depth, tree.size)
+            count = list_near(tree, start, stop, query, reach, offers, count)
+        if count > most or not waiting:
+            return count if count <= most else 0
+        waiting -= 1
+        node = nodes[np.uint64(waiting)]
 
 
 @kernel
-def sweep(tree: Tree, points: Floats, queries: Floats, answers: Answers, held: Floats) -> None:
-    stack = new_stack(tree)
-    share = min(_LONGEST_STEP, _MOST_PLACES / answers.ids.shape[1])
-    for row in range(len(queries)):
-        step = np.sqrt(squared_distance(queries, row - 1, queries[row])) if row else np.inf
-        if row and step < share * answers.distances[row - 1, -1]:
-            follow(tree, points, queries[row], stack, row, answers, held)
+def sweep(tree: Tree, queries: Floats, answers: Answers) -> None:
+    k = answers.ids.shape[1]
+    most = min(3 * k + 16, _MOST_COLLECTED)
+    stack, last, reach = new_stack(tree, most), 0, 0.0
+    for row in best_order(tree, queries):
+        query, squares, ids = queries[row], answers.distances[row], answers.ids[row]
+        step, count = np.sqrt(squared_distance(queries, last, query)), 0
+        if step < _LONGEST_STEP * reach and k < most:
+            count = collect(tree, query, (reach + step) ** 2, stack, most)
+        if count >= k:  # whatever rounding did to the reach, the k nearest are among them
+            keep_sorted(squares, ids, stack[2], count)
+            finish_sorted(squares, ids)
         else:
-            search_tree(tree, queries[row], stack, row, answers)
+            search_tree(tree, query, stack, row, answers)
+        last, reach = row, squares[-1]
 
 
 class SweptTree(KDTree):
-    def __init__(self, points: Floats, settings: TreeSettings, progress: Progress) -> None:
-        super().__init__(points, settings, progress)
-        self._points = points.copy()  # by id
-
     def _search(self, queries: Floats, effort: int, answers: Answers) -> None:
-        sweep(self.tree, self._points, queries, answers, np.zeros(self.count))
+        sweep(self.tree, queries, answers)

@@ -112,7 +112,7 @@ def test_k_means_gives_each_point_its_nearest_centre_and_moves_that_to_the_mean(
             own = points[homes == home]
             assert np.allclose(after[home], own.mean(axis=0), 0, 1e-12 * abs(own).max()), seed
         lists = np.repeat(np.arange(len(after)), np.diff(index.starts))
-        assert np.array_equal(lists, textbook(after, index.points, 1)[0][:, 0]), seed
+        assert np.array_equal(lists, textbook(after, points[index.order], 1)[0][:, 0]), seed
 
 
 def test_a_query_reads_the_lists_of_exactly_the_nearest_centres():
@@ -123,6 +123,31 @@ def test_a_query_reads_the_lists_of_exactly_the_nearest_centres():
         for query, lists in zip(queries, nearest, strict=True):
             noted = entries(index.watch(query, 1, 3).journal)
             assert [item for kind, item, _ in noted if kind == OPENED] == lists.tolist(), seed
+
+
+@pytest.mark.parametrize("method", [*EXACT, "ivf"])
+def test_equal_numbers_whose_mean_is_rounded_off_them(method):
+    for count in range(2, 30):
+        points = np.full((count, 2), [0.1, 1e49]) + np.arange(count)[:, None] * [count % 2, 0]
+        found = build_index(points, method).query(points, 2, effort=99)
+        np.testing.assert_array_equal(found, textbook(points, points, 2))
+
+
+@pytest.mark.parametrize("k", [1, 40, 2100])
+def test_brute_force_where_the_screen_passes_thousands(k):
+    random = np.random.default_rng(k)
+    points = random.normal(size=(9000, 9)) + 1e4 * random.integers(2, size=(9000, 1))
+    queries = np.vstack([points[:17] + 0.1, np.full(9, 1e40)])
+    found = build_index(points, "brute").query(queries, k)
+    np.testing.assert_array_equal(found, textbook(points, queries, k))
+
+
+@pytest.mark.parametrize("method", ["kd_tree", "ball_tree"])
+@pytest.mark.parametrize("leaf_size", [2, 63, 200])
+def test_leaves_of_any_size(method, leaf_size):
+    points, queries = (each.round() for each in clumps(600, 3))
+    found = build_index(points, method, leaf_size=leaf_size).query(queries)
+    np.testing.assert_array_equal(found, textbook(points, queries, 10))
 
 
 def test_duplicates_do_not_cut_the_graph_apart():
@@ -150,19 +175,20 @@ def test_the_thread_count_changes_nothing(method, monkeypatch):
 
 
 def test_many_queries_come_back_in_their_order():
-    points = np.random.default_rng(0).random((3000, 3))
-    assert np.array_equal(build_index(points).query(points, 1)[0][:, 0], np.arange(3000))
+    points = np.random.default_rng(0).random((20_000, 3))
+    assert np.array_equal(build_index(points).query(points, 1)[0][:, 0], np.arange(20_000))
 
 
 @pytest.mark.parametrize("power", [0, 1, 40])
 def test_each_cut_is_at_the_median_however_skewed_the_points(power):
     points = np.random.default_rng(power).random((20_000, 2)) ** power
     tree = build_index(points).tree
-    assert np.array_equal(tree.points, points[tree.ids])
+    ordered = tree.columns.T[:20_000]
+    assert np.array_equal(ordered, points[tree.ids[:20_000]])
     for node in range(1, 1 << tree.depth):
         depth = node.bit_length()
         (start, middle), (_, stop) = (span_of(2 * node + side, depth, 20_000) for side in (0, 1))
-        own, axis = tree.points[start:stop], tree.axes[node]
+        own, axis = ordered[start:stop], tree.axes[node]
         assert np.array_equal(tree.bounds[node], [*own.min(axis=0), *own.max(axis=0)])
         left, right = np.split(own[:, axis], [middle - start])
         assert left.max() <= tree.cuts[node] == right.min()
@@ -222,6 +248,7 @@ def test_cancel(method):
 def test_a_sweep_in_small_steps_gives_the_plain_answers(k):
     random = np.random.default_rng(k)
     points = random.integers(12, size=(300, 2)).astype(float)  # many ties and duplicates
+    points[:60] = 5  # a crowd, of which a small k wants few
     queries = np.stack(np.meshgrid(*[np.arange(-1, 13, 0.25)] * 2), -1).reshape(-1, 2)
     swept = SweptTree(points, TreeSettings(), Progress()).query(queries, k)
     np.testing.assert_array_equal(swept, build_index(points, "brute").query(queries, k))
