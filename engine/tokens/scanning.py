@@ -1,5 +1,6 @@
 """Goes through a text a window at a time, and counts each distinct word once."""
 
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from engine.core.threads import run_pieces, thread_count
 from engine.tokens.cutting import Rule, cut
 from engine.tokens.numbering import Numbering
 from engine.tokens.shapes import Ids, Offsets
-from engine.tokens.units import Units
+from engine.tokens.units import Units, look_up_in_place
 
 MOST_CHARACTERS = 100_000_000
 
@@ -28,8 +29,8 @@ class _Part(NamedTuple):
     """A stretch of the text, with numbers of its own for its words."""
 
     distinct: Numbering
-    orders: list[Ids]  # one a window
-    offsets: list[NDArray[np.int32]]
+    order: Ids
+    offsets: NDArray[np.int32]
 
 
 def scan(
@@ -38,22 +39,21 @@ def scan(
     """The fields of `Words`, spelled in characters."""
     _check_length(text)
     progress = progress or Progress()
+    # Each part has room for a word a character. Pages that are never written cost no memory.
+    room = np.empty((2, len(text)), np.int32)
     spans = list(pairwise(_bounds_of_parts(text, rule)))
-    parts = run_pieces(lambda span: _scan_part(text, *span, rule, progress), spans, progress)
-    distinct = parts[0].distinct
-    numbers = [np.arange(len(distinct.starts) - 1, dtype=np.int32)]
-    for part in parts[1:]:
+    first, *others = run_pieces(partial(_scan_part, text, rule, room, progress), spans, progress)
+    distinct, (order, offsets), total = first.distinct, room, len(first.order)
+    for part in others:
         progress.check()
-        numbers.append(distinct.add_flat(part.distinct.units, part.distinct.starts))
+        numbers = distinct.add_flat(part.distinct.units, part.distinct.starts)
+        start, total = total, total + len(part.order)
+        look_up_in_place(numbers, part.order)
+        order[start:total], offsets[start:total] = part.order, part.offsets
     _check_characters(text, distinct.units)
-    offsets = np.concatenate([np.empty(0, np.int32), *(o for part in parts for o in part.offsets)])
-    order, counts = np.empty_like(offsets), np.zeros(len(distinct.starts) - 1, np.int64)
-    done = 0
-    for part, own_numbers in zip(parts, numbers, strict=True):
-        for own_order in part.orders:
-            _renumber(own_order, own_numbers, order[done:], counts)
-            done += len(own_order)
-    return distinct.units, distinct.starts, counts, order, offsets
+    counts = np.zeros(len(distinct.starts) - 1, np.int64)
+    _count(order[:total], counts)
+    return distinct.units, distinct.starts, counts, order[:total], offsets[:total]
 
 
 def _bounds_of_parts(text: str, rule: Rule) -> list[int]:
@@ -66,10 +66,13 @@ def _bounds_of_parts(text: str, rule: Rule) -> list[int]:
     return [*bounds, len(text)]
 
 
-def _scan_part(text: str, at: int, stop: int, rule: Rule, progress: Progress) -> _Part:
-    part, size = _Part(Numbering(), [], []), _WINDOW
+def _scan_part(
+    text: str, rule: Rule, room: Ids, progress: Progress, span: tuple[int, int]
+) -> _Part:
+    (at, stop), distinct, size, total = span, Numbering(), _WINDOW, 0
+    order, offsets = room[:, at:stop]
     while at < stop:
-        if stop == len(text):  # the parts keep pace, so one speaks for all
+        if span[0] == 0:  # the parts keep pace, so one speaks for all
             progress.advance(at, stop)
         progress.check()
         codes, starts, ends = cut(text[at : at + size], rule)
@@ -78,16 +81,16 @@ def _scan_part(text: str, at: int, stop: int, rule: Rule, progress: Progress) ->
             size *= 2
             continue
         words = min(sure, int(starts.searchsorted(stop - at)))
-        part.orders.append(part.distinct.add(codes, starts[:words], ends[:words]))
-        part.offsets.append(starts[:words].astype(np.int32) + at)
-        at, size = at + int(starts[words]) if words < len(starts) else stop, _WINDOW
-    return part
+        order[total : total + words] = distinct.add(codes, starts[:words], ends[:words])
+        offsets[total : total + words] = starts[:words] + at
+        at = at + int(starts[words]) if words < len(starts) else stop
+        size, total = _WINDOW, total + words
+    return _Part(distinct, order[:total], offsets[:total])
 
 
 @kernel
-def _renumber(own_order: Ids, numbers: Ids, order: Ids, counts: NDArray[np.int64]) -> None:
-    for place in range(len(own_order)):
-        order[place] = word = numbers[np.uint32(own_order[place])]
+def _count(order: Ids, counts: NDArray[np.int64]) -> None:
+    for word in order:
         counts[np.uint32(word)] += 1
 
 

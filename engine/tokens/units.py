@@ -76,6 +76,10 @@ def looked_up(table: NDArray[np.int32], keys: NDArray[np.int32]) -> NDArray[np.i
     return values
 
 
+def look_up_in_place(table: NDArray[np.int32], keys: NDArray[np.int32]) -> None:
+    _look_up(table, keys, keys)
+
+
 def distinct_units(units: Units) -> Units:
     """From the lowest to the highest."""
     found = np.empty(min(len(units), UNIT_LIMIT), np.int32)
@@ -184,10 +188,13 @@ def _encode(units: Units, starts: Offsets, spelled: Units, byte_starts: Offsets)
     total = 0
     for row in range(len(starts) - 1):
         for code in units[starts[row] : starts[row + 1]]:
-            later = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000)
+            if code < 0x80:
+                spelled[np.uint64(total)], total = FIRST_BYTE + code, total + 1
+                continue
+            later = 1 + (code >= 0x800) + (code >= 0x10000)
             spelled[np.uint64(total)] = FIRST_BYTE + (_FIRST_MARKS[later] | code >> 6 * later)
-            for step in range(1, 4):  # what is written past the character's end is overwritten
-                bits = code << 18 >> 6 * (3 + later - step) & 0x3F
+            for step in range(1, later + 1):
+                bits = code >> 6 * (later - step) & 0x3F
                 spelled[np.uint64(total + step)] = FIRST_BYTE + (0x80 | bits)
             total += 1 + later
         byte_starts[row + 1] = total

@@ -15,7 +15,7 @@ from engine.tokens.merge_model import MergeModel
 from engine.tokens.model import NO_TOKEN, Model, WordStep
 from engine.tokens.shapes import Ids, Pseudocode
 from engine.tokens.tokenizer import Tokenizer
-from engine.tokens.units import FIRST_BYTE, Units, looked_up, show
+from engine.tokens.units import FIRST_BYTE, Units, look_up_in_place, show
 from engine.tokens.vocabulary import Vocabulary
 from engine.tokens.words import Words
 
@@ -36,7 +36,8 @@ class FileModel(Model):
     unknown_ids: tuple[int, ...]
 
     def split(self, words: Words, progress: Progress | None = None) -> Ids:
-        tokens = looked_up(self.own_ids, self.inner.split(words, progress))
+        tokens = self.inner.split(words, progress)
+        look_up_in_place(self.own_ids, tokens)
         is_added = (words.units[words.starts[:-1]] >= FIRST_BYTE) != self.as_bytes
         for word in np.flatnonzero(is_added).tolist():
             start, end = words.starts[word : word + 2]

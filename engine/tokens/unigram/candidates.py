@@ -11,7 +11,7 @@ from engine.core.threads import run_pieces
 from engine.tokens.model import NO_TOKEN
 from engine.tokens.shapes import Ids
 from engine.tokens.unigram.lattice import GRAIN, Floats, Lattice
-from engine.tokens.units import looked_up
+from engine.tokens.units import look_up_in_place, looked_up
 
 _PLACES_IN_A_PIECE = 500_000
 
@@ -41,8 +41,7 @@ class Candidates:
         _find_heirs(self.shorter, is_kept, heirs)
 
         def hand_over(start: int) -> None:
-            places = self.longest[start : start + _PLACES_IN_A_PIECE]
-            places[:] = looked_up(heirs, places)
+            look_up_in_place(heirs, self.longest[start : start + _PLACES_IN_A_PIECE])
 
         run_pieces(hand_over, range(0, len(self.longest), _PLACES_IN_A_PIECE), progress)
         kept = np.flatnonzero(is_kept)
