@@ -9,13 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.core.kernels import inlined, kernel
-from engine.core.lanes import LINE, Lanes, prefetch, spread, squared_gap
+from engine.core.lanes import LINE, Lanes, load, prefetch, spread, squared_gap
 from engine.core.progress import Progress
 from engine.neighbours.search.arrays import Bytes, Floats, Ids, ShortIds, on_whole_lines
 from engine.neighbours.search.extent import Extent
 from engine.neighbours.search.index import by_rows
 from engine.neighbours.search.nearest import ROWS_AHEAD, fetch_row_soon, quick_square
-from engine.neighbours.search.wide import squared_gaps
+from engine.neighbours.search.wide import lanes_total, squared_gaps
 
 _SINGLES_A_LINE = LINE // 4
 _MOST_BLUR = 0.1  # of the distance between neighbours
@@ -33,8 +33,8 @@ class Sketch(NamedTuple):
 
 def sketch_of(points: Floats, extent: Extent, order: Ids, progress: Progress) -> Sketch:
     low, scale, dimensions = extent.low, 255 / extent.widest, points.shape[1]
-    usual_blur = np.sqrt(dimensions / 12) / scale
-    in_bytes = dimensions > _SINGLES_A_LINE and bool(usual_blur < _MOST_BLUR * _spacing(points))
+    least_spacing = (dimensions / 12) ** 0.5 / scale / _MOST_BLUR  # the root is the usual blur
+    in_bytes = dimensions > _SINGLES_A_LINE and crowded_share(points, least_spacing**2) < 0.5
     size = dimensions * (1 if in_bytes else 4)
     if not in_bytes:  # floats are finest near zero
         low = np.median(points[:: len(points) // 1000 + 1], axis=0)
@@ -46,23 +46,22 @@ def sketch_of(points: Floats, extent: Extent, order: Ids, progress: Progress) ->
     return empty._replace(codes=codes, blur=float(blurs.max()))
 
 
-def _spacing(points: Floats) -> float:
-    """The usual distance from a point to the nearest other, within a sample."""
-    squares = sorted(nearest_squares(points, len(points) // 2000 + 1).tolist())
-    return float(np.sqrt((squares[len(squares) // 2] + squares[(len(squares) - 1) // 2]) / 2))
-
-
 @kernel
-def nearest_squares(points: Floats, stride: int) -> Floats:
-    """From a few of every `stride`-th point to the nearest of those that is not its twin."""
+def crowded_share(points: Floats, limit: float) -> float:
+    """Of a few points in a sample, those with another, not a twin, within this squared distance."""
+    stride, crowded = len(points) // 2000 + 1, 0
     probes = range(0, len(points), stride * (len(points) // stride // 15 + 1))
-    least = np.full(len(probes), np.inf)
-    for row in range(0, len(points), stride):
-        for place, probe in enumerate(probes):
-            square = quick_square(points[row], points[probe])
-            if 0 < square < least[place]:
-                least[place] = square
-    return least
+    for probe in probes:
+        own = load(points, probe * points.shape[1], None)
+        for row in range(0, len(points), stride):
+            gaps = load(points, row * points.shape[1], None) - own  # eight columns mostly settle it
+            if (
+                lanes_total(gaps * gaps) < limit
+                and 0 < quick_square(points[row], points[probe]) < limit
+            ):
+                crowded += 1
+                break
+    return crowded / len(probes)
 
 
 def encode(sketch: Sketch, rows: Floats) -> tuple[Bytes, Floats]:

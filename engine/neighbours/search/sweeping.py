@@ -48,7 +48,7 @@ def sweep(tree: Tree, queries: Floats, answers: Answers) -> None:
     k = answers.ids.shape[1]
     most = min(3 * k + 16, _MOST_COLLECTED)
     stack, last, reach = new_stack(tree, most), 0, 0.0
-    for row in best_order(tree, queries):
+    for row in best_order(tree, queries)[0]:
         query, squares, ids = queries[row], answers.distances[row], answers.ids[row]
         step, count = np.sqrt(squared_distance(queries, last, query)), 0
         if step < _LONGEST_STEP * reach and k < most:

@@ -16,7 +16,7 @@ from engine.core.lanes import (
     to_bits,
     where,
 )
-from engine.neighbours.search.arrays import Floats, Ids
+from engine.neighbours.search.arrays import Floats, Ids, ShortIds
 from engine.neighbours.search.extent import range_of
 from engine.neighbours.search.halving import find_ranked, list_strays, span
 from engine.neighbours.search.wide import first_bits, lanes_total
@@ -28,7 +28,7 @@ Room = tuple[Floats, Floats, Floats, Ids]  # for a point, the keys, and some key
 
 class Tree(NamedTuple):
     columns: Floats  # by axis and point, leaf after leaf, with spare places to fill the last lanes
-    ids: Ids  # likewise
+    ids: ShortIds  # likewise
     size: int  # the number of points
     bounds: Floats  # for each node, a box's lows and then its highs, or a ball's centre and radius
     first_ids: Ids  # the lowest in each node, so that a crowd of duplicates can be skipped
@@ -99,7 +99,7 @@ def fit_box(tree: Tree, node: int, start: int, stop: int) -> int:
 
 
 @inlined
-def trade_places(values: Floats | Ids, places: Ids, pairs: int) -> None:
+def trade_places(values: Floats | ShortIds, places: Ids, pairs: int) -> None:
     for pair in range(pairs):
         a, b = np.uint64(places[pair]), np.uint64(places[np.uint64(pairs + pair)])
         values[a], values[b] = values[b], values[a]
@@ -143,7 +143,7 @@ def grow_nodes(tree: Tree, top: int, bottom: int, first: int, last: int) -> None
 
 
 @inlined
-def lowest(ids: Ids) -> int:
+def lowest(ids: ShortIds) -> int:
     least = ids[0]
     for place in range(len(ids)):
         least = min(least, ids[place])

@@ -32,6 +32,7 @@ from engine.neighbours.search.tree_growth import (
 from engine.neighbours.search.wide import WORD, first_bits
 
 _ROUNDING = 1e-12  # a ball is taken to be this much nearer, lest rounding hide a tie
+_MOST_FETCHED, _LEVELS_FETCHED = 64, 6
 
 Stack = tuple[Ids, Floats, Offers]  # the halves that wait, their bounds, and a leaf's points
 
@@ -69,7 +70,6 @@ def list_near(
 ) -> int:
     """Adds a leaf's points that are within reach to the offers, and gives their new number."""
     prefetch(tree.ids, start)
-    prefetch(tree.ids, (start + stop) // 2)
     prefetch(tree.ids, stop - 1)
     for base in range(start, stop, WORD):
         near, measured = 0, offers.block
@@ -159,22 +159,41 @@ def new_stack(tree: Tree, more_offers: int) -> Stack:
 
 
 @kernel
-def best_order(tree: Tree, queries: Floats) -> Ids:
-    """By the box that each falls into, so that it finds its leaves in the processor's cache."""
-    rows, order = np.arange(len(queries)), np.empty(len(queries), np.int64)
+def best_order(tree: Tree, queries: Floats) -> tuple[Ids, Ids]:
+    """By the leaf that each falls into, so that it finds its leaves in the processor's cache.
+
+    Also gives each query's leaf, or 1 where that would be no help.
+    """
+    rows, nodes = np.arange(len(queries)), np.ones(len(queries), np.int64)
     if tree.has_balls or tree.columns.size <= NUMBERS_IN_CACHE:
-        return rows
-    nodes, boxes = np.ones(len(queries), np.int64), 1
-    while boxes < min(len(queries), 1 << tree.depth):
+        return rows, nodes
+    for _ in range(tree.depth):  # level by level, so that the waits for memory overlap
         for row in range(len(queries)):
             nodes[row] = own_half(tree, nodes[row], queries[row])
-        boxes *= 2
-    fill_lists(rows, nodes, np.empty(2 * boxes + 1, np.int64), order)
-    return order
+    shift, order = 0, np.empty(len(queries), np.int64)
+    while 1 << tree.depth >> shift > max(len(queries), 1):
+        shift += 1
+    fill_lists(rows, nodes >> shift, np.empty((2 << tree.depth >> shift) + 1, np.int64), order)
+    return order, nodes
+
+
+@inlined
+def fetch_home_soon(tree: Tree, leaf: int) -> None:
+    """The points of the leaf and its sibling, and the boxes on the way down to them."""
+    start, stop = span(leaf >> 1, tree.depth - 1, tree.size)
+    for place in range(start, min(stop, start + _MOST_FETCHED), LANES):
+        prefetch(tree.ids, place)
+        for axis in range(min(len(tree.columns), LANES)):
+            prefetch(tree.columns, axis * len(tree.ids) + place)
+    for level in range(min(tree.depth, _LEVELS_FETCHED)):
+        prefetch(tree.bounds, (leaf >> level ^ 1) * tree.bounds.shape[1])
+        prefetch(tree.bounds, ((leaf >> level ^ 1) + 1) * tree.bounds.shape[1] - 1)
 
 
 @kernel
 def search_trees(tree: Tree, queries: Floats, answers: Answers) -> None:
-    stack = new_stack(tree, 0)
-    for row in best_order(tree, queries):
+    stack, (order, leaves) = new_stack(tree, 0), best_order(tree, queries)
+    for place, row in enumerate(order):
+        if place + 1 < len(order) and leaves[order[place + 1]] > 1:
+            fetch_home_soon(tree, leaves[order[place + 1]])
         search_tree(tree, queries[row], stack, row, answers)

@@ -31,7 +31,7 @@ class BallTree(Index):
         super().__init__(points)
         depth = depth_for(self.count, settings.leaf_size)
         nodes, width = 2 << depth, self.dimensions + (1 if self.has_balls else self.dimensions)
-        ids = np.arange(self.count + LANES)
+        ids = np.arange(self.count + LANES, dtype=np.int32)
         columns = np.empty((self.dimensions, len(ids)))
         columns[:, self.count :] = 0
         by_rows(lambda own: np.copyto(columns[:, own], points[own].T), points, progress)

@@ -64,7 +64,8 @@ def build_on_plane(
     corner, units = np.array(extent[::2], float), np.diff(extent)[::2] / SIDE
     room = box(np.full(2, -SIDE), np.full(2, 2 * SIDE))  # a view may show more than the plane
     progress.begin(msg("Building the index (slow only the first time)"))
-    story = _STORIES[choice.method]((points - corner) / units, room, choice.parameters, progress)
+    placed = np.ascontiguousarray((points - corner) / units)  # as the kernels take them
+    story = _STORIES[choice.method](placed, room, choice.parameters, progress)
     story.index.watch(story.points[0], 1, 1)  # so that the window's thread has nothing to compile
     x, y = (_roomy_place(story.points) * units + corner).tolist()
     return Built(story, corner, units, (x, y))
