@@ -2,7 +2,6 @@
 
 from functools import partial
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,15 +21,28 @@ MOST_CHARACTERS = 100_000_000
 _WINDOW = 1 << 16  # characters, whose codes fit the processor's cache
 _LEAST_PART = 1 << 17  # characters that are worth a thread
 _MOST_PARTS = 4  # the words that several parts share are numbered again, by one thread
+_FIRST_ROOM = 3_000_000  # words; a larger block would be mapped afresh for each text
 _UNSURE = 4  # words at a window's edge, which what lies beyond it might have cut otherwise
 
 
-class _Part(NamedTuple):
-    """A stretch of the text, with numbers of its own for its words."""
+class _Part:
+    """The words of a stretch of the text, with numbers of its own."""
 
-    distinct: Numbering
-    order: Ids
-    offsets: NDArray[np.int32]
+    def __init__(self, characters: int) -> None:
+        self.distinct, self._total = Numbering(), 0
+        self._room = np.empty((2, min(characters, _FIRST_ROOM)), np.int32)
+
+    @property
+    def occurrences(self) -> NDArray[np.int32]:
+        """Two rows: which word each is, and where it starts."""
+        return self._room[:, : self._total]
+
+    def extend(self, order: Ids, offsets: NDArray[np.integer]) -> None:
+        start, end = self._total, self._total + len(order)
+        if end > self._room.shape[1]:
+            so_far, self._room = self.occurrences, np.empty((2, 2 * end), np.int32)
+            self._room[:, :start] = so_far
+        self._room[0, start:end], self._room[1, start:end], self._total = order, offsets, end
 
 
 def scan(
@@ -39,21 +51,19 @@ def scan(
     """The fields of `Words`, spelled in characters."""
     _check_length(text)
     progress = progress or Progress()
-    # Each part has room for a word a character. Pages that are never written cost no memory.
-    room = np.empty((2, len(text)), np.int32)
     spans = list(pairwise(_bounds_of_parts(text, rule)))
-    first, *others = run_pieces(partial(_scan_part, text, rule, room, progress), spans, progress)
-    distinct, (order, offsets), total = first.distinct, room, len(first.order)
-    for part in others:
+    whole, *later_parts = run_pieces(partial(_scan_part, text, rule, progress), spans, progress)
+    distinct = whole.distinct
+    while later_parts:
         progress.check()
-        numbers = distinct.add_flat(part.distinct.units, part.distinct.starts)
-        start, total = total, total + len(part.order)
-        look_up_in_place(numbers, part.order)
-        order[start:total], offsets[start:total] = part.order, part.offsets
+        part = later_parts.pop(0)
+        order, offsets = part.occurrences
+        look_up_in_place(distinct.add_flat(part.distinct.units, part.distinct.starts), order)
+        whole.extend(order, offsets)
     _check_characters(text, distinct.units)
-    counts = np.zeros(len(distinct.starts) - 1, np.int64)
-    _count(order[:total], counts)
-    return distinct.units, distinct.starts, counts, order[:total], offsets[:total]
+    (order, offsets), counts = whole.occurrences, np.zeros(len(distinct.starts) - 1, np.int64)
+    _count(order, counts)
+    return distinct.units, distinct.starts, counts, order, offsets
 
 
 def _bounds_of_parts(text: str, rule: Rule) -> list[int]:
@@ -66,11 +76,9 @@ def _bounds_of_parts(text: str, rule: Rule) -> list[int]:
     return [*bounds, len(text)]
 
 
-def _scan_part(
-    text: str, rule: Rule, room: Ids, progress: Progress, span: tuple[int, int]
-) -> _Part:
-    (at, stop), distinct, size, total = span, Numbering(), _WINDOW, 0
-    order, offsets = room[:, at:stop]
+def _scan_part(text: str, rule: Rule, progress: Progress, span: tuple[int, int]) -> _Part:
+    at, stop = span
+    part, size = _Part(len(text) - at), _WINDOW
     while at < stop:
         if span[0] == 0:  # the parts keep pace, so one speaks for all
             progress.advance(at, stop)
@@ -81,11 +89,9 @@ def _scan_part(
             size *= 2
             continue
         words = min(sure, int(starts.searchsorted(stop - at)))
-        order[total : total + words] = distinct.add(codes, starts[:words], ends[:words])
-        offsets[total : total + words] = starts[:words] + at
-        at = at + int(starts[words]) if words < len(starts) else stop
-        size, total = _WINDOW, total + words
-    return _Part(distinct, order[:total], offsets[:total])
+        part.extend(part.distinct.add(codes, starts[:words], ends[:words]), starts[:words] + at)
+        at, size = at + int(starts[words]) if words < len(starts) else stop, _WINDOW
+    return part
 
 
 @kernel

@@ -161,8 +161,8 @@ def _spelling(token: str, model: Part) -> list[int]:
 
 def _unknown_id(model: Part, name: str) -> int | None:
     unknown = model.get("unk_token")
-    if unknown is not None and unknown not in model["vocab"]:
-        why = msg("“{token}” is not in the vocabulary", token=unknown)
+    if unknown is not None and not (isinstance(unknown, str) and unknown in model["vocab"]):
+        why = msg("“{token}” is not in the vocabulary", token=str(unknown))
         raise damaged(name, "model.unk_token", why)
     token: int | None = model.get("unk_id") if unknown is None else model["vocab"][unknown]
     return token

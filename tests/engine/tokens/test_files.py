@@ -219,6 +219,7 @@ def test_words_know_where_they_start():
         (written(BYTES | {"merges": ["x y"]}), "“model”.*xy"),
         (written(PIECES | {"vocab": {"[UNK]": 0, "a": 2}}), "“model.vocab”.*id 1"),
         (written(PIECES | {"unk_token": "?"}), "“model"),
+        (written(BYTES | {"unk_token": {}}), "“model.unk_token”"),
         (written(PIECES, added_tokens=added(8, "low")), "added_tokens"),
         (written(PIECES, normalizer={"type": "Shout"}), "“normalizer”.*Shout"),
         (

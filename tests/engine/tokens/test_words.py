@@ -50,6 +50,7 @@ def test_neither_windows_nor_threads_change_the_words(splitter, monkeypatch):
     texts = [random_text(seed, parts, 500) for seed in range(12)]
     wanted = [splitter.split(text) for text in texts]
     monkeypatch.setattr(scanning, "_WINDOW", 5)
+    monkeypatch.setattr(scanning, "_FIRST_ROOM", 7)
     monkeypatch.setattr(scanning, "_LEAST_PART", 400)
     monkeypatch.setattr(scanning, "thread_count", lambda: 3)
     for text, words in zip(texts, wanted, strict=True):
