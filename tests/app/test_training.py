@@ -6,13 +6,14 @@ import cv2
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
+from PySide6.QtTest import QTest
 
 from engine.core.sources import as_source
 from engine.vision import load_cascade
 from engine.vision.annotations import Marked, read_list
 from engine.vision.evaluation import overlaps
 from engine.vision.training.checkpoint import load_checkpoint
-from tests.app.user import CTRL, SHIFT
+from tests.app.user import CTRL, LEFT, PLAIN, SHIFT
 from tests.samples import PORTRAIT, STICKER, STICKERS, WALL
 
 BOXES = (
@@ -77,6 +78,14 @@ def test_from_drawn_boxes_to_a_cascade_that_a_workspace_keeps(own, launch, tmp_p
     user.press_button("Photos to draw boxes on")
     for x, y, width, height in (*BOXES, (250, 200, 40, 40)):
         drag_on(user, page.editor.view, (x + width, y + height), (x, y))
+    user.key("Z", CTRL)
+    view = page.editor.view
+    start, end = (view.to_screen().map(QPointF(*e)).toPoint() for e in ((250, 200), (290, 240)))
+    QTest.mousePress(view, LEFT, PLAIN, start)
+    QTest.mouseMove(view, end)
+    user.bench.refresh()  # as when the last box's job ends while the next is being drawn
+    QTest.mouseRelease(view, LEFT, PLAIN, end)
+    user.settle()
     drag_on(user, page.editor.view, (270, 220), (290, 220))
     assert page.editor.boxes[-1] == pytest.approx((270, 200, 40, 40), abs=2)
     page.editor.view.setFocus()

@@ -90,7 +90,9 @@ class BoxEditor(QWidget):
         self.place.setText(tr("{n:,} of {all:,}", n=self.number + bool(photos), all=len(photos)))
         for each in (self.back, self.forward):
             each.setEnabled(len(photos) > 1)
-        self._select(self._selected if (self._selected or 0) < len(self.boxes) else None)
+        # A box that is being drawn is not yet among the photo's, and a job may end meanwhile.
+        is_there = (self._selected or 0) < len(self.boxes) + (self._moving is not None)
+        self._select(self._selected if is_there else None)
 
     def turn(self, by: int) -> None:
         self.turned.emit((self.number + by) % len(self.photos))
