@@ -42,6 +42,7 @@ class Treating(_Action):
 class TreatOutliers(Treating):
     kind: Literal["outliers"] = "outliers"
     rule: OutlierRule = OutlierRule()
+    cautious: bool = False  # leaves rare labels: a guess would lose what “Nrth” or “Y” says
 
     @property
     def title(self) -> Message:

@@ -23,7 +23,7 @@ from engine.cleaning.fitting import Fitter
 from engine.cleaning.pasting import paste
 from engine.cleaning.review import Review
 from engine.cleaning.rules import OutlierRule
-from engine.cleaning.sheet import Outcome, Sheet, count_cells
+from engine.cleaning.sheet import Chosen, Outcome, Sheet, count_cells
 from engine.cleaning.tidying import empty_strays, repeated_rows, respell
 from engine.cleaning.treating import treat
 from engine.core.errors import StepglassError
@@ -100,16 +100,36 @@ class Cleaner:
             outcome = treat(action, sheet, chosen, review, progress)
             return replace(outcome, skipped=skipped, file_row=first)
         if isinstance(action, TreatOutliers):
-            return _with_reasons(treat(action, sheet, review().cells, review, progress), review())
-        chosen = empty_strays(sheet) if action.cautious else sheet.open_strays
-        left = count_cells(sheet.open_strays) - count_cells(chosen)
-        note = counted(
-            "{n:,} stray cell with digits is left as written, for you to mend.",
-            "{n:,} stray cells with digits are left as written, for you to mend.",
-            left,
+            found = review().cells
+            chosen = _numbers_among(found, sheet) if action.cautious else found
+            outcome = _with_reasons(treat(action, sheet, chosen, review, progress), review())
+        else:
+            found = sheet.open_strays
+            chosen = empty_strays(sheet) if action.cautious else found
+            outcome = treat(action, sheet, chosen, review, progress)
+        if left := count_cells(found) - count_cells(chosen):
+            return replace(outcome, notes=(*outcome.notes, _left_alone(action, left)))
+        return outcome
+
+
+def _numbers_among(cells: Chosen, sheet: Sheet) -> Chosen:
+    return {
+        name: rows for name, rows in cells.items() if sheet.table.frame[name].dtype.is_numeric()
+    }
+
+
+def _left_alone(action: TreatOutliers | TreatStrays, count: int) -> Message:
+    if isinstance(action, TreatOutliers):
+        return counted(
+            "{n:,} odd label is left as written, for you to mend.",
+            "{n:,} odd labels are left as written, for you to mend.",
+            count,
         )
-        outcome = treat(action, sheet, chosen, review, progress)
-        return replace(outcome, notes=(*outcome.notes, note)) if left else outcome
+    return counted(
+        "{n:,} stray cell with digits is left as written, for you to mend.",
+        "{n:,} stray cells with digits are left as written, for you to mend.",
+        count,
+    )
 
 
 def _read(source: Source, _version: object, reading: ReadParameters, progress: Progress) -> Table:

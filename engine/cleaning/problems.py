@@ -57,7 +57,7 @@ class Problems:
 
     def remedy(self, outliers: OutlierRule, fill: FillRule) -> list[Action]:
         """Every step, even one with nothing to do here: next month's file may need it."""
-        checked = [TreatOutliers(rule=outliers)] if isinstance(self.review, Review) else []
+        checked = [TreatOutliers(rule=outliers, cautious=True)] if self.outliers else []
         return [Respell(), TreatStrays(cautious=True), *checked, FillGaps(rule=fill, cautious=True)]
 
     @cached_property

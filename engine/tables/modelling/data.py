@@ -10,7 +10,7 @@ from engine.core.sources import Source
 from engine.tables import read_table
 from engine.tables.planes import Point, plane_frame
 from engine.tables.roles import Role, column_roles
-from engine.tables.suspicions import gap_code_question, suspected_gap_codes
+from engine.tables.suspicions import gap_code_question, respellings, suspected_gap_codes
 
 Painted = tuple[tuple[Point, ...], bool]  # the points, and whether they make a curve
 
@@ -76,6 +76,9 @@ def read_data(
         msg("Open question, for the Tables tab: {question}", question=each.message)
         for each in doubts
     ]
+    spellings = (each for name in usable for each in respellings(table.frame[name]))
+    if first := next(spellings, None):
+        notes.append(msg("{doubt} The Tables tab can mend such spellings.", doubt=first.message))
     return Data(
         table.frame,
         table.rows,

@@ -12,6 +12,7 @@ from engine.cleaning.analyst import Analyst
 from engine.core.progress import Progress
 from engine.core.sources import Source
 from engine.tables import read_table
+from engine.tables.modelling.data import read_data
 from engine.tables.suspicions import looks_like_prose, respellings
 
 
@@ -31,6 +32,22 @@ def test_fix_all_reads_before_it_guesses():
     )
     assert sheet.live.tail(2).rows() == [(45.5, 2, 7_500_000, "да"), (None, 2, 6_000_000, "нет")]
     assert list(sheet.open_strays) == ["area"]
+
+
+@pytest.mark.parametrize("label", ["д", "не знаю"])
+def test_fix_all_puts_no_guess_in_place_of_a_rare_label(label):
+    usual = [f"4{n % 10},5;2;{n % 5 + 4}0000{n};{'Да' if n % 3 else 'нет'}" for n in range(10, 70)]
+    source = flats(*usual, f"45,5;2;6000000;{label}")
+    problems = Analyst().problems(replay(Recipe(), source), OutlierRule(), Progress())
+    sheet = replay(Recipe(actions=problems.remedy(OutlierRule(), FillRule())), source)
+    assert sheet.live["loan"][-1] == label
+    assert "1 odd label is left" in str(sheet.outcomes[2].notes[-1])
+    assert label in str(Analyst().problems(sheet, OutlierRule(), Progress())[0].message)
+
+
+def test_a_model_names_spellings_that_would_split_a_class():
+    (note,) = read_data(flats("45,5;2;6000000;Нет"), None, None, Progress()).notes
+    assert "“нет”, “Нет” look like one label" in str(note)
 
 
 def test_a_column_in_millions_gets_no_more_zeros():
