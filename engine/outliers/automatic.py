@@ -121,7 +121,8 @@ def _without_each(values: Floats, distances: Floats, shape: NumberShape) -> Floa
     growth = count / (count - 1)
     variance = (count - 1 - growth * distances**2) / (count - 2)
     spread = np.sqrt(np.maximum(variance, (shape.least_spread / shape.spread) ** 2 + 1e-12))
-    counted_in = (max(low, shape.slips_below) <= values) & (values <= high) & (values != shape.pile)
+    low, high = max(low, shape.slips_below), min(high, shape.slips_above)
+    counted_in = (low <= values) & (values <= high) & (values != shape.pile)
     return np.where(counted_in, growth * distances / spread, distances)
 
 

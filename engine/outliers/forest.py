@@ -181,7 +181,7 @@ def fit_forest(inputs: Inputs, parameters: ForestParameters, progress: Progress)
 def _unbent(space: Space, basis: Floats) -> Space:
     """The forest cuts the columns as they are: only their units change, which it cannot see."""
     shapes = tuple(
-        replace(each, bend=0, pile=None, slips_below=-math.inf)
+        replace(each, bend=0, pile=None, slips_below=-math.inf, slips_above=math.inf)
         if isinstance(each, NumberShape)
         else each
         for each in space.shapes

@@ -143,7 +143,7 @@ def _scale(odd: Outliers, step: Step, row: int) -> Formula:
 
 def _standardised(shape: NumberShape, value: float, z: float) -> Message:
     given, scaled, centre = _short(value), _short(z), shape.value_at(0)
-    if value < shape.slips_below:
+    if value < shape.slips_below or value > shape.slips_above:
         return msg("{value} may be a slip, and counts double: z = {z}", value=given, z=scaled)
     if shape.bend:
         return msg("on a log scale, {value} gives z = {z}", value=given, z=scaled)

@@ -19,6 +19,7 @@ class Outline(NamedTuple):
     known: float  # how many values there are
     usual_low: float
     usual_high: float
+    top: float  # the highest but for one value and a hundredth of the rest
     pile: float  # NaN if there is none
     step: float  # between neighbouring values, where they lie close
     start: float  # of the sorted values that are left without the pile and the ends past a break
@@ -119,6 +120,7 @@ def _outline(ordered: Floats, finds_breaks: bool, rooms: Floats) -> Outline:
     known = stop = len(ordered)
     outer, start = int(_outer_level(known) * (known - 1)), 0
     usual_low, usual_high = ordered[outer], ordered[-1 - outer]
+    top = ordered[known - 2 - known // 100]
     (step, steps), (first, last), pile = _step(ordered, rooms), _pile(ordered), np.nan
     if last > first:
         pile, stop = ordered[first], known - (last - first)
@@ -134,7 +136,9 @@ def _outline(ordered: Floats, finds_breaks: bool, rooms: Floats) -> Outline:
         median = _fanned_quantile(rest, 0.5, step, rooms)
         high = _fanned_quantile(rest, 1 - level, step, rooms)
     ends = float(start), float(stop)
-    return Outline(float(known), usual_low, usual_high, pile, step, *ends, level, low, median, high)
+    return Outline(
+        float(known), usual_low, usual_high, top, pile, step, *ends, level, low, median, high
+    )
 
 
 @kernel

@@ -5,19 +5,20 @@ import numpy as np
 from engine.core.kernels import inlined, kernel
 from engine.outliers.model import FARTHEST, Floats, Mask
 
-Scale = tuple[float, float, float, float, float]  # median, mean, spread, pile and slips_below
+# The median, mean, spread, pile, slips_below and slips_above.
+Scale = tuple[float, float, float, float, float, float]
 
 _PILE_REACH = 2.0
 
 
 @inlined
 def _scale(scaled: Floats, values: Floats, straight: Floats, scale: Scale) -> int:
-    median, mean, spread, pile, slips_below = scale
+    median, mean, spread, pile, slips_below, slips_above = scale
     steep, gaps = 1 / spread, 0
     for row in range(len(values)):
         value, own = values[row], (straight[row] - median - mean) * steep
         reach = _PILE_REACH if value == pile else FARTHEST
-        own = 2 * own if value < slips_below else own
+        own = 2 * own if (value < slips_below) | (value > slips_above) else own
         own = reach if own > reach else own  # never so for a gap
         scaled[row] = -reach if own < -reach else own
         gaps += np.isnan(value)
@@ -36,7 +37,8 @@ def scale_columns(scaled: Floats, columns: Floats, scales: Floats) -> int:
     gaps = 0
     for place in range(len(columns)):
         own, values = scales[place], np.ascontiguousarray(columns[place])
-        gaps += _scale(scaled[place], values, values, (own[0], own[1], own[2], own[3], own[4]))
+        scale = own[0], own[1], own[2], own[3], own[4], own[5]
+        gaps += _scale(scaled[place], values, values, scale)
     return gaps
 
 

@@ -13,6 +13,7 @@ from engine.outliers.scaling import Scale, scale_column, scale_columns
 
 STRAY = 10.0  # how many spreads out a label counts as lying when it looks like a slip
 _SLIP_RATIO, _SLIP_SPREADS = 4, 3.3
+_FEWEST_IN_A_TAIL, _TAIL_LENGTHS = 18, 20
 _NORMAL = NormalDist()
 
 
@@ -29,6 +30,7 @@ class NumberShape:
     knee: float = 0  # where, on the short side, the log scale gives way to a straight one
     pile: float | None = None  # a value that much of the column shares, such as 0
     slips_below: float = -math.inf  # lower values count as twice as far out
+    slips_above: float = math.inf  # and so do higher ones
 
     def scaled(self, values: Floats) -> Floats:
         scaled = np.empty(values.shape)
@@ -44,8 +46,9 @@ class NumberShape:
 
     @property
     def scale(self) -> Scale:
-        median, pile = 0.0 if self.bend else self.median, self.pile
-        return median, self.mean, self.spread, math.nan if pile is None else pile, self.slips_below
+        median = 0.0 if self.bend else self.median
+        pile = math.nan if self.pile is None else self.pile
+        return median, self.mean, self.spread, pile, self.slips_below, self.slips_above
 
     def value_at(self, spreads: float) -> float:
         """The value that lies so many spreads from the mean."""
@@ -61,7 +64,9 @@ class NumberShape:
         return np.asarray(self.median + (stretched - 1) / self.bend)
 
     def fences(self, spreads: float) -> tuple[float, float]:
-        low, high = max(self.value_at(-spreads), self.slips_below), self.value_at(spreads)
+        # A slip counts double, so it needs only half the way.
+        low = max(self.value_at(-spreads), min(self.slips_below, self.value_at(-spreads / 2)))
+        high = min(self.value_at(spreads), max(self.slips_above, self.value_at(spreads / 2)))
         return (low, high) if self.pile is None else (min(low, self.pile), max(high, self.pile))
 
     @property
@@ -156,6 +161,7 @@ def _number_shape(ordered: Floats, outline: Outline, straighten: bool) -> Number
         bend=bend,
         knee=knee,
         pile=None if math.isnan(pile) else pile,
+        slips_above=_slips_above(values, outline.top) if straighten else math.inf,
     )
     shape = _standardised(rough, values)
     if straighten and shape.pile is None and usual[0] > shape.median / 2 > 0:
@@ -163,6 +169,21 @@ def _number_shape(ordered: Floats, outline: Outline, straighten: bool) -> Number
         slip = min(shape.median / _SLIP_RATIO, shape.value_at(-_SLIP_SPREADS))
         return replace(shape, slips_below=slip if slip > 0 else -math.inf)
     return shape
+
+
+def _slips_above(ordered: Floats, usual_top: float) -> float:
+    """Many times the usual top of a column whose tail is short, as prices in a few tiers are.
+
+    The spread of such a column is wide, and would hide a value with a slipped decimal point.
+    """
+    count = len(ordered)
+    top, tail = count - 2 - count // 100, max(_FEWEST_IN_A_TAIL, count // 20)
+    if top < 2 * tail or not ordered.item(top - tail) > 0:
+        return math.inf
+    # On a log scale, a tail thins out e times over about this length.
+    length = math.log(ordered.item(top - tail // 3) / ordered.item(top - tail))
+    ratio = max(_SLIP_RATIO, math.exp(min(_TAIL_LENGTHS * length, 100)))
+    return ratio * max(usual_top, ordered.item(top))
 
 
 def _spread_around_pile(pile: float, rest: Floats) -> float:

@@ -41,6 +41,16 @@ def test_clean_data_is_left_alone(method, kind):
         assert find_outliers(frame, method).flags.sum() <= (4 if kind == "duplicates" else 2)
 
 
+@pytest.mark.parametrize("scatter", [0, 0.15])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_slipped_point_is_found_among_prices_in_tiers(seed, scatter):
+    random = np.random.default_rng(seed)
+    fees = random.choice([40, 120, 400], 160) * random.uniform(1 - scatter, 1 + scatter, 160)
+    assert not find_outliers(table(fees[:, None])).flags.any()
+    fees[30] = 4430
+    assert find_outliers(table(fees[:, None])).flagged_rows.tolist() == [30]
+
+
 @pytest.mark.parametrize("method", ROW_METHODS)
 def test_a_large_table_is_sampled_and_says_so(method):
     values = normal(21_000, 2)
