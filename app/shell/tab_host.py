@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 AnyBench: TypeAlias = "Workbench[Any, Any]"
 
+_DIRECT = Qt.FindChildOption.FindDirectChildrenOnly
+
 
 class Tab(QWidget):
     """Any tab's content, under a banner for its errors and notices."""
@@ -42,9 +44,11 @@ class Tab(QWidget):
         self._grid.removeWidget(self.banner)
         self.banner.setMinimumWidth(self.width() * 2 // 7 if floating else 0)
         if floating:
-            self._grid.addWidget(
-                self.banner, 1, 0, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight
-            )
+            # A tool window, such as the list of scenes, opens over the right side.
+            others = self.window().findChildren(QWidget, options=_DIRECT)
+            is_taken = any(e.isVisible() and e.windowType() == Qt.WindowType.Tool for e in others)
+            side = Qt.AlignmentFlag.AlignHCenter if is_taken else Qt.AlignmentFlag.AlignRight
+            self._grid.addWidget(self.banner, 1, 0, Qt.AlignmentFlag.AlignBottom | side)
         else:
             self._grid.addWidget(self.banner, 0, 0)
 

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QFrame, QProgressBar
+from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy
 
 from app.shell import theme
 from app.shell.jobs import Worker
-from app.widgets.basics import button, label, row
+from app.widgets.basics import ElidedLabel, button, row
 from engine.core.messages import msg, tr
 
 _PATIENCE_MS, _REFRESH_MS = 350, 100
@@ -20,7 +20,9 @@ class BusyIndicator(QFrame):
         self.hide()
         self.setProperty("role", "notice")
         self._worker = worker
-        self.text = label()
+        self.text = ElidedLabel()
+        self.text.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+        self.text.setMinimumWidth(theme.WIDE)  # a long text must not widen the window
         self._bar = QProgressBar(textVisible=False)
         self._bar.setAccessibleName(tr("Progress"))
         self._bar.setFixedWidth(4 * theme.WIDE)
@@ -41,7 +43,7 @@ class BusyIndicator(QFrame):
         progress = self._worker.progress
         if progress is not None:
             fraction = progress.fraction
-            self.text.setText(str(progress.summary()))
+            self.text.show_text(str(progress.summary()))
             self._bar.setMaximum(_BAR_STEPS if fraction else 0)
             self._bar.setValue(round((fraction or 0) * _BAR_STEPS))
             self.show()

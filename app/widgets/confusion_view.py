@@ -10,6 +10,7 @@ from app.shell import theme
 from engine.core.messages import tr
 
 _CENTRE = Qt.AlignmentFlag.AlignCenter
+_SMALLEST_TYPE = 0.7
 
 
 class ConfusionView(QWidget):
@@ -30,7 +31,12 @@ class ConfusionView(QWidget):
         line, longest = metrics.height(), max(map(metrics.horizontalAdvance, self._classes))
         names = min(longest + theme.LARGE, self.width() // 3)
         wide, tall = (self.width() - names) / classes, (self.height() - 2 * line) / classes
+        # All counts are shown or none: a matrix with only its small ones would mislead.
+        widest, font = metrics.horizontalAdvance(str(self.counts.max())), self.font()
+        shrink = min(1, (wide - 3) / widest, tall / (0.8 * line))
+        font.setPointSizeF(font.pointSizeF() * max(shrink, _SMALLEST_TYPE))
         with QPainter(self) as painter:
+            painter.setFont(font)
             for truth, guess in np.argwhere(
                 np.ones_like(self.counts) if tall > 8 else self.counts
             ).tolist():
@@ -46,9 +52,10 @@ class ConfusionView(QWidget):
                     cell.adjusted(0, 0, -1, -1) if tall > 8 else cell,
                     fill if count else QColor(colours.inset),
                 )
-                if tall > 0.8 * line and wide > metrics.horizontalAdvance(f"{count}0"):
+                if shrink >= _SMALLEST_TYPE:
                     painter.setPen(QColor(colours.text if count else colours.muted))
                     painter.drawText(cell, _CENTRE, str(count))
+            painter.setFont(self.font())
             painter.setPen(QColor(colours.muted))
             numbered = wide < min(longest, 3 * line)  # the names would not fit on top
             for place, name in enumerate(self._classes if tall > 0.8 * line else ()):

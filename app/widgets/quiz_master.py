@@ -60,16 +60,14 @@ class QuizMaster(QObject):
         if found is not None:
             self.ask(found)
         else:
-            self._say_there_is_none(quiz)
-
-    def _say_there_is_none(self, quiz: Quiz) -> None:
-        words = msg("{invitation} There is nothing to ask here.", invitation=quiz.invitation)
-        self.card.invite(words, can_ask=False)
+            words = msg("{invitation} There is nothing to ask here.", invitation=quiz.invitation)
+            self.card.invite(words, can_ask=False)
 
     def _invite(self, quiz: Quiz) -> None:
         stops = None if self.running is None else self.stops(len(quiz))
         if stops is not None and quiz.next_among(stops, -1) is None:
-            self._say_there_is_none(quiz)
+            words = msg("This scene’s steps have no question. Its author can add more steps.")
+            self.card.invite(words, can_ask=False)
         else:
             self.card.invite(quiz.invitation)
 

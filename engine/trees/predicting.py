@@ -30,7 +30,7 @@ def predict_table(
         for batch in row_batches(tree, len(found)):
             progress.advance(batch.start, len(found))
             found[batch] = predict(tree, inputs.values[batch], closed)
-        notes = _unseen_labels(tree, inputs)
+        notes = [*_unseen_labels(tree, inputs), *_gaps_asked_about(tree, closed, inputs)]
         if problem.classes is None:
             return Guesses(found[:, 0], None, notes)
         return Guesses(likeliest_classes(found), found.max(axis=1), notes)
@@ -48,9 +48,8 @@ def _inputs(tree: Tree, closed: Mask | None, table: Table) -> Matrix:
     """Columns that the pruned tree does not ask about are all gaps, and need not be there."""
     model = tree.problem.inputs
     columns = [pl.repeat(None, table.frame.height, dtype=pl.Float64, eager=True)] * len(model.names)
-    asked = np.unique(tree.column[visible(tree, closed) & ~leaves(tree, closed)]).tolist()
     missing = []
-    for place in asked:
+    for place in _asked_columns(tree, closed):
         if (column := column_named(table.frame, model.names[place], model.names)) is None:
             missing.append(model.names[place])
         else:
@@ -66,6 +65,26 @@ def _inputs(tree: Tree, closed: Mask | None, table: Table) -> Matrix:
             )
         )
     return to_matrix_like(pl.DataFrame([*map(pl.Series.alias, columns, model.names)]), model)
+
+
+def _asked_columns(tree: Tree, closed: Mask | None) -> list[int]:
+    return list(map(int, np.unique(tree.column[visible(tree, closed) & ~leaves(tree, closed)])))
+
+
+def _gaps_asked_about(tree: Tree, closed: Mask | None, new: Matrix) -> list[Message]:
+    asked = _asked_columns(tree, closed)
+    gaps = np.isnan(new.values[:, asked])
+    if not gaps.any():
+        return []
+    return [
+        counted(
+            "{n:,} row has a gap in {names}, which the tree asks about. Trust its prediction less.",
+            "{n:,} rows have gaps in {names}, which the tree asks about. Trust their predictions "
+            "less.",
+            int(gaps.any(axis=1).sum()),
+            names=some([new.names[asked[at]] for at in np.flatnonzero(gaps.any(axis=0))]),
+        )
+    ]
 
 
 def _unseen_labels(tree: Tree, new: Matrix) -> list[Message]:

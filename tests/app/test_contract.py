@@ -118,6 +118,7 @@ def cancel_stops_the_job_and_keeps_the_last_result(visitor, monkeypatch):
     before, stopped = visitor.caption, threading.Event()
 
     def endless(progress):
+        progress.begin("Doing something with a long name " * 5)
         try:
             while True:
                 progress.advance(1, 10)
@@ -132,6 +133,7 @@ def cancel_stops_the_job_and_keeps_the_last_result(visitor, monkeypatch):
         visitor.bench.refresh()
         busy = visitor.bench.busy
         visitor.wait_for(lambda: busy.isVisible() and "left" in busy.text.text())
+        assert visitor.window.width() == 1280
         visitor.press_button("Cancel")
     assert stopped.wait(10)
     assert "Cancelled" in visitor.banner

@@ -88,7 +88,7 @@ def test_questions_keep_to_the_steps_of_a_scene(user):
     add_scene(user, "Still")
     add_scene(user, "Merges", first=2, last=6, stride=2)
     user.key("PageUp", SHIFT)
-    assert "nothing to ask" in card.words.text()
+    assert "have no question" in card.words.text()
     assert not card.onward.isEnabled() and not card.hint.isVisible()
     user.key("PageDown")
     asked = []

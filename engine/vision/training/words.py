@@ -72,7 +72,7 @@ def ending_words(training: Training) -> Message:
             "The negatives that are left look just like the object. Do the backgrounds show it?"
         )
     if not training.is_finished:
-        return msg("Training has stopped here, and can go on.")
+        return msg("This is as far as the training has come. It can go on.")
     if len(training.stages) < training.parameters.all_stages:
         return msg("The backgrounds hardly fool it any more. More would allow more stages.")
     return msg("It has all the stages that were asked for.")

@@ -77,6 +77,10 @@ def test_refusals_write_nothing(run, tmp_path, text, name, why):
     assert [each.read_text() for each in tmp_path.iterdir()] == [text]
 
 
+def test_a_gap_is_told_of_only_where_the_tree_asks(run):
+    assert "1 row has a gap in “size”" in run("kind,size,idle\n2b,,7\n2b,2,\n2b,9,7\n")[1]
+
+
 def test_labels_match_in_any_letter_case(run):
     path, notes = run("kind,size,y\n2B,2,=ODD\n2b,2,=odd\n")
     assert read_table(path).frame[:, 3].n_unique() == 1
