@@ -11,7 +11,7 @@ from engine.tokens.alphabet import Alphabet
 from engine.tokens.explanation import brief
 from engine.tokens.merge_ranks import Merges, Ranks, rank_neighbours, ranks_of
 from engine.tokens.model import NO_TOKEN, Model, WordStep, spans_of
-from engine.tokens.numbering import padded
+from engine.tokens.numbering import Numbering, padded
 from engine.tokens.pieces import rows_in_order
 from engine.tokens.replay import replay
 from engine.tokens.shapes import Ids
@@ -63,23 +63,24 @@ class MergeModel(Model):
 
     def split(self, words: Words, progress: Progress | None = None) -> Ids:
         progress = progress or Progress()
-        if not self._gains_by_stretches(words):
+        stretches = self._stretches_of(words)
+        if stretches is None:
             tokens = self.alphabet.ids(words)
             replay(tokens, words.starts, self.merges, self.ranks, progress)
             return tokens
-        distinct, order = distinct_stretches(
-            words.units, words.starts, self.vocabulary, self.merges
-        )
+        distinct, order = stretches
         tokens = padded(looked_up(self.alphabet.later, distinct.units))
         replay(tokens[: len(distinct.units)], distinct.starts, self.merges, self.ranks, progress)
         return rows_in_order(tokens, distinct.starts, order, len(words.units))
 
-    def _gains_by_stretches(self, words: Words) -> bool:
-        """Only long words do, and only if a unit alone says what its token's merges can join."""
+    def _stretches_of(self, words: Words) -> tuple[Numbering, Ids] | None:
+        """Only long words gain by them, and only if a unit says what its token's merges join."""
         if len(words.units) <= max(_LONG_WORD * len(words), len(self.merges)):
-            return False
+            return None
         is_alike_anywhere = self.alphabet.first is self.alphabet.later
-        return is_alike_anywhere and not any(each in self.merges for each in self.unknown_ids)
+        if not is_alike_anywhere or any(each in self.merges for each in self.unknown_ids):
+            return None
+        return distinct_stretches(words.units, words.starts, self.vocabulary, self.merges)
 
     def parents(self, token: int) -> tuple[int, int] | None:
         rank = self._made_by[token]

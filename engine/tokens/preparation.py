@@ -10,7 +10,7 @@ from engine.tokens.parameters import METHODS
 from engine.tokens.training import train
 from engine.tokens.words import SpaceSplitter
 
-_TEXT = "low lower newest widest lowest " + "low" * 50  # long words have kernels of their own
+_TEXT = "low lower newest widest lowest " + "low" * 50  # a long word has a kernel of its own
 
 
 def prepare_kernels(method: str, progress: Progress) -> None:

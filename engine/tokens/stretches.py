@@ -13,17 +13,21 @@ from engine.tokens.shapes import Ids, Offsets
 from engine.tokens.units import Units
 from engine.tokens.vocabulary import Vocabulary
 
+_LONGEST_MEAN = 5  # units
+
 
 def distinct_stretches(
     units: Units, starts: Offsets, vocabulary: Vocabulary, merges: Merges
-) -> tuple[Numbering, Ids]:
-    """The distinct ones, and the order in which they make up these words."""
+) -> tuple[Numbering, Ids] | None:
+    """The distinct ones and their order in these words; None if they are too long to repeat."""
     spellings, is_cut = vocabulary.spellings, np.ones(1 << 16, np.uint8)
     _clear_joints(spellings.units, spellings.starts, vocabulary.rows, merges, is_cut)
     flags, cuts = np.zeros(len(units) + 1, np.uint8), np.empty(len(units) + 2, np.int64)
     flags[starts] = 1
-    distinct = Numbering()
-    return distinct, distinct.add_flat(units, cuts[: _find_cuts(units, flags, is_cut, cuts)])
+    distinct, total = Numbering(), _find_cuts(units, flags, is_cut, cuts)
+    if len(units) > _LONGEST_MEAN * total:
+        return None
+    return distinct, distinct.add_flat(units, cuts[:total])
 
 
 @inlined
