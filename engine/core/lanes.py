@@ -37,7 +37,7 @@ class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
         super().__init__(manager, lanes, ir.VectorType(item, LANES))
 
 
-def _operation(describe: Callable[..., Any]) -> Callable[..., Any]:
+def operation(describe: Callable[..., Any]) -> Callable[..., Any]:
     """`describe` takes the arguments' types, and gives a signature and a builder of LLVM code."""
     return cast(Callable[..., Any], intrinsic(describe))
 
@@ -59,7 +59,7 @@ def _as_lanes(context: Any, builder: Any, value: Any, kind: Any, wanted: LanesTy
     return _pack(builder, [context.cast(builder, value, kind, wanted.item)] * LANES)
 
 
-def _address(context: Any, builder: Any, kind: Any, value: Any, index: Any, span: int) -> Any:
+def address_of(context: Any, builder: Any, kind: Any, value: Any, index: Any, span: int) -> Any:
     array = context.make_array(kind)(context, builder, value)
     if context.enable_boundscheck:
         for end in (index, builder.add(index, index.type(span - 1))):
@@ -69,17 +69,17 @@ def _address(context: Any, builder: Any, kind: Any, value: Any, index: Any, span
     return builder.bitcast(builder.gep(array.data, [index]), target.as_pointer())
 
 
-@_operation
+@operation
 def load(_: Any, array: Any, start: Any, stride: Any) -> Any:
     """`array[start::stride][:8]` of a contiguous array. Stride None is 1, and much the fastest."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         data, index, step = arguments
         if stride == types.none:
-            return builder.load(_address(context, builder, array, data, index, LANES), align=1)
+            return builder.load(address_of(context, builder, array, data, index, LANES), align=1)
         items = []
         for _lane in range(LANES):
-            items.append(builder.load(_address(context, builder, array, data, index, 1)))
+            items.append(builder.load(address_of(context, builder, array, data, index, 1)))
             index = builder.add(index, step)
         return _pack(builder, items)
 
@@ -87,18 +87,18 @@ def load(_: Any, array: Any, start: Any, stride: Any) -> Any:
     return LanesType(array.dtype)(array, types.intp, step_kind), build
 
 
-@_operation
+@operation
 def store(_: Any, array: Any, start: Any, values: Any) -> Any:
     """`array[start:start + 8] = values`."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         data, index, items = arguments
-        builder.store(items, _address(context, builder, array, data, index, LANES), align=1)
+        builder.store(items, address_of(context, builder, array, data, index, LANES), align=1)
 
     return types.none(array, types.intp, LanesType(array.dtype)), build
 
 
-@_operation
+@operation
 def store_transposed(_: Any, target: Any, start: Any, source: Any, rows: Any, shift: Any) -> Any:
     """`target[start + 8 * j + i] = source[rows[i] + shift + j]`, for i and j from 0 to 7."""
 
@@ -108,7 +108,9 @@ def store_transposed(_: Any, target: Any, start: Any, source: Any, rows: Any, sh
         for row in range(LANES):
             index = builder.add(builder.extract_element(starts, _INDEX(row)), offset)
             block.append(
-                builder.load(_address(context, builder, source, source_data, index, LANES), align=1)
+                builder.load(
+                    address_of(context, builder, source, source_data, index, LANES), align=1
+                )
             )
         # Swap single numbers between neighbouring rows, then pairs, then fours.
         for size in (1, 2, 4):
@@ -120,13 +122,13 @@ def store_transposed(_: Any, target: Any, start: Any, source: Any, rows: Any, sh
         for row, items in enumerate(block):
             index = builder.add(first, first.type(LANES * row))
             builder.store(
-                items, _address(context, builder, target, target_data, index, LANES), align=1
+                items, address_of(context, builder, target, target_data, index, LANES), align=1
             )
 
     return types.none(target, types.intp, source, LanesType(types.intp), types.intp), build
 
 
-@_operation
+@operation
 def running_total(_: Any, values: Any) -> Any:
     """`numpy.cumsum` of integers."""
 
@@ -140,7 +142,7 @@ def running_total(_: Any, values: Any) -> Any:
     return values(values), build
 
 
-@_operation
+@operation
 def spread(_: Any, number: Any) -> Any:
     """Eight copies of a number."""
     return LanesType(number)(number), lambda _c, builder, _s, given: _pack(
@@ -148,7 +150,7 @@ def spread(_: Any, number: Any) -> Any:
     )
 
 
-@_operation
+@operation
 def lane(_: Any, values: Any, index: Any) -> Any:
     """`values[index]`."""
     return values.item(values, index), lambda _c, builder, _s, given: builder.extract_element(
@@ -156,7 +158,7 @@ def lane(_: Any, values: Any, index: Any) -> Any:
     )
 
 
-@_operation
+@operation
 def pick(_: Any, values: Any, indices: Any) -> Any:
     """`values[indices]`, for indices from 0 to 7."""
 
@@ -168,7 +170,7 @@ def pick(_: Any, values: Any, indices: Any) -> Any:
     return values(values, indices), build
 
 
-@_operation
+@operation
 def where(_: Any, condition: Any, yes: Any, no: Any) -> Any:
     """As `numpy.where`. The result has the type of `yes`."""
     result = yes if isinstance(yes, LanesType) else LanesType(yes)
@@ -181,7 +183,7 @@ def where(_: Any, condition: Any, yes: Any, no: Any) -> Any:
     return result(condition, yes, no), build
 
 
-@_operation
+@operation
 def convert(_: Any, values: Any, dtype: Any) -> Any:
     """`values.astype(dtype)`."""
     result = LanesType(dtype.dtype)
@@ -198,22 +200,22 @@ def convert(_: Any, values: Any, dtype: Any) -> Any:
     return result(values, dtype), build
 
 
-@_operation
+@operation
 def sqrt(_: Any, values: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         name = f"llvm.sqrt.v{LANES}f{values.item.bitwidth}"
-        return _call(builder, name, arguments[0].type, arguments)
+        return call_llvm(builder, name, arguments[0].type, arguments)
 
     return values(values), build
 
 
-def _call(builder: Any, name: str, result: Any, arguments: Any, **options: Any) -> Any:
+def call_llvm(builder: Any, name: str, result: Any, arguments: Any, **options: Any) -> Any:
     kind = ir.FunctionType(result, [each.type for each in arguments])
     function = cgutils.get_or_insert_function(builder.module, kind, name)
     return builder.call(function, arguments, **options)
 
 
-@_operation
+@operation
 def multiply_add(_: Any, values: Any, factor: Any, total: Any) -> Any:
     """`values * factor + total` of floats, in one instruction where the processor has it."""
 
@@ -221,12 +223,12 @@ def multiply_add(_: Any, values: Any, factor: Any, total: Any) -> Any:
         first, second, third = arguments
         second = _as_lanes(context, builder, second, factor, values)
         name = f"llvm.fmuladd.v{LANES}f{values.item.bitwidth}"
-        return _call(builder, name, first.type, [first, second, third])
+        return call_llvm(builder, name, first.type, [first, second, third])
 
     return values(values, factor, values), build
 
 
-@_operation
+@operation
 def squared_gap(_: Any, first: Any, start: Any, second: Any, other_start: Any, dtype: Any) -> Any:
     """`((a - b) ** 2).sum()` of a `LINE` of each array of bytes, read as uint8 or float32."""
     floating = isinstance(dtype.dtype, types.Float)
@@ -234,24 +236,24 @@ def squared_gap(_: Any, first: Any, start: Any, second: Any, other_start: Any, d
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         a, b = (
-            builder.load(_address(context, builder, kind, data, index, LINE), align=1)
+            builder.load(address_of(context, builder, kind, data, index, LINE), align=1)
             for kind, data, index in ((first, *arguments[:2]), (second, *arguments[2:4]))
         )
         single = ir.FloatType()
         if floating:
             gap = builder.fsub(*(builder.bitcast(x, ir.VectorType(single, count)) for x in (a, b)))
             name, terms = f"llvm.vector.reduce.fadd.v{count}f32", builder.fmul(gap, gap)
-            return _call(builder, name, single, [single(-0.0), terms], fastmath=("reassoc",))
+            return call_llvm(builder, name, single, [single(-0.0), terms], fastmath=("reassoc",))
         short = ir.VectorType(ir.IntType(16), count)  # twice as many are subtracted at once
         gap = builder.sub(*(builder.zext(x, short) for x in (a, b)))
         gap = builder.sext(gap, ir.VectorType(_INDEX, count))
         name = f"llvm.vector.reduce.add.v{count}i32"
-        return builder.sitofp(_call(builder, name, _INDEX, [builder.mul(gap, gap)]), single)
+        return builder.sitofp(call_llvm(builder, name, _INDEX, [builder.mul(gap, gap)]), single)
 
     return types.float32(first, types.intp, second, types.intp, dtype), build
 
 
-@_operation
+@operation
 def prefetch(_: Any, array: Any, index: Any) -> Any:
     """Starts to fetch `array.flat[index]` from memory, and does not wait for it."""
 
@@ -259,12 +261,14 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
         data = context.make_array(array)(context, builder, arguments[0]).data
         address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
         to_read, keep_close, is_data = _INDEX(0), _INDEX(3), _INDEX(1)
-        _call(builder, "llvm.prefetch.p0", ir.VoidType(), [address, to_read, keep_close, is_data])
+        call_llvm(
+            builder, "llvm.prefetch.p0", ir.VoidType(), [address, to_read, keep_close, is_data]
+        )
 
     return types.none(array, types.intp), build
 
 
-@_operation
+@operation
 def to_bits(_: Any, condition: Any) -> Any:
     """The truth of lane i as bit i of an integer."""
 
@@ -274,7 +278,12 @@ def to_bits(_: Any, condition: Any) -> Any:
     return types.int64(condition), build
 
 
-@_operation
+@operation
+def count_bits(_: Any, bits: Any) -> Any:
+    return types.int64(types.int64), lambda _c, builder, _s, given: builder.ctpop(given[0])
+
+
+@operation
 def from_bits(_: Any, bits: Any) -> Any:
     """The inverse of `to_bits`."""
 

@@ -14,6 +14,7 @@ from engine.core.kernels import inlined, kernel
 from engine.core.lanes import (
     LANES,
     Lanes,
+    count_bits,
     from_bits,
     lane,
     load,
@@ -84,15 +85,6 @@ class _Block(NamedTuple):
     scale: Lanes
     sums: Lanes
     passes: Lanes
-
-
-@inlined
-def count_bits(bits: int) -> int:
-    count = 0
-    while bits:
-        bits &= bits - 1
-        count += 1
-    return count
 
 
 def windows_to_skip(rejected: int, skip_first: int) -> int:

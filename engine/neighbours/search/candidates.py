@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.core.kernels import inlined, kernel
-from engine.core.lanes import LANES, LINE, load, spread, store, to_bits
+from engine.core.lanes import LANES, LINE, count_bits, load, spread, store, to_bits
 from engine.core.progress import Progress
 from engine.neighbours.search.arrays import Bytes, Floats, Ids, ShortIds, Singles
 from engine.neighbours.search.extent import Extent, extent_of
@@ -25,7 +25,7 @@ from engine.neighbours.search.nearest import (
     room_for_offers,
 )
 from engine.neighbours.search.sketch import Sketch, encode, fetch_soon, rough_squares, sketch_of
-from engine.neighbours.search.wide import count_bits, first_bits, places_of
+from engine.neighbours.search.wide import first_bits, places_of
 
 _AHEAD = 24  # candidates that are on their way from memory while the first are measured
 _ROUNDING = 1 + 1e-4  # of a sum in float32

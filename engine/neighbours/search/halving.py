@@ -6,10 +6,10 @@ The root is node 1. The points are kept in such an order that those of any node 
 import numpy as np
 
 from engine.core.kernels import inlined
-from engine.core.lanes import LANES, load, pick, spread, store, to_bits
+from engine.core.lanes import LANES, count_bits, load, pick, spread, store, to_bits
 from engine.neighbours.search.arrays import Floats, Ids, ShortIds
 from engine.neighbours.search.nearest import comes_before, rank_all
-from engine.neighbours.search.wide import count_bits, first_bits, places_of
+from engine.neighbours.search.wide import first_bits, places_of
 
 _SAMPLE = 9
 _MOST_GUESSES = 8

@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.core.kernels import inlined, kernel
-from engine.core.lanes import LANES, load, pick, spread, store, to_bits
+from engine.core.lanes import LANES, count_bits, load, pick, spread, store, to_bits
 from engine.neighbours.search.arrays import Floats, Ids, ShortIds
 from engine.neighbours.search.candidates import Candidates, room_for_candidates
 from engine.neighbours.search.sketch import Sketch, rough_square, rough_squares
@@ -17,7 +17,7 @@ from engine.neighbours.search.walking import (
     point_of,
     square_of,
 )
-from engine.neighbours.search.wide import count_bits, first_bits, places_of
+from engine.neighbours.search.wide import first_bits, places_of
 
 
 @inlined

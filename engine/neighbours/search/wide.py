@@ -16,11 +16,11 @@ from engine.core.lanes import (
     LINE,
     Lanes,
     LanesType,
-    _address,
-    _call,
-    _operation,
+    address_of,
+    call_llvm,
     convert,
     load,
+    operation,
 )
 
 WIDE = 2 * LANES
@@ -75,25 +75,25 @@ def _pair_products(builder: Any, first: Any, second: Any) -> Any:
     return builder.add(*(product(half(first, side), half(second, side)) for side in (0, 1)))
 
 
-@_operation
+@operation
 def load_wide(_: Any, array: Any, start: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         data, index = arguments
-        return builder.load(_address(context, builder, array, data, index, WIDE), align=1)
+        return builder.load(address_of(context, builder, array, data, index, WIDE), align=1)
 
     return WideType(array.dtype)(array, types.intp), build
 
 
-@_operation
+@operation
 def store_wide(_: Any, array: Any, start: Any, values: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         data, index, items = arguments
-        builder.store(items, _address(context, builder, array, data, index, WIDE), align=1)
+        builder.store(items, address_of(context, builder, array, data, index, WIDE), align=1)
 
     return types.none(array, types.intp, WideType(array.dtype)), build
 
 
-@_operation
+@operation
 def spread_wide(_: Any, number: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         one = ir.Constant(ir.VectorType(arguments[0].type, 1), None)
@@ -103,7 +103,7 @@ def spread_wide(_: Any, number: Any) -> Any:
     return WideType(number)(number), build
 
 
-@_operation
+@operation
 def below(_: Any, values: Any, limits: Any) -> Any:
     """`values < limits` of wide floats."""
     return WideType(types.boolean)(
@@ -111,7 +111,7 @@ def below(_: Any, values: Any, limits: Any) -> Any:
     ), lambda _c, builder, _s, given: builder.fcmp_ordered("<", *given)
 
 
-@_operation
+@operation
 def wide_bits(_: Any, condition: Any) -> Any:
     """The truth of lane i as bit i of an integer."""
 
@@ -121,14 +121,14 @@ def wide_bits(_: Any, condition: Any) -> Any:
     return types.int64(condition), build
 
 
-@_operation
+@operation
 def as_singles(_: Any, values: Any) -> Any:
     return WideType(types.float32)(values), lambda _c, builder, _s, given: builder.sitofp(
         given[0], ir.VectorType(_SINGLE, WIDE)
     )
 
 
-@_operation
+@operation
 def pair_dots(_: Any, pairs: Any, others: Any) -> Any:
     """Lane by lane, the dot product of two pairs of int16, each packed in an int32."""
     return pairs(pairs, pairs), lambda _c, builder, _s, given: _pair_products(
@@ -136,7 +136,7 @@ def pair_dots(_: Any, pairs: Any, others: Any) -> Any:
     )
 
 
-@_operation
+@operation
 def squared_gaps(
     _: Any, rows: Any, width: Any, ids: Any, first: Any, code: Any, line: Any, dtype: Any
 ) -> Any:
@@ -147,7 +147,7 @@ def squared_gaps(
         table, stride, chosen, start, own, shift = arguments[:6]
 
         def line_of(kind: Any, data: Any, index: Any) -> Any:
-            items = builder.load(_address(context, builder, kind, data, index, LINE), align=1)
+            items = builder.load(address_of(context, builder, kind, data, index, LINE), align=1)
             if floating:
                 return builder.bitcast(items, ir.VectorType(_SINGLE, WIDE))
             return builder.zext(items, ir.VectorType(ir.IntType(16), LINE))
@@ -156,7 +156,7 @@ def squared_gaps(
         for place in range(LANES):
             at = builder.add(start, start.type(place))
             row = builder.sext(
-                builder.load(_address(context, builder, ids, chosen, at, 1)), at.type
+                builder.load(address_of(context, builder, ids, chosen, at, 1)), at.type
             )
             point = line_of(rows, table, builder.add(builder.mul(row, stride), shift))
             if floating:
@@ -184,7 +184,7 @@ def _totals(builder: Any, sums: list[Any], add: Any) -> Any:
     return add(*(_taken(builder, sums[0], sums[0], range(at, at + LANES)) for at in (0, LANES)))
 
 
-@_operation
+@operation
 def shifted(_: Any, before: Any, values: Any) -> Any:
     """The last lane of `before`, and then all but the last of `values`."""
     places = range(LANES - 1, 2 * LANES - 1)
@@ -193,31 +193,26 @@ def shifted(_: Any, before: Any, values: Any) -> Any:
     )
 
 
-@_operation
+@operation
 def least_lane(_: Any, values: Any) -> Any:
     """Of float64 that are not NaN."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         name = f"llvm.vector.reduce.fmin.v{LANES}f64"
-        return _call(builder, name, ir.DoubleType(), arguments, fastmath=("nnan", "nsz"))
+        return call_llvm(builder, name, ir.DoubleType(), arguments, fastmath=("nnan", "nsz"))
 
     return types.float64(values), build
 
 
-@_operation
+@operation
 def lanes_total(_: Any, values: Any) -> Any:
     """Of float64, added in whatever order is quickest."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         name, zero = f"llvm.vector.reduce.fadd.v{LANES}f64", ir.DoubleType()(-0.0)
-        return _call(builder, name, zero.type, [zero, *arguments], fastmath=("reassoc",))
+        return call_llvm(builder, name, zero.type, [zero, *arguments], fastmath=("reassoc",))
 
     return types.float64(values), build
-
-
-@_operation
-def count_bits(_: Any, bits: Any) -> Any:
-    return types.int64(types.int64), lambda _c, builder, _s, given: builder.ctpop(given[0])
 
 
 @inlined
