@@ -115,8 +115,8 @@ class MainWindow(QMainWindow):
     def settled(self) -> bool:
         """Nothing is being loaded, read, written, computed or animated."""
         is_loading = self.tab_name in self.hosts and self.bench is None
-        parts = self.workspace, self.lecturer, *self.benches().values()
-        return not is_loading and all(each.settled for each in parts)
+        is_ready = not is_loading and self.workspace.settled and self.lecturer.settled
+        return is_ready and all(each.settled for each in self.benches().values())
 
     def benches(self) -> dict[str, AnyBench]:
         """Those that have been opened."""

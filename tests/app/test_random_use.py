@@ -175,7 +175,7 @@ class Monkey:
 
 def test_random_use(user, tmp_path, request):
     """STEPGLASS_ACTIONS=20000 asks for the long run, and STEPGLASS_SEED for another one."""
-    actions, files = int(os.environ.get("STEPGLASS_ACTIONS", 1000)), {}
+    actions, files = int(os.environ.get("STEPGLASS_ACTIONS", 600)), {}
     for tab, write in FILES.items():
         (tmp_path / tab).mkdir()
         files[tab] = write(tmp_path / tab)

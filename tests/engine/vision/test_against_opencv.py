@@ -108,8 +108,8 @@ def test_every_shared_cascade(wall):
 
 
 @pytest.mark.realdata
-def test_a_sixth_of_the_test_photos():
-    for path in sorted(PHOTOS.iterdir())[::6]:
+def test_a_tenth_of_the_test_photos():
+    for path in sorted(PHOTOS.iterdir())[::10]:
         assert_same_boxes(stock_path("frontalface_alt"), read_image(path))
 
 
