@@ -1,4 +1,4 @@
-"""Imports a workbench without stalling the window.
+"""Loads a workbench, and opens its pages, without stalling the window.
 
 Its engine code and libraries load on a worker. The rest uses PySide, which can crash when two
 threads are inside it, so that part is imported on the GUI thread, with pauses for events.
@@ -6,16 +6,20 @@ threads are inside it, so that part is imported on the GUI thread, with pauses f
 
 import sys
 import time
+from functools import partial
 from importlib import import_module
 from importlib.abc import MetaPathFinder
-from threading import current_thread, main_thread
+from threading import Event, current_thread, main_thread
 from types import ModuleType
 
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QWidget
 
+from app.shell.jobs import Worker
 from engine.core.progress import Progress
 
 _SECONDS_BETWEEN_PAUSES = 0.02
+_MS_A_TURN, _LONGEST_WAIT_SECONDS = 5, 0.3
 
 
 def import_engine_code(name: str, _: Progress) -> None:
@@ -32,6 +36,22 @@ def import_with_pauses(name: str) -> ModuleType | None:
         return import_module(name)
     finally:
         sys.meta_path.remove(pauser)
+
+
+def paint_then_work(widget: QWidget, worker: Worker) -> None:
+    """For a page that has just been built: painting it gets a turn of its own.
+
+    The next job waits for that, since painting crawls while a job holds the GIL.
+    """
+    painted = Event()
+
+    def paint() -> None:
+        widget.setUpdatesEnabled(True)
+        QTimer.singleShot(_MS_A_TURN, widget, lambda: painted.set())
+
+    widget.setUpdatesEnabled(False)
+    worker.afterwards(partial(painted.wait, _LONGEST_WAIT_SECONDS))
+    QTimer.singleShot(_MS_A_TURN, widget, paint)
 
 
 class _Pauser(MetaPathFinder):

@@ -15,6 +15,7 @@ from app.shell.bench_state import BenchState, Moment
 from app.shell.collector import exempt_what_exists
 from app.shell.history import History
 from app.shell.jobs import Job, Worker
+from app.shell.loading import paint_then_work
 from app.shell.page import Page
 from app.shell.shelf import Finished, Shelf
 from app.widgets.banner import Banner
@@ -198,7 +199,7 @@ class Workbench(QWidget, Generic[Document, Selection]):
 
     @property
     def settled(self) -> bool:
-        if self.worker.progress is not None:
+        if self.worker.progress is not None or not self.updatesEnabled():
             return False  # without the searches below, which would take the GIL from the job
         moving = (
             each.state() == each.State.Running for each in self.findChildren(QVariantAnimation)
@@ -256,7 +257,10 @@ class Workbench(QWidget, Generic[Document, Selection]):
 
     def _turn_to_current_page(self) -> None:
         self._pause_players()
+        built = len(self.pages)
         self.show_current_page()
+        if len(self.pages) > built:
+            paint_then_work(self, self.worker)
         self.refresh()
 
     def _finished(self, job: Job[Any], result: Any) -> None:

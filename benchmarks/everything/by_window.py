@@ -66,6 +66,7 @@ def turn_to(tab: str, visit: Visit) -> dict[str, float]:
     open_tab(tab)
     bench = _session().window.bench
     bench.restore()
+    _session().run_until(_is_idle)
     return _timed(lambda: visit.set_up(bench))
 
 

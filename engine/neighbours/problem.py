@@ -10,8 +10,8 @@ from engine.core.errors import StepglassError
 from engine.core.messages import Message, counted, msg
 from engine.neighbours.inputs import Inputs, Reader, Rows
 from engine.tables.findings import some
-from engine.tables.modelling.target import Floats, plain_number, quick_role, read_target
-from engine.tables.roles import Role, places_in_doubt
+from engine.tables.matrix import usable_columns
+from engine.tables.modelling.target import Floats, plain_number, read_target
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,12 +81,8 @@ def pose(
 
 
 def _usual_inputs(frame: pl.DataFrame, target: str) -> list[str]:
-    names = frame.columns
-    doubtful = [frame.to_series(at) for at in places_in_doubt(frame) if names[at] != target]
-    unfit = [each for each in doubtful if quick_role(each) not in (Role.NUMBER, Role.CATEGORY)]
-    left_out = {target, *(each.name for each in unfit)}
-    usual = [name for name in names if name not in left_out]
-    return usual or [each.name for each in unfit if each.dtype == pl.String]
+    usual = [name for name in usable_columns(frame) if name != target]
+    return usual or [each.name for each in frame if each.dtype == pl.String and each.name != target]
 
 
 def _require(frame: pl.DataFrame, names: Sequence[str]) -> None:

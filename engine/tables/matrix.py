@@ -37,7 +37,7 @@ def to_matrix(
     frame: pl.DataFrame, columns: Sequence[str] | None = None, progress: Progress | None = None
 ) -> Matrix:
     """The named columns, or else every number and category; dates and identifiers stay out."""
-    names = _for_models(frame, progress) if columns is None else list(columns)
+    names = usable_columns(frame, progress) if columns is None else list(columns)
     chosen = _named(frame, names)
     kinds = tuple([column.dtype for column in chosen])
     places = [at for at, kind in enumerate(kinds) if not isinstance(kind, pl.Float64)]
@@ -68,7 +68,8 @@ def to_matrix_like(frame: pl.DataFrame, model: Matrix) -> Matrix:
     return replace(model, values=values, categories=tuple(categories))
 
 
-def _for_models(frame: pl.DataFrame, progress: Progress | None) -> list[str]:
+def usable_columns(frame: pl.DataFrame, progress: Progress | None = None) -> list[str]:
+    """The numbers and categories."""
     doubtful = [frame.to_series(place) for place in places_in_doubt(frame)]
     if not doubtful:
         return frame.columns

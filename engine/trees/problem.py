@@ -8,14 +8,12 @@ import polars as pl
 
 from engine.core.errors import StepglassError
 from engine.core.messages import Message, counted, msg
-from engine.tables.matrix import to_matrix
-from engine.tables.modelling.target import quick_role, read_target
-from engine.tables.roles import Role
+from engine.tables.matrix import to_matrix, usable_columns
+from engine.tables.modelling.target import read_target
 from engine.trees.tree import Problem, Rows
 
 MOST_CLASSES = 100
 _MOST_NAMES_LISTED = 8
-_USABLE = (Role.NUMBER, Role.CATEGORY)
 
 
 def pose(
@@ -40,9 +38,7 @@ def pose(
             )
         )
     if columns is None:
-        columns = [
-            each.name for each in frame if each.name != target and quick_role(each) in _USABLE
-        ]
+        columns = usable_columns(frame)
     inputs = to_matrix(frame, [name for name in dict.fromkeys(columns) if name != target])
     if not inputs.names:
         raise StepglassError(
@@ -65,10 +61,8 @@ def only_answered(problem: Problem, rows: Rows) -> Rows:
 
 def problem_notes(frame: pl.DataFrame, problem: Problem) -> tuple[Message, ...]:
     notes = []
-    used = {problem.target, *problem.inputs.names}
-    left_out = [
-        each.name for each in frame if each.name not in used and quick_role(each) not in _USABLE
-    ]
+    fit = {problem.target, *problem.inputs.names, *usable_columns(frame)}
+    left_out = [name for name in frame.columns if name not in fit]
     if left_out:
         more = ["…"] if len(left_out) > _MOST_NAMES_LISTED else []
         notes.append(

@@ -15,15 +15,6 @@ _MOST_WHOLE_NUMBERS_AS_CLASSES = 10
 _LARGEST_ANSWER = 1e100  # beyond it, sums of squares overflow
 
 
-def quick_role(column: pl.Series) -> Role:
-    """Fractions settle it at a glance; on a small table `role_of` would outlast the learning."""
-    if column.dtype.is_float() and any(
-        value and value % 1 > 0 for value in column.head(8).to_list()
-    ):
-        return Role.NUMBER
-    return role_of(column)
-
-
 def read_target(
     column: pl.Series, task: str | None, names_are_classes: bool = False
 ) -> tuple[tuple[str, ...] | None, Floats]:
@@ -53,7 +44,7 @@ def _read_numbers(column: pl.Series, task: str | None) -> tuple[tuple[str, ...] 
         _require_learnable(column.name, Role.EMPTY)
     # What looks like an identifier is none if a few values repeat, or if the user says so.
     if task is None and not (few and len(values) < known.sum()):
-        _require_learnable(column.name, quick_role(column))
+        _require_learnable(column.name, role_of(column))
     if task == "classes" or (task is None and few and not (values % 1).any()):
         names = tuple(str(value).removesuffix(".0") for value in values.tolist())
         return names, np.where(known, np.searchsorted(values, numbers), np.nan)
