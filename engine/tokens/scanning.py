@@ -22,6 +22,7 @@ _WINDOW = 1 << 16  # characters, whose codes fit the processor's cache
 _LEAST_PART = 1 << 17  # characters that are worth a thread
 _MOST_PARTS = 4  # the words that several parts share are numbered again, by one thread
 _FIRST_ROOM = 3_000_000  # words; a larger block would be mapped afresh for each text
+_WORDS_AT_ONCE = 500_000  # between two looks for Cancel
 _UNSURE = 4  # words at a window's edge, which what lies beyond it might have cut otherwise
 
 
@@ -44,6 +45,14 @@ class _Part:
             self._room[:, :start] = so_far
         self._room[0, start:end], self._room[1, start:end], self._total = order, offsets, end
 
+    def take_in(self, later: "_Part", progress: Progress) -> None:
+        numbers = self.distinct.add_flat(later.distinct.units, later.distinct.starts)
+        for first in range(0, later._total, _WORDS_AT_ONCE):
+            progress.check()
+            order, offsets = later.occurrences[:, first : first + _WORDS_AT_ONCE]
+            look_up_in_place(numbers, order)
+            self.extend(order, offsets)
+
 
 def scan(
     text: str, rule: Rule, progress: Progress | None
@@ -56,10 +65,7 @@ def scan(
     distinct = whole.distinct
     while later_parts:
         progress.check()
-        part = later_parts.pop(0)
-        order, offsets = part.occurrences
-        look_up_in_place(distinct.add_flat(part.distinct.units, part.distinct.starts), order)
-        whole.extend(order, offsets)
+        whole.take_in(later_parts.pop(0), progress)
     _check_characters(text, distinct.units)
     (order, offsets), counts = whole.occurrences, np.zeros(len(distinct.starts) - 1, np.int64)
     _count(order, counts)
