@@ -1,5 +1,6 @@
 """Inputs that tests of both the engine and the app use."""
 
+import re
 from pathlib import Path
 
 import cv2
@@ -33,3 +34,9 @@ def write_video(path, frames=12, rate=30):
         writer.write(picture)
     writer.release()
     return plain_name.rename(path)
+
+
+def english_words():
+    """Some 50,000 characters: those of the help pages, without their punctuation."""
+    topics = sorted((ROOT / "resources" / "help" / "en").glob("*.md"))
+    return " ".join(re.findall("[a-z]+", " ".join(each.read_text("utf-8") for each in topics)))

@@ -115,6 +115,14 @@ def show_each(units: Units) -> tuple[str, ...]:
     return tuple(show_rows(units, np.arange(len(units) + 1)))
 
 
+def as_typed(shown: str) -> str:
+    """A word without its marks, and with white space in place of the signs for it."""
+    word = shown.removesuffix(END_MARK).removeprefix("▁")
+    for blank in filter(str.isspace, _SIGNS):
+        word = word.replace(_SIGNS[blank], blank)
+    return word
+
+
 def show_rows(units: Units, starts: Offsets) -> list[str]:
     """`show` for many rows at once."""
     separator = ord(_SEPARATOR) - _FIRST_STAND_IN + END_OF_WORD

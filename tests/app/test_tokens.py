@@ -7,9 +7,11 @@ import tokenizers
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from engine.core.sources import Source
 from engine.tokens import train
 from engine.tokens.files import save_tokenizer
 from tests.app.user import CTRL, lines
+from tests.samples import english_words
 
 PROSE = "Call me later, when the tide turns.\nThe boats are out and the nets are wet\n" * 3
 
@@ -131,6 +133,17 @@ def test_unigram_shows_losses_and_a_lattice(tokens):
     word = tokens.page.word.step
     shown = tokens.page.result.subject.tokenizer.shown
     assert [shown(edge.token) for edge in word.lattice.path] == chips(tokens)
+    tokens.bench.open_pasted(Source("t.txt", english_words().encode()))
+    tokens.bench.edit(
+        None, method=tokens.bench.document.method.changed(settings={"vocab_size": 500})
+    )
+    tokens.settle()
+    best = tokens.page.result.subject.differing[0][2]
+    tokens.click_item(tokens.page.differing, 0)
+    assert chips(tokens) == best
+    tokens.bench.type_sentence("a" * 2000)  # as a click on a very long word does
+    tokens.settle()
+    assert len(tokens.page.sentence.text()) == 500
 
 
 def test_compare_shows_what_only_bytes_can_spell(tokens):

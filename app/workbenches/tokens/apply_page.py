@@ -20,6 +20,7 @@ from engine.core.messages import counted, msg, numeral, tr
 from engine.tokens.excerpts import sentence_at
 from engine.tokens.shapes import ApplyStep
 from engine.tokens.tutor import Application, Lesson
+from engine.tokens.units import as_typed
 
 if TYPE_CHECKING:
     from app.workbenches.tokens.bench import TokensBench
@@ -73,7 +74,7 @@ class ApplyPage(Page["TokensBench", Lesson[Application]]):
         self.flow.resized.connect(self.show_selection)
         self.vocabulary.valueChanged.connect(self._choose_vocabulary)
         self.differing.picked.connect(
-            lambda place: bench.type_sentence(self._applied.differing[place][0].strip())
+            lambda place: bench.type_sentence(as_typed(self._applied.differing[place][0]))
         )
         self.card.picked.connect(lambda shown: bench.select(token=shown))
         self.card.place_picked.connect(self._take_sentence)

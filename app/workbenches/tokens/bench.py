@@ -20,6 +20,7 @@ from app.workbenches.tokens.learn_page import LearnPage
 from engine.core.messages import Message, msg
 from engine.core.sources import Source, as_source
 from engine.core.suffixes import TOKENIZERS
+from engine.tokens.explanation import LONGEST_SENTENCE
 from engine.tokens.texts import gather_texts
 from engine.tokens.tutor import Lesson, Request, Tutor
 
@@ -66,7 +67,7 @@ class TokensBench(Workbench[TokensDocument, TokensSelection]):
 
     def type_sentence(self, sentence: str) -> None:
         self.selection = self.selection.changed(word=None)
-        self.edit(msg("Sentence"), "typing a sentence", sentence=sentence)
+        self.edit(msg("Sentence"), "typing a sentence", sentence=sentence[:LONGEST_SENTENCE])
 
     def open_paths(self, paths: Sequence[Path]) -> None:
         tokenizers = [

@@ -16,6 +16,7 @@ from engine.tokens.units import UNIT_LIMIT, distinct_units, looked_up, starts_fr
 
 MOST_LENGTH = 16
 SPARE_SUBSTRINGS = 40_000  # beyond the vocabulary; more gave no fewer tokens on unseen text
+FEW_SUBSTRINGS = 8_000  # those of a few paragraphs, on which the textbook’s rounds are the lesson
 _PLACES_IN_A_PIECE = 500_000
 
 # A table has one row for each substring of one length. It occurs at `places[FIRST:END]`.
@@ -23,16 +24,31 @@ Table = NDArray[np.int32]
 PREFIX, LETTER, COUNT, FIRST, END = range(5)
 
 
-def is_small(corpus: Corpus) -> bool:
+def is_small(corpus: Corpus, most_substrings: int = SPARE_SUBSTRINGS) -> bool:
     parts = np.diff(corpus.starts)
-    return bool((parts * (parts + 1) // 2).sum() <= SPARE_SUBSTRINGS)
+    return bool((parts * (parts + 1) // 2).sum() <= most_substrings)
 
 
-def count_substrings(corpus: Corpus, most: int, progress: Progress) -> Candidates:
+def starting_tokens(corpus: Corpus, vocab_size: int, progress: Progress) -> Candidates:
+    """Without the substrings that occur once, unless the text is tiny or they are needed.
+
+    If every rare word were a token, no best split would use pieces such as “th”. They would be
+    removed first, and in the end rare words could only be spelled letter by letter.
+    """
+    most = vocab_size + SPARE_SUBSTRINGS
+    if not is_small(corpus, FEW_SUBSTRINGS):
+        repeated = count_substrings(corpus, most, progress, least_count=2)
+        if len(repeated) > vocab_size:
+            return repeated
+    return count_substrings(corpus, most, progress)
+
+
+def count_substrings(
+    corpus: Corpus, most: int, progress: Progress, least_count: int = 1
+) -> Candidates:
     """Every character, and the `most` commonest longer substrings; of equals, the first found."""
     most_length = LONGEST_PART if is_small(corpus) else MOST_LENGTH
     search = _Search(corpus, progress.silent())
-    least_count = 1
     for length in range(1, most_length):
         progress.advance(length, most_length)
         if not search.lengthen(least_count):

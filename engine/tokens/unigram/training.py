@@ -10,6 +10,7 @@ from engine.tokens.shapes import Ids, Round
 from engine.tokens.unigram import substrings
 from engine.tokens.unigram.candidates import Candidates
 from engine.tokens.unigram.corpus import LONGEST_PART, Corpus, lay_out
+from engine.tokens.unigram.lattice import Floats
 from engine.tokens.unigram.model import UnigramModel
 from engine.tokens.unigram.pruning import Verdict, planned_sizes, prune
 from engine.tokens.unigram.rounds import UNKNOWN_ID, Stage, UnigramLearning, pseudocode
@@ -24,7 +25,7 @@ def train_unigram(text: str, parameters: UnigramParameters, progress: Progress) 
     progress.begin(msg("Counting substrings"))
     corpus = lay_out(words)
     most = parameters.vocab_size + substrings.SPARE_SUBSTRINGS
-    candidates = substrings.count_substrings(corpus, most, progress)
+    candidates = substrings.starting_tokens(corpus, parameters.vocab_size, progress)
 
     alphabet = int((candidates.lengths == 1).sum())
     unused = _unused_tokens(corpus)
@@ -51,7 +52,7 @@ def train_unigram(text: str, parameters: UnigramParameters, progress: Progress) 
         splitter=splitter,
         words=words,
         notes=(
-            *_notes_on_start(words, corpus, len(candidates) - alphabet, most),
+            *_notes_on_start(words, corpus, candidates.counts[alphabet:], most),
             *_notes_on_size(sizes[-1] + len(unused), parameters.vocab_size),
         ),
         pseudocode=pseudocode(parameters),
@@ -100,9 +101,10 @@ def _spelled(unused: Units, corpus: Corpus, candidates: Candidates, by_id: Ids) 
     return Vocabulary.flat(units, np.append(np.arange(len(unused)), starts + len(unused)))
 
 
-def _notes_on_start(words: Words, corpus: Corpus, longer: int, most: int) -> list[Message]:
+def _notes_on_start(words: Words, corpus: Corpus, longer: Floats, most: int) -> list[Message]:
+    """`longer` has the counts of the candidates of two characters or more."""
     notes = []
-    if longer == most:
+    if len(longer) == most:
         notes.append(
             msg(
                 "The text is large, so learning starts from its characters and its {most:,} "
@@ -111,7 +113,13 @@ def _notes_on_start(words: Words, corpus: Corpus, longer: int, most: int) -> lis
                 length=substrings.MOST_LENGTH,
             )
         )
-    elif not substrings.is_small(corpus) and corpus.room.max() > substrings.MOST_LENGTH:
+    elif not substrings.is_small(corpus, substrings.FEW_SUBSTRINGS) and (longer > 1).all():
+        notes.append(msg("Learning starts from the substrings that occur at least twice."))
+    if (
+        len(longer) < most
+        and not substrings.is_small(corpus)
+        and corpus.room.max() > substrings.MOST_LENGTH
+    ):
         notes.append(
             msg(
                 "The text is large, so learning starts from substrings of up to {length} "

@@ -12,6 +12,7 @@ import tokenizers
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.unigram import their_training
 from engine.core.errors import Cancelled, StepglassError
 from engine.core.progress import Progress
 from engine.tokens import train
@@ -20,7 +21,7 @@ from engine.tokens.unigram import UnigramModel, corpus, differences, substrings
 from engine.tokens.units import units_of
 from engine.tokens.vocabulary import Vocabulary
 from engine.tokens.words import Words
-from tests.samples import DATA, seeded
+from tests.samples import DATA, english_words, seeded
 
 HUGS = " ".join(["hug"] * 10 + ["pug"] * 5 + ["pun"] * 12 + ["bun"] * 4 + ["hugs"] * 5)
 GRAIN = 2**-24
@@ -245,6 +246,15 @@ def test_longest_prefix_is_told_as_a_shrinking_prefix():
     steps = [trace.frame(step) for step in range(1, len(trace) - 1)]
     assert [step.trying for step in steps] == [(0, 5), (0, 4), (0, 3), (0, 2), (2, 5)]
     assert [step.found for step in steps] == [False, False, False, True, True]
+
+
+@pytest.mark.parametrize("characters", [12_000, 50_000])
+def test_a_short_text_keeps_pieces_for_words_that_it_has_not_seen(characters):
+    text = english_words()
+    seen, unseen = text[:characters], text[-5000:]
+    ours, theirs = train(seen, "unigram", vocab_size=400).tokenizer, their_training([seen], 400)
+    assert len(ours.encode(unseen)) < 1.2 * len(theirs.encode(unseen))
+    assert train(seen, "unigram", vocab_size=8000).tokenizer.size > 7000
 
 
 def test_differences_are_the_words_that_the_two_ways_split_differently():
