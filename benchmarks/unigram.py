@@ -114,6 +114,16 @@ def resident_bytes(field: str) -> int:
     return 1024 * int(status.partition(f"{field}:")[2].split()[0])
 
 
+def compare_on_an_opening(name: str, text: str) -> None:
+    """A short text and a small vocabulary, as in a class."""
+    seen, unseen = text[:50_000], text[-50_000:].split("\n")
+    size = len(set(seen)) + 1000
+    ours, theirs = train(seen, "unigram", vocab_size=size), their_training(seen.split("\n"), size)
+    tokens = sum(len(ours.tokenizer.ids(line)) for line in unseen)
+    excess = tokens / sum(map(len, theirs.encode(unseen))) - 1
+    print(f"{name:28} from 50,000 characters, at {size:,}: unseen tokens {excess:+.1%}")
+
+
 def train_on_large(text: str) -> None:
     """In a fresh process, whose peak memory is that of this run. It counts the text. Linux only."""
     train(text[:10_000], "unigram", vocab_size=100)
@@ -138,7 +148,8 @@ def main() -> None:
     tokenizers.set_max_threads(thread_count())
     print(f"threads: {thread_count()}")
     for path in sorted((DATA / "text").glob("*.txt")):
-        compare(path.stem, path.read_text(encoding="utf-8"))
+        for comparison in (compare, compare_on_an_opening):
+            comparison(path.stem, path.read_text(encoding="utf-8"))
     if arguments.megabytes:
         with get_context("spawn").Pool(1, set_thread_count, (thread_count(),)) as fresh:
             fresh.apply(train_on_large, (generated_text(arguments.megabytes),))
