@@ -4,6 +4,8 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
+from numpy.typing import NDArray
 
 from engine.core.kernel_cache import caching_for
 
@@ -22,3 +24,9 @@ def inlined(function: Function) -> Function:
     """A small function that only kernels call, at no cost. It must not create arrays."""
     options = {"forceinline": True, "_nrt": False, "no_cpython_wrapper": True}
     return cast(Function, numba.njit(**options, **_OPTIONS)(function))
+
+
+@inlined
+def integer_at(values: NDArray[Any], index: int) -> int:
+    """`values[index]` without the test for a negative index, which an unsigned one spares."""
+    return int(np.int64(values[np.uint64(index)]))

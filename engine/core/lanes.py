@@ -273,7 +273,8 @@ def to_bits(_: Any, condition: Any) -> Any:
     """The truth of lane i as bit i of an integer."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.zext(builder.bitcast(arguments[0], ir.IntType(LANES)), ir.IntType(64))
+        truths = arguments[0]
+        return builder.zext(builder.bitcast(truths, ir.IntType(truths.type.count)), ir.IntType(64))
 
     return types.int64(condition), build
 

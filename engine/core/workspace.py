@@ -20,9 +20,8 @@ MAX_JSON_BYTES = 64 * 2**20
 MAX_UNPACKED_BYTES = 2**30
 
 _INDEX = "workspace.json"
-_SHARE = re.compile(
-    r"[\\/][\\/?](?:[^\\/]*[\\/]?){1,3}"
-)  # \\host\share\, \\?\UNC\host or \??\UNC\host
+# \\host\share\, \\?\UNC\host or \??\UNC\host
+_SHARE = re.compile(r"[\\/][\\/?](?:[^\\/]*[\\/]?){1,3}")
 _TOO_LARGE = msg(
     "Nothing was saved: one file holds at most 1 GB of inputs and 64 MB of settings. Leave out the "
     "largest input."

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from engine.core.kernels import inlined, kernel
+from engine.core.kernels import inlined, integer_at, kernel
 from engine.tables.number_style import NumberStyle
 from engine.tables.numbers import MOST_DIGITS
 
@@ -29,22 +29,17 @@ def read_amounts(cells: pl.Series, style: NumberStyle, has_fractions: bool) -> p
 
 
 @inlined
-def _letter(text: Bytes, at: int) -> int:
-    return int(text[np.uint64(at)])  # unsigned, which spares the test for a negative index
-
-
-@inlined
 def _past(text: Bytes, at: int, part: Bytes) -> int:
     """`at` itself if `part` is not there. It has no line end, so this stays inside the line."""
     for offset in range(len(part)):
-        if _letter(text, at + offset) != part[offset]:
+        if integer_at(text, at + offset) != part[offset]:
             return at
     return at + len(part)
 
 
 @inlined
 def _past_spaces(text: Bytes, at: int) -> int:
-    while _letter(text, at) == _SPACE:
+    while integer_at(text, at) == _SPACE:
         at += 1
     return at
 
@@ -52,8 +47,8 @@ def _past_spaces(text: Bytes, at: int) -> int:
 @inlined
 def _past_digits(text: Bytes, at: int, number: int) -> tuple[int, int]:
     """Also `number`, with those digits written after it."""
-    while _ZERO <= _letter(text, at) <= _NINE:
-        number = 10 * number + (_letter(text, at) - _ZERO)
+    while _ZERO <= integer_at(text, at) <= _NINE:
+        number = 10 * number + (integer_at(text, at) - _ZERO)
         at += 1
     return at, number
 
@@ -63,7 +58,7 @@ def _past_whole_part(text: Bytes, first: int, group: Bytes) -> tuple[int, int, i
     """Also its value and its count of digits, which is 0 for a code such as 007."""
     at, number = _past_digits(text, first, 0)
     count = at - first
-    if _letter(text, first) == _ZERO:
+    if integer_at(text, first) == _ZERO:
         return at, number, int(count == 1)
     may_go_on = 0 < count <= 3
     while may_go_on:
@@ -82,26 +77,26 @@ def _read(
     """One amount a line; NaN for an empty line."""
     at = 0
     for row in range(len(values)):
-        if _letter(text, at) == _END:
+        if integer_at(text, at) == _END:
             values[row], at = np.nan, at + 1
             continue
         at = _past_spaces(text, at)
-        bracket = _letter(text, at) == _OPEN
-        is_negative = bracket or _letter(text, at) == _MINUS
+        bracket = integer_at(text, at) == _OPEN
+        is_negative = bracket or integer_at(text, at) == _MINUS
         at = _past(text, at + is_negative, before)
-        if _letter(text, at) == _MINUS and not is_negative:
+        if integer_at(text, at) == _MINUS and not is_negative:
             is_negative, at = True, at + 1
         at, number, count = _past_whole_part(text, at, group)
         decimals = 0
-        if _letter(text, at) == mark:
+        if integer_at(text, at) == mark:
             end, number = _past_digits(text, at + 1, number)
             decimals = end - at - 1
             at = end if decimals else at
         at = _past(text, at, after)
-        if bracket and _letter(text, at) != _CLOSE:
+        if bracket and integer_at(text, at) != _CLOSE:
             return False
         at = _past_spaces(text, at + bracket)
-        if _letter(text, at) != _END or not count or count + decimals > MOST_DIGITS:
+        if integer_at(text, at) != _END or not count or count + decimals > MOST_DIGITS:
             return False
         # Both are exact, so their quotient is the float nearest to the digits.
         amount = number / _POWERS[decimals]

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.core.kernels import inlined, kernel
+from engine.core.kernels import inlined, integer_at, kernel
 from engine.tokens.numbering import STRIDE
 from engine.tokens.shapes import Offsets
 from engine.tokens.units import END_OF_WORD, WHITE_SPACE, Units, units_of
@@ -100,18 +100,14 @@ def _tabled(starts_word: Callable[[int, int, int], bool]) -> NDArray[np.uint8]:
 
 
 @inlined
-def _at(values: NDArray[Any], index: int) -> int:
-    """An unsigned index spares the test for a negative one."""
-    return int(np.int64(values[np.uint64(index)]))
-
-
-@inlined
 def _contraction_length(codes: Units, at: int) -> int:
-    if _at(codes, at) != _APOSTROPHE:
+    if integer_at(codes, at) != _APOSTROPHE:
         return 0
-    if _at(codes, at + 1) in _SHORT_ENDINGS:
+    if integer_at(codes, at + 1) in _SHORT_ENDINGS:
         return 2
-    return 3 if (_at(codes, at + 1) << 32 | _at(codes, at + 2)) in _LONG_ENDINGS else 0
+    return (
+        3 if (integer_at(codes, at + 1) << 32 | integer_at(codes, at + 2)) in _LONG_ENDINGS else 0
+    )
 
 
 @inlined
@@ -119,7 +115,7 @@ def _join_contractions(codes: Units, starts: Offsets, words: int) -> int:
     """The cut after the apostrophe moves to the end of the ending. Gives the number of words."""
     kept = word = 0
     while word < words:
-        start = _at(starts, word)
+        start = integer_at(starts, word)
         starts[np.uint64(kept)] = start
         kept, word = kept + 1, word + 1
         length = _contraction_length(codes, start)
@@ -142,18 +138,18 @@ def _find_words(
     ends: Offsets,
 ) -> int:
     starts[0], words = 0, 1
-    around = _at(classes, codes[0]) << _CLASS_BITS | _at(classes, codes[1])
+    around = integer_at(classes, codes[0]) << _CLASS_BITS | integer_at(classes, codes[1])
     for at in range(1, length):
-        around = around << _CLASS_BITS | _at(classes, _at(codes, at + 1))
+        around = around << _CLASS_BITS | integer_at(classes, integer_at(codes, at + 1))
         starts[np.uint64(words)] = at  # overwritten, unless a word does start here
-        words += _at(starts_word, around & (1 << 3 * _CLASS_BITS) - 1)
+        words += integer_at(starts_word, around & (1 << 3 * _CLASS_BITS) - 1)
     starts[words] = length
     if has_contractions:
         words = _join_contractions(codes, starts, words)
     for word in range(words):
-        end = _at(starts, word + 1)
+        end = integer_at(starts, word + 1)
         if implies_spaces:
-            is_white = _at(classes, _at(codes, _at(starts, word))) >= WHITE
-            end -= (_at(codes, end - 1) == _SPACE_CODE) & (not is_white)
+            is_white = integer_at(classes, integer_at(codes, integer_at(starts, word))) >= WHITE
+            end -= (integer_at(codes, end - 1) == _SPACE_CODE) & (not is_white)
         ends[word] = end
     return words

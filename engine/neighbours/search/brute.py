@@ -10,6 +10,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from engine.core.kernels import inlined, kernel
+from engine.core.lanes import to_bits
 from engine.core.progress import Progress
 from engine.neighbours.search.arrays import Floats, Ids, ShortIds, Singles, on_whole_lines
 from engine.neighbours.search.extent import extent_of
@@ -43,7 +44,6 @@ from engine.neighbours.search.wide import (
     load_wide,
     spread_wide,
     store_wide,
-    wide_bits,
 )
 
 _MOST_WAITING = 4096  # points
@@ -81,7 +81,7 @@ def sort_out(room: _Room, waiting: int, limits: Wide, asking: int) -> None:
         first = room.tiles[tile]
         for each in range(TILE):
             scores = load_wide(room.scores, (tile * TILE + each) * WIDE)
-            bits = wide_bits(below(scores, limits)) & asking
+            bits = to_bits(below(scores, limits)) & asking
             room.hits[np.uint64(hits)] = (first + each) << WIDE | bits
             hits += bits != 0
     for query in range(WIDE):
@@ -131,7 +131,7 @@ def search_all(
         waiting, asking = 0, (1 << len(rows)) - 1
         for tile in range(0, len(points), TILE):
             best = score_tile(screen, tile, asked, 0, room.scores, waiting)
-            if wide_bits(below(best, limits)) & asking:
+            if to_bits(below(best, limits)) & asking:
                 room.tiles[waiting // TILE], waiting = tile, waiting + TILE
                 if len(room.lowest):
                     kth = sink(room.lowest, best)

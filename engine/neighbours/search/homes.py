@@ -8,7 +8,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from engine.core.kernels import inlined, kernel
-from engine.core.lanes import lane, where
+from engine.core.lanes import lane, to_bits, where
 from engine.core.progress import Progress
 from engine.neighbours.search.arrays import Floats, Ids, Singles, on_whole_lines
 from engine.neighbours.search.extent import Extent
@@ -25,7 +25,7 @@ from engine.neighbours.search.screen import (
     score_tile,
     screen_of,
 )
-from engine.neighbours.search.wide import WIDE, as_singles, below, load_wide, spread_wide, wide_bits
+from engine.neighbours.search.wide import WIDE, as_singles, below, load_wide, spread_wide
 
 
 @inlined
@@ -66,7 +66,7 @@ def choose_homes(
         count = min(WIDE, len(homes) - first)
         for each in range(count):
             homes[first + each] = lane(winners, each)
-        in_doubt = wide_bits(below(as_singles(one), as_singles(rivals))) & (1 << count) - 1
+        in_doubt = to_bits(below(as_singles(one), as_singles(rivals))) & (1 << count) - 1
         while in_doubt:
             each, in_doubt = int(trailing_zeros(in_doubt)), in_doubt & (in_doubt - 1)
             point, own = points[rows[block + each]], scores[each::WIDE]

@@ -1,6 +1,6 @@
 """More of `engine.core.lanes`: sixteen numbers as one, and what a search does across lanes.
 
-Wide lanes take `+`, `*` and `where` with other wide lanes. All of this works only inside kernels.
+Wide lanes take `+`, `*`, `where` and `to_bits` as lanes do. All of this works only inside kernels.
 """
 
 from typing import Any, TypeAlias
@@ -109,16 +109,6 @@ def below(_: Any, values: Any, limits: Any) -> Any:
     return WideType(types.boolean)(
         values, values
     ), lambda _c, builder, _s, given: builder.fcmp_ordered("<", *given)
-
-
-@operation
-def wide_bits(_: Any, condition: Any) -> Any:
-    """The truth of lane i as bit i of an integer."""
-
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.zext(builder.bitcast(arguments[0], ir.IntType(WIDE)), ir.IntType(64))
-
-    return types.int64(condition), build
 
 
 @operation
